@@ -1,0 +1,1 @@
+"""A referee for games played on a mailing list."""

@@ -1,0 +1,1 @@
+"""Scripted players, playing by real mail on loopback."""

@@ -1,0 +1,1 @@
+"""The map, orders and adjudication."""

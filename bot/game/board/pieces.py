@@ -1,0 +1,72 @@
+"""Units, orders and what becomes of them. These are stored in the journal.
+
+A place is a territory's id, with a coast after a slash where it has several: "stp/sc".
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from bot.game.notes import Note
+
+UnitType = Literal["army", "navy"]
+Phase = Literal["movement", "retreat", "adjustment"]
+OrderKind = Literal["hold", "move", "convoy", "support", "build", "disband", "waive"]
+
+
+def territory_of(place: str) -> str:
+    return place.partition("/")[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    power: str
+    type: UnitType
+    at: str
+
+
+@dataclass(frozen=True, slots=True)
+class Dislodged:
+    unit: Unit
+    retreats: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """`owners` maps each owned centre to its power. `dislodged` are waiting to retreat."""
+
+    units: tuple[Unit, ...] = ()
+    owners: dict[str, str] = field(default_factory=dict)
+    dislodged: tuple[Dislodged, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """`origin` is the unit supported or convoyed. A waived build has an empty `at`."""
+
+    power: str
+    kind: OrderKind
+    at: str
+    unit_type: UnitType | None = None
+    origin: str | None = None
+    to: str | None = None
+    via_convoy: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """`given` is false for a default order. `why` explains a failure, or a dislodgement."""
+
+    order: Order
+    succeeded: bool
+    why: Note | None = None
+    given: bool = True
+    dislodged: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Adjudication:
+    """`dislodged` includes units destroyed at once; `position.dislodged` does not."""
+
+    position: Position
+    outcomes: tuple[Outcome, ...]
+    dislodged: tuple[Unit, ...] = ()

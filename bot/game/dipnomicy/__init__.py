@@ -1,0 +1,1 @@
+"""Dipnomicy: secret submissions and turns."""

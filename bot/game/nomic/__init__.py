@@ -1,0 +1,1 @@
+"""Nomic: the clock, proposals, Posts, Elections and judgments."""

@@ -1,0 +1,1 @@
+"""Rules, their revisions, amendments, precedence and settings."""

@@ -1,0 +1,1 @@
+"""A Letter's text to typed actions, through grammar/."""

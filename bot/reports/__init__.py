@@ -1,0 +1,1 @@
+"""Events and state to text, HTML and pictures, through templates/."""

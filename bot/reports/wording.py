@@ -1,0 +1,81 @@
+"""The Jinja environment, and notes put into words."""
+
+import textwrap
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from bot.game.notes import Note
+from bot.resources import TEMPLATES
+
+WIDTH = 72
+
+
+def wrap(text: str, indent: str = "", hang: str | None = None) -> str:
+    """Fit each line to a mail's width. Words stay whole, so addresses and hashes survive."""
+    hang = indent if hang is None else hang
+    lines: list[str] = []
+    for line in str(text).split("\n"):
+        first = hang if lines else indent
+        if len(first) + len(line) <= WIDTH or not line.strip():
+            lines.append((first + line).rstrip())
+            continue
+        lines += textwrap.wrap(
+            line,
+            WIDTH,
+            initial_indent=first,
+            subsequent_indent=hang + line[: min(len(line) - len(line.lstrip()), 16)],
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+    return "\n".join(lines)
+
+
+def fence(text: str, indent: str = "") -> str:
+    """Mark a player's text with a bar, which the reader never takes for the sender's own words."""
+    return wrap(text, indent + "| ")
+
+
+def when(moment: datetime | str) -> str:
+    moment = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
+    moment = moment.astimezone(UTC)
+    return f"{moment:%a} {moment.day} {moment:%b %Y, %H:%M} UTC"
+
+
+def listed(items: Any, last: str = "and") -> str:
+    *most, final = [str(item) for item in items] or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+class Wording:
+    """The templates, with any that the operator overrides in a folder of their own."""
+
+    def __init__(self, overrides: Path | None = None) -> None:
+        self.environment = jinja2.Environment(
+            loader=jinja2.FileSystemLoader([overrides, TEMPLATES] if overrides else TEMPLATES),
+            autoescape=jinja2.select_autoescape(["html", "svg", "xml"]),
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self.environment.filters.update(
+            say=self.say, wrap=wrap, fence=fence, when=when, listed=listed
+        )
+
+    def render(self, template: str, /, **context: Any) -> str:
+        return self.environment.get_template(template).render(context)
+
+    def say(self, note: Note) -> str:
+        """One unwrapped paragraph."""
+        area, name = note.code.split(".")
+        macro = getattr(self.environment.get_template(f"notes/{area}.txt").module, name)
+        return " ".join(macro(**note.facts).split())
+
+
+@cache
+def wording(overrides: Path | None = None) -> Wording:
+    return Wording(overrides)

@@ -1,0 +1,1 @@
+"""The only place that joins mail, language, game, reports and store."""

@@ -1,0 +1,1 @@
+"""The IMAP poller, the SMTP listener and the SMTP sender."""
