@@ -1,0 +1,190 @@
+"""Carrying out changes to the rules.
+
+A set of changes applies in order, wholly or not at all, and gives each rule one new revision.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.game.notes import Refusal
+from bot.game.rulebook.changes import Create, Repeal, Replace, Retitle, RuleChange, Transmute
+from bot.game.rulebook.edits import TextChange, edits_for, spliced, tidy
+from bot.game.rulebook.numbering import latest, look_up, next_number, read_number, spelled
+from bot.game.rulebook.phrases import excerpt
+from bot.game.rulebook.rules import Origin, Rule, Rulebook
+
+# Replacing every "a" with "a a", again and again, would otherwise double a rule without end.
+LONGEST_RULE = 2_000_000
+
+
+def find_rule(rulebook: Rulebook, reference: str) -> Rule:
+    """The rule in force, by title or number. A revision after the number is ignored."""
+    return rulebook.rules.get(reference) or look_up(latest(rulebook), reference)
+
+
+def amend(rulebook: Rulebook, changes: Sequence[RuleChange], origin: Origin) -> tuple[Rule, ...]:
+    """The new revisions, for `Rulebook.revised`, in the order that the rules were first touched."""
+    before = latest(rulebook)
+    rules = dict(before)
+    touched: dict[str, Rule] = {}
+    for change in changes:
+        if isinstance(change, Create):
+            rule = _created(rules, rulebook.sections, change)
+        else:
+            rule = look_up(rules, change.rule)
+            if not (rule.mutable or origin.by_referee or isinstance(change, Transmute)):
+                raise Refusal("rulebook.immutable", rule=rule.number)
+            rule = _changed(rule, change)
+        rules[rule.number] = touched[rule.number] = rule
+    if _any_mutable(before) and not _any_mutable(rules):
+        raise Refusal("rulebook.no_mutable_rule")
+    return tuple(
+        replace(rule, origin=origin, revision=before[n].revision + 1 if n in before else 0)
+        for n, rule in touched.items()
+        if n in rulebook.rules or not rule.repealed
+    )
+
+
+def _any_mutable(rules: dict[str, Rule]) -> bool:
+    return any(rule.mutable and not rule.repealed for rule in rules.values())
+
+
+def _created(rules: dict[str, Rule], sections: dict[str, str], change: Create) -> Rule:
+    text = tidy(change.text)
+    if not text:
+        raise Refusal("rulebook.no_text")
+    if change.rule is None:
+        number = next_number(rules, sections, change.section)
+    else:
+        number = spelled(rules, _number(change.rule))
+        if number in rules and not rules[number].repealed:
+            raise Refusal("rulebook.number_taken", rule=number, repealed=False)
+    return Rule(number, " ".join((change.title or "").split()), text)
+
+
+def _number(written: str) -> str:
+    number = read_number(written)
+    if number is None:
+        raise Refusal("rulebook.bad_number", number=excerpt(written))
+    return number
+
+
+def _changed(rule: Rule, change: Repeal | Retitle | Transmute | TextChange) -> Rule:
+    if isinstance(change, Repeal):
+        return replace(rule, repealed=True)
+    if isinstance(change, Retitle):
+        if not change.title.strip():
+            raise Refusal("rulebook.no_title", rule=rule.number)
+        return replace(rule, title=" ".join(change.title.split()))
+    if isinstance(change, Transmute):
+        if change.mutable == rule.mutable:
+            raise Refusal("rulebook.already", rule=rule.number, mutable=rule.mutable)
+        return replace(rule, mutable=not rule.mutable)
+    edits = edits_for(rule, change)
+    if len(rule.text) + sum(len(new) - (end - start) for start, end, new in edits) > LONGEST_RULE:
+        raise Refusal("rulebook.too_long", rule=rule.number, limit=LONGEST_RULE)
+    text = spliced(rule.text, edits)
+    if not text.strip():
+        raise Refusal("rulebook.emptied", rule=rule.number)
+    return replace(rule, text=text)
+
+
+def renumber(rulebook: Rulebook, old: str, new: str) -> Rulebook:
+    """Move a rule and its history. Other rules that cite the old number keep their text."""
+    moved = find_rule(rulebook, old).number
+    used = latest(rulebook)
+    number = spelled(used, _number(new))
+    if number in used:
+        raise Refusal("rulebook.number_taken", rule=number, repealed=used[number].repealed)
+
+    def follow(rule: Rule) -> Rule:
+        return replace(rule, number=number) if rule.number == moved else rule
+
+    rules = {rule.number: rule for rule in map(follow, rulebook.rules.values())}
+    return replace(rulebook, rules=rules, history=tuple(map(follow, rulebook.history))).revised(())
+
+
+def overlap(
+    rulebook: Rulebook, one: Sequence[RuleChange], other: Sequence[RuleChange]
+) -> tuple[str, ...]:
+    """The rules in which both touch the same text, or one moves what the other aims at."""
+    ours, theirs = _by_rule(rulebook, one), _by_rule(rulebook, other)
+    return tuple(
+        number
+        for number in ours
+        if number in theirs and _clash(rulebook.rules.get(number), ours[number], theirs[number])
+    )
+
+
+def _by_rule(rulebook: Rulebook, changes: Sequence[RuleChange]) -> dict[str, list[RuleChange]]:
+    grouped: dict[str, list[RuleChange]] = {}
+    for change in changes:
+        if change.rule is None:
+            continue
+        try:
+            if isinstance(change, Create):
+                number = _number(change.rule)
+            else:
+                number = find_rule(rulebook, change.rule).number
+        except Refusal:
+            continue
+        grouped.setdefault(number, []).append(change)
+    return grouped
+
+
+def _clash(rule: Rule | None, one: list[RuleChange], other: list[RuleChange]) -> bool:
+    kinds, other_kinds = {type(change) for change in one}, {type(change) for change in other}
+    if rule is None or {Create, Repeal} & (kinds | other_kinds):
+        return True
+    if {Retitle, Transmute} & kinds & other_kinds:
+        return True
+    ours = [change for change in one if isinstance(change, TextChange)]
+    theirs = [change for change in other if isinstance(change, TextChange)]
+    if not (ours and theirs):
+        return False
+    if Replace in kinds | other_kinds:
+        return True
+    start = _Trace(rule, list(range(len(rule.text))), set())
+    first, second = _traced(start, ours), _traced(start, theirs)
+    if first is None or second is None:
+        return False
+    if first.lost & second.lost:
+        return True
+    after_first, after_second = _traced(first, theirs), _traced(second, ours)
+    return not (
+        after_first
+        and after_second
+        and (after_first.lost, after_second.lost) == (second.lost, first.lost)
+    )
+
+
+class _Trace(NamedTuple):
+    """A rule part-way through its changes.
+
+    `sources` has the offset that each character had at first, or -1 if it is new. `lost` has the
+    offsets of the characters, other than spacing, that the last set of changes took out.
+    """
+
+    rule: Rule
+    sources: list[int]
+    lost: set[int]
+
+
+def _traced(start: _Trace, changes: list[TextChange]) -> _Trace | None:
+    """None if the changes do not apply."""
+    rule, sources = start.rule, start.sources
+    lost: set[int] = set()
+    for change in changes:
+        try:
+            edits, changed = edits_for(rule, change), _changed(rule, change)
+        except Refusal:
+            return None
+        kept: list[int] = []
+        at = 0
+        for edit in edits:
+            kept += sources[at : edit.start] + [-1] * len(edit.text)
+            lost.update(sources[n] for n in range(edit.start, edit.end) if rule.text[n].strip())
+            at = max(at, edit.end)
+        rule, sources = changed, kept + sources[at:]
+    return _Trace(rule, sources, lost - {-1})
