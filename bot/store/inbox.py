@@ -1,0 +1,204 @@
+"""Mail as it arrived, and what became of each message.
+
+A message is "waiting" until it gets an outcome. "set aside" means that handling it raised, and
+"delayed" that its game is stuck at an earlier deadline; either can become "waiting" again.
+"""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import Connection, Row, bindparam, func, insert, select, tuple_, update
+
+from bot.store.tables import inbox, storable
+
+WAITING, SET_ASIDE, DELAYED = "waiting", "set aside", "delayed"
+UNHANDLED = (WAITING, SET_ASIDE, DELAYED)
+# A discarded copy of a letter, such as a Cc, must not shut out the copy that counts.
+_TOOK_EFFECT = ("accepted", "held", "rejected")
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """`trusted`: the operator vouches for the From. `by_hand`: it came through `deliver`."""
+
+    raw: bytes
+    arrived_at: datetime
+    trusted: bool = False
+    by_hand: bool = False
+    oversized: bool = False
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.raw).hexdigest()[:40] + ("+" if self.trusted else "")
+
+
+@dataclass(frozen=True, slots=True)
+class Handled:
+    """`reason` is logged, so it quotes nothing. Two copies of one letter share a `key`."""
+
+    outcome: Literal["accepted", "held", "rejected", "discarded"]
+    reason: str
+    key: str | None = None
+    reference: str | None = None
+    sender: str | None = None
+    game: str | None = None
+
+
+_ARRIVAL = (inbox.c.raw, inbox.c.arrived_at, inbox.c.trusted, inbox.c.by_hand, inbox.c.oversized)
+_KNOWN = select(inbox.c.digest).where(inbox.c.digest.in_(bindparam("digests", expanding=True)))
+_FIRST_WAITING = (
+    select(inbox.c.id, *_ARRIVAL)
+    .where(inbox.c.status == WAITING, inbox.c.arrived_at <= bindparam("until"))
+    .order_by(inbox.c.arrived_at, inbox.c.id)
+    .limit(16)
+)
+_NEXT_WAITING = _FIRST_WAITING.where(
+    tuple_(inbox.c.arrived_at, inbox.c.id)
+    > tuple_(bindparam("at", type_=inbox.c.arrived_at.type), bindparam("after"))
+)
+_STATUS_BY_KEY = select(inbox.c.status).where(inbox.c.key == bindparam("key"))
+_COUNT_SINCE = select(func.count()).where(
+    inbox.c.sender == bindparam("sender"), inbox.c.arrived_at >= bindparam("since")
+)
+_COUNT_BETWEEN = _COUNT_SINCE.where(inbox.c.arrived_at < bindparam("before"))
+_MARK = update(inbox).where(inbox.c.id == bindparam("number"))
+
+
+class Inbox:
+    """The inbox within one transaction. Outcomes are written together, by `flush`."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._marks: list[dict[str, Any]] = []
+        self._keys: set[str | None] = set()
+        self._by_reference: dict[str, Arrival] = {}
+        self._times: defaultdict[str | None, list[datetime]] = defaultdict(list)
+        self._counts: dict[str | None, tuple[datetime, int]] = {}
+
+    def add(self, arrivals: Sequence[Arrival], *, ignored_because: str | None = None) -> int:
+        """Store those not seen before, and say how many. Of ignored mail, only the digest."""
+        new: dict[str, Arrival] = {}
+        for arrival in arrivals:
+            new.setdefault(arrival.digest, arrival)
+        digests = list(new)
+        for start in range(0, len(digests), 500):
+            page = {"digests": digests[start : start + 500]}
+            for digest in self._connection.scalars(_KNOWN, page):
+                del new[digest]
+        rows = [
+            {
+                "digest": digest,
+                "arrived_at": arrival.arrived_at,
+                "trusted": arrival.trusted,
+                "by_hand": arrival.by_hand,
+                "oversized": arrival.oversized,
+                "status": "discarded" if ignored_because else WAITING,
+                "reason": ignored_because,
+                "raw": None if ignored_because else arrival.raw,
+            }
+            for digest, arrival in new.items()
+        ]
+        if rows:
+            self._connection.execute(insert(inbox), rows)
+        return len(rows)
+
+    def waiting(self, until: datetime) -> Iterator[tuple[int, Arrival]]:
+        """In order of arrival, a few at a time, since each may be large."""
+        page = self._connection.execute(_FIRST_WAITING, {"until": until}).all()
+        while page:
+            yield from ((row.id, Arrival(*row[1:])) for row in page)
+            place = {"until": until, "at": page[-1].arrived_at, "after": page[-1].id}
+            page = self._connection.execute(_NEXT_WAITING, place).all()
+
+    def mark(self, number: int, arrival: Arrival, handled: Handled) -> None:
+        key, sender = storable(handled.key), storable(handled.sender)
+        self._mark(
+            number,
+            handled.outcome,
+            handled.reason,
+            key=key,
+            reference=storable(handled.reference),
+            sender=sender,
+            game=handled.game,
+        )
+        if handled.outcome in _TOOK_EFFECT:
+            self._keys.add(key)
+            if handled.reference:
+                self._by_reference.setdefault(handled.reference, arrival)
+        self._times[sender].append(arrival.arrived_at)
+
+    def set_aside(self, number: int, reason: str) -> None:
+        self._mark(number, SET_ASIDE, reason)
+
+    def delay(self, number: int, game: str) -> None:
+        self._mark(number, DELAYED, "its game is stuck at an earlier deadline", game=game)
+
+    def _mark(self, number: int, status: str, reason: str, **more: str | None) -> None:
+        blank = dict.fromkeys(("key", "reference", "sender", "game"))
+        mark = {"number": number, "status": status, "reason": storable(reason)}
+        self._marks.append(blank | mark | more)
+
+    def flush(self) -> None:
+        if self._marks:
+            self._connection.execute(_MARK, self._marks)
+        self._marks.clear()
+        self._times.clear()
+        self._counts.clear()
+
+    def already_handled(self, key: str) -> bool:
+        stored = storable(key)
+        if stored in self._keys:
+            return True
+        statuses = self._connection.scalars(_STATUS_BY_KEY, {"key": stored}).all()
+        return any(status in _TOOK_EFFECT for status in statuses)
+
+    def letters_from(self, sender: str, since: datetime) -> int:
+        who = storable(sender)
+        counted_since, count = self._counts.get(who, (None, 0))
+        if counted_since is None or since < counted_since:
+            window = {"sender": who, "since": since}
+            count = self._connection.execute(_COUNT_SINCE, window).scalar_one()
+        elif since > counted_since and count:
+            window = {"sender": who, "since": counted_since, "before": since}
+            count -= self._connection.execute(_COUNT_BETWEEN, window).scalar_one()
+        self._counts[who] = (since, count)
+        return count + sum(at >= since for at in self._times[who])
+
+    def stored(self, reference: str) -> Arrival | None:
+        query = select(*_ARRIVAL, inbox.c.status).where(inbox.c.reference == storable(reference))
+        for row in self._connection.execute(query.order_by(inbox.c.id)).all():
+            if row.raw is not None and row.status in _TOOK_EFFECT:
+                return Arrival(*row[:-1])
+        return self._by_reference.get(reference)
+
+    def release(self, game: str) -> int:
+        """Let the mail that waited for a stuck game be handled."""
+        self.flush()
+        delayed = update(inbox).where(inbox.c.status == DELAYED, inbox.c.game == game)
+        return self._connection.execute(delayed.values(status=WAITING, reason=None)).rowcount
+
+    def retry(self, numbers: Iterable[int] | None = None) -> list[int]:
+        """Put set-aside mail, all or some, back in line."""
+        query = update(inbox).where(inbox.c.status == SET_ASIDE)
+        if numbers is not None:
+            query = query.where(inbox.c.id.in_(list(numbers)))
+        query = query.values(status=WAITING, reason=None)
+        return sorted(self._connection.scalars(query.returning(inbox.c.id)))
+
+    def count(self, status: str) -> int:
+        query = select(func.count()).where(inbox.c.status == status)
+        return self._connection.execute(query).scalar_one()
+
+    def oldest_waiting(self) -> datetime | None:
+        query = select(func.min(inbox.c.arrived_at)).where(inbox.c.status == WAITING)
+        return self._connection.scalar(query)
+
+    def rows(self, statuses: Sequence[str] | None = None) -> Iterable[Row[Any]]:
+        query = select(inbox).order_by(inbox.c.id).execution_options(yield_per=50)
+        if statuses is not None:
+            query = query.where(inbox.c.status.in_(statuses))
+        return self._connection.execute(query)
