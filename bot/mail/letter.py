@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Role = Literal["own", "quoted", "attribution", "tail"]
+Nature = Literal["personal", "automatic", "bounce", "digest", "notice", "spoonbot"]
+
 
 @dataclass(frozen=True, slots=True)
 class Line:
@@ -14,7 +17,7 @@ class Line:
 
     number: int
     text: str
-    role: Literal["own", "quoted", "attribution", "tail"] = "own"
+    role: Role = "own"
     depth: int = 0
 
 
@@ -25,6 +28,9 @@ class Letter:
     `subject` has lost its list tags and "Re:"; `inherited_subject` says that it had a "Re:" or
     "Fwd:". `lists` holds the posting address and List-Id of the list that delivered this copy.
     `fingerprint` is the same for two copies of one message, whatever route each took.
+    `addressed` is To and Cc; `recipients` adds Delivered-To and the like. `references` has the
+    message answered first, then its ancestors, newest first. `unread` names the attachments that
+    are not text.
     """
 
     lines: tuple[Line, ...]
@@ -37,6 +43,8 @@ class Letter:
     references: tuple[str, ...] = ()
     recipients: tuple[str, ...] = ()
     lists: tuple[str, ...] = ()
-    nature: Literal["personal", "automatic", "bounce", "digest", "notice", "spoonbot"] = "personal"
+    nature: Nature = "personal"
     bounced: tuple[str, ...] = ()
     fingerprint: str = ""
+    addressed: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()

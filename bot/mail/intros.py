@@ -1,0 +1,193 @@
+"""The lines with which mail clients introduce a quote or a forward."""
+
+import re
+from typing import Literal, NamedTuple
+
+from bot.mail.rows import Row, next_filled
+
+LONGEST = 400
+
+_VERB = re.compile(
+    r"\b(?:wrote|writes|written|said|schrieb|schreibt|écrit|escribió|escribe|escreveu|escriu"
+    r"|escriure|scritto|scrive|schreef|geschreven|skrev|skriver|skrifaði|kirjoitti|kirjutas"
+    r"|napisał|napisała|pisze|napsal|napsala|napísal|napísala|napisao|napisala|írta|scris|rašė"
+    r"|rakstīja|yazdı|έγραψε|написал|написала|написав|написа|пишет|пише)\b|写道|寫道|작성",
+    re.IGNORECASE,
+)
+_DATE = re.compile(
+    r"\b\d\d?:\d\d|\b\d{1,4}[./-]\d\d?[./-]\d{1,4}\b|\b\d\d?(?:\.|th|st|nd|rd)? (?:de )?[^\W\d]{3,12}"
+    r"\.?,? (?:de )?(?:19|20)\d\d\b|\b[^\W\d]{3,12}\.? \d\d?(?:th|st|nd|rd)?,? (?:19|20)\d\d\b|\d{4}年"
+)
+_LEAD = re.compile(
+    r"(?:-+ ?)?(?:(?:on|at|le|am|el|il|op|den|em|på|w dniu|dnia|dne|dňa|în|pe|a|στις|on the"
+    r"|in a message dated|in message|quoting|zitat von|citando|在|на)\s|\d|[^\W\d]{2,12}\.?,? \d)",
+    re.IGNORECASE,
+)
+_ADDRESS = re.compile(r"\w@\w|\w at [\w\-]+\.\w")
+_ENDS_WITH_ADDRESS = re.compile(r"@[^\s@]{1,200} ?[>)\]] ?:$")
+_FIRST_PERSON = re.compile(
+    r"(?:^|[ ,])(?:[Ii]|[Ww]e|[Mm]y) (?!\d|dag\b)[a-z]|\b(?:FOR|AGAINST|ABSTAIN)\b"
+)
+_NAME = r"(?:\"[^\"]{1,60}\"|[^\s:]{1,40}(?: (?:[^\sa-z:][^\s:]{0,40}|via|van|von|de|der)){0,4})"
+_BY_NAME = re.compile(
+    rf"(?:-+ ?|\* )?{_NAME}(?: ?[<(][^<>]{{1,200}}[>)])? (?:wrote|writes|schrieb|a écrit|escribió"
+    rf"|ha scritto|schreef|skrev|escreveu|pisze|kirjoitti|пишет) ?:|(?:Quoting|Zitat von|Thus spake) {_NAME}"
+    r"(?: ?[<(][^<>]{1,200}[>)])? ?:"
+)
+_MUTT = re.compile(r"\* .{1,200} \[[^\[\]]*\d\d:\d\d[^\[\]]*\]:?")
+_RUN_ON = re.compile(r"On .{6,200}?@.{1,100}? wrote:(?=\s*\S)")
+_BANNERS = (
+    r"original (?:message|mail|e-?mail)|reply message|forwarded message|forwarded by .{1,120}"
+    r"|(?:begin|start of) forwarded message|forwarded message from .{1,200}|message follows"
+    r"|ursprüngliche nachricht|original-?nachricht|weitergeleitete nachricht"
+    r"|anfang der weitergeleiteten nachricht|message d['’]origine|(?:message|mail) original"
+    r"|message transféré|début du message (?:réexpédié|transféré)|mensaje (?:original|reenviado)"
+    r"|inicio del mensaje reenviado|messaggio (?:originale|inoltrato)|inizio messaggio inoltrato"
+    r"|(?:oorspronkelijk|origineel|(?:begin )?doorgestuurd) bericht"
+    r"|mensagem (?:original|encaminhada|reencaminhada)|(?:ursprungligt|vidarebefordrat) meddelande"
+    r"|originalmeddelande|oprindelig meddelelse|opprinnelig melding|videresendt (?:meddelelse|melding)"
+    r"|alkuperäinen viesti|välitetty viesti|oryginalna wiadomość|wiadomość (?:oryginalna|przekazana)"
+    r"|původní (?:zpráva|e-mail)|přeposlaná zpráva|eredeti üzenet|mesaj original|αρχικό μήνυμα"
+    r"|(?:исходное|пересылаемое|пересланное) сообщение"
+)
+_BANNER = re.compile(
+    rf"[-‐–—_=*]{{2,}} ?(?:{_BANNERS}) ?:? ?[-‐–—_=*]{{2,}}(?:\s?(?:on|from:) .*)?"
+    rf"|(?=begin|anfang|début|inicio|inizio|forwarded)(?:{_BANNERS}) ?:",
+    re.IGNORECASE,
+)
+_FORWARD = re.compile(
+    r"(?i)forward|weitergel|transféré|réexp|reenvi|inoltr|doorgest|encaminh|vidare|videre|пересы?л"
+)
+END_OF_FORWARD = re.compile(r"(?i)\s*-{2,} ?end (?:of )?(?:forwarded|original) message ?-{2,}")
+_LABELS = {
+    "from": "from|von|de|da|van|från|fra|frá|lähettäjä|od|feladó|de la|kimden|από|от|від|от кого"
+    "|expéditeur|mittente|nadawca|absender|发件人|差出人",
+    "date": "sent|date|gesendet|datum|envoyé|envoyé le|enviado|enviado el|enviada|enviada em|fecha"
+    "|inviato|data|verzonden|skickat|sendt|dato|lähetetty|päivämäärä|wysłano|wysłane|odesláno"
+    "|odoslané|elküldve|küldve|dátum|trimis|gönderildi|tarih|στάλθηκε|ημερομηνία|отправлено|дата"
+    "|надіслано|发送时间|送信日時",
+    "to": "to|an|à|a|pour|para|aan|till|til|vastaanottaja|do|komu|címzett|către|kime|προς|кому"
+    "|收件人|宛先",
+    "subject": "subject|betreff|objet|sujet|asunto|oggetto|onderwerp|assunto|ämne|emne|aihe|temat"
+    "|předmět|predmet|tárgy|subiect|konu|θέμα|тема|主题|件名",
+    "other": "cc|bcc|reply-to|reply to|importance|message-id|kopie|kopia|copie à|dw|kopio|копия"
+    "|antwort an|return-path|received|delivered-to|mime-version|content-type|in-reply-to",
+}
+_KINDS = {label: kind for kind, labels in _LABELS.items() for label in labels.split("|")}
+_LABELLED = re.compile(r"\s{0,16}\*{0,2}([^\W\d][^:：*]{0,15}?)\*{0,2} ?[:：]")
+
+
+class Intro(NamedTuple):
+    """`end` is the index after its last row.
+
+    "headers" is a From/Sent/Subject block, and "banner" a line such as "--- Original Message ---".
+    A "dated" attribution is a client's; a "named" one, like "Quill wrote:", may have been typed.
+    `certain` intros count even inside the sender's braces.
+    """
+
+    kind: Literal["headers", "banner", "dated", "named"]
+    end: int
+    certain: bool = False
+
+
+def intro_at(rows: list[Row], index: int) -> Intro | None:
+    text = rows[index].text.strip()
+    if ":" in text or "：" in text:
+        if headers := _header_block(rows, index):
+            return headers
+        if text.startswith("On ") and _RUN_ON.match(text) and _DATE.search(text[:60]):
+            return Intro("headers", index + 1, True)  # the quote runs on in the same line
+    if len(text) > LONGEST:
+        return None
+    if _BANNER.fullmatch(text):
+        return Intro("banner", index + 1)
+    return _attribution(rows, index, text)
+
+
+def announces_forward(text: str) -> bool:
+    return len(text) < LONGEST and bool(_BANNER.fullmatch(text.strip()) and _FORWARD.search(text))
+
+
+def _label_kind(text: str) -> str | None:
+    match = _LABELLED.match(text)
+    return _KINDS.get(match[1].lower()) if match else None
+
+
+def _header_block(rows: list[Row], start: int) -> Intro | None:
+    if _label_kind(rows[start].text) in (None, "other"):
+        return None
+    kinds: dict[str, str] = {}
+    end = position = start
+    while position < min(len(rows), start + 24) and position - end < 3:
+        row = rows[position]
+        if row.depth != rows[start].depth:
+            break
+        position += 1
+        if kind := _label_kind(row.text):
+            if kind in kinds and kind != "other":
+                break
+            if "from" not in kinds and position - start > 1 and not rows[position - 2].text:
+                break  # the sender's own "Subject: ..." line, above a real block
+            kinds[kind], end = row.text[:LONGEST], position
+        elif row.text and not rows[position - 2].text:
+            break
+    if "from" not in kinds:
+        return None
+    addressed = bool(_ADDRESS.search(kinds["from"]))
+    dated = any(character.isdigit() for character in kinds.get("date", ""))
+    # "from: {old}" and "to: {new}" are an amendment, and "From: Paris" may be an order.
+    count = len(kinds.keys() - {"other"})
+    if (count >= 3 and (dated or "subject" in kinds)) or (count >= 2 and (addressed or dated)):
+        if not (addressed or dated) and "{" in kinds["from"]:
+            return None
+        return Intro("headers", end, addressed and dated)
+    return None
+
+
+def _opens_attribution(text: str) -> bool:
+    return bool(_LEAD.match(text) and _DATE.search(text, 0, 60))
+
+
+def _attribution(rows: list[Row], index: int, text: str) -> Intro | None:
+    if _opens_attribution(text) and not _FIRST_PERSON.search(text):
+        joined = text
+        for end in range(index + 1, index + 4):
+            if _closes_attribution(joined, rows, index, end):
+                return Intro("dated", end)
+            if end == len(rows) or rows[end].depth != rows[index].depth:
+                break
+            following = rows[end].text.strip()
+            if not following or len(following) > LONGEST or joined.endswith((".", "!", "?", ":")):
+                break
+            if _opens_attribution(following) and following[0].isupper() and len(following) > 30:
+                break
+            joined = f"{joined} {following}"
+    if not text.endswith((":", "]")) or _FIRST_PERSON.search(text):
+        return None
+    if _MUTT.fullmatch(text) or (
+        text[-1] == ":" and _VERB.search(text) and _DATE.search(text) and _is_mostly_names(text)
+    ):
+        return Intro("dated", index + 1)
+    if _BY_NAME.fullmatch(text):
+        return Intro("dated" if _ADDRESS.search(text) else "named", index + 1)
+    return None
+
+
+def _is_mostly_names(text: str) -> bool:
+    """As in "Quill schrieb am 3. Mai 2026 um 10:00:", where the name comes before the date."""
+    verb = _VERB.search(text)
+    before = text[: verb.start()].split() if verb else []
+    return sum(word.isalpha() and word.islower() for word in before) <= 2
+
+
+def _closes_attribution(text: str, rows: list[Row], start: int, end: int) -> bool:
+    if text.rstrip("- ").endswith((":", "：")) or text.endswith(
+        ("wrote", "wrote ----", "wrote ---")
+    ):
+        if _VERB.search(text) or _ENDS_WITH_ADDRESS.search(text):
+            return True
+        # In a language that we do not know, a date and a colon will do if a marked quote follows.
+        following = next_filled(rows, end, 3)
+        marked = following is not None and rows[following].depth > rows[start].depth
+        return marked and bool(re.search(r"\d:\d\d|@", text))
+    return False

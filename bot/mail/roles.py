@@ -1,0 +1,147 @@
+"""Decide whose each row is.
+
+Nothing quoted may come out as the sender's own, and nothing of the sender's may be lost. Where the
+two conflict the row is quoted: it stays in the Letter, but cannot act.
+"""
+
+import re
+
+from bot.mail import tails, wraps
+from bot.mail.intros import END_OF_FORWARD, Intro, intro_at
+from bot.mail.rows import Row, next_filled
+
+_BOT_END = re.compile(r"\[end of spoonbot['’]s message\]$")
+_BRACE = re.compile(r"[{}]")
+
+
+def assign_roles(rows: list[Row]) -> None:
+    tails.strip_armour(rows)
+    tails.mark_footers(rows)
+    _quote_the_bot(rows)
+    _quote_what_is_introduced(rows, _blocks(rows))
+    in_block = _blocks(rows)
+    wraps.reclaim_false_quotes(rows, in_block)
+    for row, inside in zip(rows, in_block, strict=True):
+        if row.role == "own" and not inside and wraps.is_fenced(row.text):
+            _quote(row)
+    if any(row.depth for row in rows):
+        wraps.mark_overflow(rows)
+    tails.mark_signatures(rows, in_block)
+
+
+def _quote(row: Row) -> None:
+    if row.role != "tail":
+        row.role = "quoted"
+        row.depth = row.depth or 1
+
+
+def _blocks(rows: list[Row]) -> list[bool]:
+    """Which rows begin inside the sender's braces. A brace that is never closed opens nothing."""
+    opened: list[int] = []
+    changes = [0] * (len(rows) + 1)
+    for index, row in enumerate(rows):
+        if row.role != "own" or ("{" not in row.text and "}" not in row.text):
+            continue
+        if not opened and wraps.is_fenced(row.text):
+            continue
+        for brace in _BRACE.findall(row.text):
+            if brace == "{":
+                opened.append(index)
+            elif opened:
+                changes[opened.pop() + 1] += 1
+                changes[index + 1] -= 1
+    inside, level = [], 0
+    for change in changes[:-1]:
+        level += change
+        inside.append(level > 0)
+    return inside
+
+
+def _quote_the_bot(rows: list[Row]) -> None:
+    """The bot's mail, pasted with no quote marks, is quoted from its first line to its last."""
+    marks: list[tuple[int, bool]] = []
+    for index, row in enumerate(rows):
+        if not row.depth and "spoonbot" in row.text and not wraps.is_fenced(row.text):
+            if row.text.lstrip(" \t*").startswith("[spoonbot]"):
+                marks.append((index, True))
+            if _BOT_END.search(row.text.rstrip("*")):
+                marks.append((index, False))
+    start = None
+    for position, (index, opens) in enumerate(marks):
+        if opens:
+            start = index if start is None else start
+            continue
+        # A player can write the last line into fenced text, and hope that a wrap sets it free.
+        more = position + 1 < len(marks)
+        if more and (not marks[position + 1][1] or wraps.is_fenced(rows[index - 1].text)):
+            continue
+        for row in rows[index if start is None else start : index + 1]:
+            _quote(row)
+        start = None
+    if start is not None:
+        for row in rows[start:]:
+            _quote(row)
+
+
+def _quote_what_is_introduced(rows: list[Row], in_block: list[bool]) -> None:
+    index = 0
+    while index < len(rows):
+        row = rows[index]
+        intro = intro_at(rows, index) if row.text and row.role == "own" else None
+        if intro is None:
+            index += 1
+            continue
+        following = next_filled(rows, intro.end)
+        # After a header block, marks show only that the quoted mail itself began with a quote.
+        marked = (
+            intro.kind != "headers"
+            and following is not None
+            and bool(rows[following].marks or (rows[following].depth and rows[following].soft))
+        )
+        if intro.kind == "banner" and following is not None and not marked:
+            inner = intro_at(rows, following)
+            marked = inner is not None and inner.kind != "banner"  # which then decides for itself
+        if in_block[index] and not (intro.certain or (marked and intro.kind == "dated")):
+            index += 1
+            continue
+        for introducing in rows[_rule_above(rows, index, intro) : intro.end]:
+            introducing.role = "attribution"
+        index = intro.end
+        if not marked:
+            end = _unmarked_quote_end(rows, intro)
+            for quoted in rows[index:end]:
+                quoted.depth += bool(quoted.marks)
+                _quote(quoted)
+            index = end
+
+
+def _rule_above(rows: list[Row], index: int, intro: Intro) -> int:
+    """Outlook draws a line over its header block."""
+    if intro.kind == "headers":
+        for above in range(index - 1, max(index - 3, -1), -1):
+            if rows[above].text:
+                ruled = rows[above].role == "own" and tails.RULE.fullmatch(rows[above].text)
+                return above if ruled else index
+    return index
+
+
+def _unmarked_quote_end(rows: list[Row], intro: Intro) -> int:
+    if intro.kind == "named":
+        first = next_filled(rows, intro.end)
+        if first is None:
+            return intro.end
+        indented = rows[first].text[0].isspace()
+        for index in range(first, len(rows)):
+            text = rows[index].text
+            if (text and not text[0].isspace()) if indented else not text:
+                return index
+        return len(rows)
+    # Only mutt and its like close a forward, and the forwarded text could imitate the line.
+    announced = any(
+        "orwarded message" in row.text for row in rows[max(intro.end - 16, 0) : intro.end]
+    )
+    if announced:
+        for index in range(len(rows) - 1, intro.end - 1, -1):
+            if not rows[index].depth and END_OF_FORWARD.fullmatch(rows[index].text):
+                return index + 1
+    return len(rows)
