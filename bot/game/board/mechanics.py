@@ -1,7 +1,9 @@
 """The adjudicator's switches. Each field is the setting of the same name."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args, get_type_hints
+
+from bot.game.notes import Note, note
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,3 +32,16 @@ CLASSIC = Mechanics(
     builds="home",
     disbands=True,
 )
+
+
+def conflict(mechanics: Mechanics) -> Note | None:
+    """Why the adjudicator cannot play by these mechanics.
+
+    Every combination of the switches is defined (docs/maps.md says how), so that players can vote
+    them in in any order. What is left to refuse is a value that a switch does not have.
+    """
+    for setting, kind in get_type_hints(Mechanics).items():
+        value, choices = getattr(mechanics, setting), get_args(kind) or (True, False)
+        if value not in choices:
+            return note("board.no_such_mechanic", name=setting, value=str(value))
+    return None

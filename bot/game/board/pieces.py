@@ -4,6 +4,7 @@ A place is a territory's id, with a coast after a slash where it has several: "s
 """
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from bot.game.notes import Note
@@ -30,13 +31,18 @@ class Dislodged:
     retreats: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Position:
     """`owners` maps each owned centre to its power. `dislodged` are waiting to retreat."""
 
     units: tuple[Unit, ...] = ()
     owners: dict[str, str] = field(default_factory=dict)
     dislodged: tuple[Dislodged, ...] = ()
+
+    @cached_property
+    def occupants(self) -> dict[str, Unit]:
+        """The unit in each occupied territory."""
+        return {territory_of(unit.at): unit for unit in self.units}
 
 
 @dataclass(frozen=True, slots=True)
