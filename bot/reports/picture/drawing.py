@@ -1,0 +1,90 @@
+"""The picture of a position and its orders, as SVG and as PNG."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from bot.game.board.map import Board
+from bot.game.board.pieces import Outcome, Position
+from bot.reports.picture import lettering, plane
+from bot.reports.picture.geometry import Line
+from bot.reports.picture.layout import CARD, Layout, lay_out
+from bot.reports.picture.marks import Marks
+from bot.reports.picture.powers import liveries
+from bot.reports.wording import Wording
+from bot.reports.wording import wording as default_wording
+
+
+def power_colours(board: Board) -> dict[str, str]:
+    return {power: livery.colour for power, livery in liveries(board.powers).items()}
+
+
+def draw_svg(
+    board: Board,
+    position: Position,
+    outcomes: Sequence[Outcome] = (),
+    *,
+    before: Position | None = None,
+    title: str = "",
+    wording: Wording | None = None,
+) -> str:
+    """Draw `position`, which stands after `outcomes`; `before` is what stood before them.
+
+    For orders not yet resolved, pass the current position, no `before`, and outcomes that succeed.
+    """
+    layout = lay_out(board)
+    marks = Marks(layout, position, outcomes, before)
+    owners = {
+        name: power
+        for name, power in position.owners.items()
+        if name in board.territories and board.territories[name].centre
+    }
+    present = {piece.unit.power for piece in marks.pieces} | {a.power for a in marks.arrows}
+    return (wording or default_wording()).render(
+        "picture/map.svg",
+        title=title,
+        territories=board.territories,
+        layout=layout,
+        marks=marks,
+        owners=owners,
+        liveries=liveries([*board.powers, *sorted(present | set(owners.values()))]),
+        centres=Counter(owners.values()),
+        units=Counter(unit.power for unit in position.units),
+        used=_symbols_used(board, layout, marks),
+        card=CARD,
+        text=lettering,
+        plane=plane,
+        outline=_outline,
+        strokes=_strokes,
+    )
+
+
+def draw_png(svg: str, max_bytes: int | None = None) -> bytes | None:
+    """The best PNG within `max_bytes`, or None if no legible one is that small."""
+    from bot.reports.picture.raster import rasterise  # slow to import, and the site needs no PNG
+
+    return rasterise(svg, max_bytes)
+
+
+@lru_cache(maxsize=512)
+def _outline(rings: tuple[Line, ...]) -> str:
+    return "".join(plane.path(ring, closed=True) for ring in rings)
+
+
+def _strokes(lines: Iterable[Iterable[plane.Point]]) -> str:
+    return "".join(map(plane.path, lines))
+
+
+def _symbols_used(board: Board, layout: Layout, marks: Marks) -> set[str]:
+    """The legend explains only what is in the picture."""
+    used = {"army", "navy", "centre"}
+    used |= {arrow.kind for arrow in marks.arrows} | {piece.badge for piece in marks.pieces}
+    used |= {"-".join(sorted(link.kinds)) + "-link" for link in layout.links}
+    used |= {board.territories[name].terrain for name in layout.cards}
+    if marks.refused or any(arrow.failed for arrow in marks.arrows):
+        used.add("failed")
+    if layout.barriers:
+        used.add("barrier")
+    if layout.geometry:
+        used.add("impassable")
+    return used

@@ -1,0 +1,154 @@
+"""Where everything on a board goes: on its geometry if it has one, else in a diagram."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from bot.game.board.map import Board
+from bot.game.board.pieces import UnitType, territory_of
+from bot.reports.picture.diagram import SPACING, arrange
+from bot.reports.picture.geometry import Geometry, Pair, Seat, geometry_of
+from bot.reports.picture.plane import Point, arc, nearest_on, rounded
+
+CARD = 108 + 76j  # the box that stands for a territory with no outline
+MOST_CARDS_ON_A_MAP = 12
+NARROWEST = 900
+
+
+@dataclass(frozen=True)
+class Link:
+    """A border that no two outlines show."""
+
+    pair: Pair
+    kinds: frozenset[UnitType]
+    line: list[Point]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`barriers` are drawn borders that some unit may no longer cross."""
+
+    width: int
+    height: int
+    seats: dict[str, Seat]
+    cards: dict[str, Point]
+    links: list[Link]
+    geometry: Geometry | None = None
+    barriers: list[Pair] = field(default_factory=list)
+
+    def at(self, place: str) -> Point:
+        territory, _, coast = place.partition("/")
+        return self.seats[territory].coasts.get(coast, self.seats[territory].unit)
+
+
+def borders_of(board: Board) -> dict[Pair, frozenset[UnitType]]:
+    found: dict[Pair, set[UnitType]] = defaultdict(set)
+    for name, territory in board.territories.items():
+        ways: list[tuple[UnitType, str]] = [("army", other) for other in territory.army_borders]
+        for places in territory.navy_borders.values():
+            ways += [("navy", territory_of(place)) for place in places]
+        for kind, other in ways:
+            if other != name and other in board.territories:
+                found[min(name, other), max(name, other)].add(kind)
+    return {pair: frozenset(found[pair]) for pair in sorted(found)}
+
+
+def lay_out(board: Board) -> Layout:
+    geometry = geometry_of(board.name)
+    if geometry:
+        added = board.territories.keys() - geometry.shapes.keys()
+        drawn = len(board.territories) - len(added)
+        if len(added) <= MOST_CARDS_ON_A_MAP and 2 * drawn > len(geometry.shapes):
+            return _on_geometry(board, geometry)
+    return _as_diagram(board)
+
+
+def _card_seat(at: Point) -> Seat:
+    return Seat(unit=at + 19j, label=at - 17j, centre=at - 35 + 21j)
+
+
+def _link(pair: Pair, kinds: frozenset[UnitType], ends: dict[str, Point], berth: float) -> Link:
+    """Straight, unless that would run through another territory and seem to stop there."""
+    start, end = ends[pair[0]], ends[pair[1]]
+    near = [
+        at
+        for name, at in ends.items()
+        if name not in pair and abs(at - nearest_on(at, start, end)) < berth + 100
+    ]
+
+    def intrusion(line: list[Point]) -> float:
+        return sum(max(0, berth - min(abs(at - point) for point in line)) for at in near)
+
+    if all(abs(at - nearest_on(at, start, end)) >= berth for at in near):
+        return Link(pair, kinds, [start, end])
+    bows = (0, 15, -15, 30, -30, 50, -50, 75, -75)
+    return Link(pair, kinds, min((arc(start, end, bow, 20) for bow in bows), key=intrusion))
+
+
+def _as_diagram(board: Board) -> Layout:
+    names, borders = sorted(board.territories), borders_of(board)
+    index = {name: number for number, name in enumerate(names)}
+    points = arrange(len(names), tuple((index[a], index[b]) for a, b in borders))
+    across = max((point.real for point in points), default=0)
+    down = max((point.imag for point in points), default=0)
+    width = max(NARROWEST, round(across + CARD.real + 60))
+    corner = rounded(complex((width - across) / 2, CARD.imag))
+    cards = {name: point + corner for name, point in zip(names, points, strict=True)}
+    return Layout(
+        width,
+        round(down + 2 * CARD.imag),
+        {name: _card_seat(at) for name, at in cards.items()},
+        cards,
+        [_link(pair, kinds, cards, 56) for pair, kinds in borders.items()],
+    )
+
+
+def _on_geometry(board: Board, geometry: Geometry) -> Layout:
+    borders = borders_of(board)
+    seats = {n: shape.seat for n, shape in geometry.shapes.items() if n in board.territories}
+    taken = [
+        point
+        for seat in seats.values()
+        for point in (seat.unit, seat.label, seat.centre, *seat.coasts.values())
+    ]
+    cards: dict[str, Point] = {}
+    # In the board's order, so that a later vote never moves an earlier card.
+    for name in board.territories:
+        if name not in seats:
+            others = [b if a == name else a for a, b in borders if name in (a, b)]
+            neighbours = [seats[other].unit for other in others if other in seats]
+            cards[name] = _free_spot(geometry, neighbours, taken, list(cards.values()))
+            seats[name] = _card_seat(cards[name])
+    shown = {
+        pair: kinds
+        for pair, kinds in geometry.crossings.items()
+        if all(name in seats for name in pair)
+    }
+    barriers = [pair for pair, kinds in shown.items() if kinds - borders.get(pair, frozenset())]
+    ends = {name: seat.unit for name, seat in seats.items()} | cards
+    links = [
+        _link(pair, kinds, ends, 30) for pair, kinds in borders.items() if kinds != shown.get(pair)
+    ]
+    height = max([geometry.height, *(round(at.imag + CARD.imag) for at in cards.values())])
+    return Layout(geometry.width, height, seats, cards, links, geometry, barriers)
+
+
+def _free_spot(
+    geometry: Geometry, neighbours: list[Point], taken: list[Point], cards: list[Point]
+) -> Point:
+    """The nearest place to its neighbours where a card hides nothing; under the map at worst."""
+    spots = [
+        complex(x, y)
+        for x in range(64, geometry.width - 60, 16)
+        for y in range(48, geometry.height + MOST_CARDS_ON_A_MAP * SPACING // 4, 16)
+    ]
+    neighbours = neighbours or [0j]
+    spots.sort(key=lambda spot: sum(abs(spot - at) ** 2 for at in neighbours))
+    across, down = CARD.real / 2 + 22, CARD.imag / 2 + 18
+    return next(
+        spot
+        for spot in spots
+        if all(abs(spot - card) >= SPACING for card in cards)
+        and not any(
+            abs(spot.real - p.real) < across and abs(spot.imag - p.imag) < down for p in taken
+        )
+    )
