@@ -19,7 +19,8 @@ _TEXT_TYPES = ("text/plain", "text/markdown", "text/x-markdown")
 _TEXT_SUFFIXES = (".txt", ".text", ".md")
 _NO_MESSAGE = re.compile(r"signature|pgp-keys|vcard|delivery-status|rfc822-headers|notification")
 _HTML_START = re.compile(
-    r"(?i)\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body|div|p|meta|font|span|table|blockquote)[\s>]"
+    r"(?i)\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body|div|p|meta|font|span|table"
+    r"|blockquote)[\s>]"
 )
 _HTML_QUOTE = re.compile(r"(?i)<blockquote[^<>]*(?:cite|gmail_quote)")
 _HTML_CHARSET = re.compile(rb"(?i)<meta[^<>]{0,200}charset=[\"']?([\w\-]+)")

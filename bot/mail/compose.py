@@ -38,7 +38,7 @@ class Attachment:
 class Outgoing:
     """`to` is one address or several. Message ids may come with or without their brackets.
 
-    `references` is oldest first. `automatic` is "replied" if the mail answers another, unless given.
+    `references` is oldest first. `automatic` defaults to "replied" if there is an `in_reply_to`.
     """
 
     sender: str

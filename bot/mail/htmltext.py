@@ -10,90 +10,22 @@ from bot.mail.charsets import clean
 from bot.mail.intros import announces_forward
 from bot.mail.rows import Row, row_of
 
-_BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "center",
-        "dd",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "li",
-        "main",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "table",
-        "tr",
-        "ul",
-    ]
+
+def _tags(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_BLOCKS = _tags(
+    "address article aside blockquote body center dd div dl dt fieldset figure footer form h1 h2 h3"
+    " h4 h5 h6 header li main nav ol p pre section table tr ul"
 )
-_INLINE = frozenset(
-    [
-        "a",
-        "abbr",
-        "b",
-        "big",
-        "caption",
-        "cite",
-        "code",
-        "col",
-        "colgroup",
-        "del",
-        "em",
-        "font",
-        "head",
-        "html",
-        "i",
-        "ins",
-        "kbd",
-        "label",
-        "legend",
-        "mark",
-        "nobr",
-        "q",
-        "s",
-        "samp",
-        "script",
-        "small",
-        "span",
-        "strike",
-        "strong",
-        "style",
-        "sub",
-        "sup",
-        "tbody",
-        "td",
-        "template",
-        "tfoot",
-        "th",
-        "thead",
-        "title",
-        "tt",
-        "u",
-        "var",
-        "xml",
-    ]
+_INLINE = _tags(
+    "a abbr b big caption cite code col colgroup del em font head html i ins kbd label legend mark"
+    " nobr q s samp script small span strike strong style sub sup tbody td template tfoot th thead"
+    " title tt u var xml"
 )
-_VOID = frozenset(["area", "base", "br", "hr", "img", "input", "link", "meta", "source", "wbr"])
-_UNSEEN = frozenset(["script", "style", "title", "template", "xml", "del", "s", "strike"])
+_VOID = _tags("area base br hr img input link meta source wbr")
+_UNSEEN = _tags("script style title template xml del s strike")
 _UNSEEN_STYLE = re.compile(r"display:none|visibility:hidden|text-decoration[\w-]*:line-through")
 _QUOTE_CLASS = re.compile(r"yahoo_quoted|moz-forward-container|zmail_extra|OLK_SRC_BODY_SECTION")
 _SPACE = re.compile(r"[ \t\n\r\f]+")
@@ -105,7 +37,8 @@ _MARKUP = re.compile(
     re.DOTALL,
 )
 _ATTRIBUTE = re.compile(
-    r"""\s(class|id|style|type|start|value|hidden)\b(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""",
+    r"""\s(class|id|style|type|start|value|hidden)\b(?:\s*=\s*(?:"([^"]*)"|'([^']*)'"
+    r"|([^\s>]*)))?""",
     re.IGNORECASE,
 )
 

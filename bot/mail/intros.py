@@ -15,8 +15,10 @@ _VERB = re.compile(
     re.IGNORECASE,
 )
 _DATE = re.compile(
-    r"\b\d\d?:\d\d|\b\d{1,4}[./-]\d\d?[./-]\d{1,4}\b|\b\d\d?(?:\.|th|st|nd|rd)? (?:de )?[^\W\d]{3,12}"
-    r"\.?,? (?:de )?(?:19|20)\d\d\b|\b[^\W\d]{3,12}\.? \d\d?(?:th|st|nd|rd)?,? (?:19|20)\d\d\b|\d{4}年"
+    r"\b\d\d?:\d\d|\b\d{1,4}[./-]\d\d?[./-]\d{1,4}\b|\b\d\d?(?:\.|th|st|nd"
+    r"|rd)? (?:de )?[^\W\d]{3,12}"
+    r"\.?,? (?:de )?(?:19|20)\d\d\b|\b[^\W\d]{3,12}\.? \d\d?(?:th|st|nd|rd)?,? (?:19|20)\d\d\b"
+    r"|\d{4}年"
 )
 _LEAD = re.compile(
     r"(?:-+ ?)?(?:(?:on|at|le|am|el|il|op|den|em|på|w dniu|dnia|dne|dňa|în|pe|a|στις|on the"
@@ -31,7 +33,8 @@ _FIRST_PERSON = re.compile(
 _NAME = r"(?:\"[^\"]{1,60}\"|[^\s:]{1,40}(?: (?:[^\sa-z:][^\s:]{0,40}|via|van|von|de|der)){0,4})"
 _BY_NAME = re.compile(
     rf"(?:-+ ?|\* )?{_NAME}(?: ?[<(][^<>]{{1,200}}[>)])? (?:wrote|writes|schrieb|a écrit|escribió"
-    rf"|ha scritto|schreef|skrev|escreveu|pisze|kirjoitti|пишет) ?:|(?:Quoting|Zitat von|Thus spake) {_NAME}"
+    rf"|ha scritto|schreef|skrev|escreveu|pisze|kirjoitti|пишет) ?:|(?:Quoting|Zitat von"
+    rf"|Thus spake) {_NAME}"
     r"(?: ?[<(][^<>]{1,200}[>)])? ?:"
 )
 _MUTT = re.compile(r"\* .{1,200} \[[^\[\]]*\d\d:\d\d[^\[\]]*\]:?")
@@ -45,8 +48,10 @@ _BANNERS = (
     r"|inicio del mensaje reenviado|messaggio (?:originale|inoltrato)|inizio messaggio inoltrato"
     r"|(?:oorspronkelijk|origineel|(?:begin )?doorgestuurd) bericht"
     r"|mensagem (?:original|encaminhada|reencaminhada)|(?:ursprungligt|vidarebefordrat) meddelande"
-    r"|originalmeddelande|oprindelig meddelelse|opprinnelig melding|videresendt (?:meddelelse|melding)"
-    r"|alkuperäinen viesti|välitetty viesti|oryginalna wiadomość|wiadomość (?:oryginalna|przekazana)"
+    r"|originalmeddelande|oprindelig meddelelse|opprinnelig melding|videresendt (?:meddelelse"
+    r"|melding)"
+    r"|alkuperäinen viesti|välitetty viesti|oryginalna wiadomość|wiadomość (?:oryginalna"
+    r"|przekazana)"
     r"|původní (?:zpráva|e-mail)|přeposlaná zpráva|eredeti üzenet|mesaj original|αρχικό μήνυμα"
     r"|(?:исходное|пересылаемое|пересланное) сообщение"
 )

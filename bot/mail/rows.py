@@ -10,7 +10,7 @@ _MARKS = re.compile(r"[ \t]{0,8}>(?:[ \t]{0,2}>)*+ ?")
 
 @dataclass(slots=True)
 class Row:
-    """`marks` is what was taken off the front, and `spaced` says that a space was taken off the end.
+    """`marks` was taken off the front. `spaced` says that a space was taken off the end.
 
     A `soft` row comes from a format that has no hard wraps.
     """

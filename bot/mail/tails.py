@@ -10,10 +10,12 @@ LONGEST_FOOTER = 14
 RULE = re.compile(r"\s*(?:[-_=~*]{2,}|—+)\s*")
 _FOOTER_START = re.compile(
     r"You received this message because you are subscribed to|Groups\.io Links"
-    r"|You receive all messages sent to this group|To unsubscribe(?: from this (?:group|list)|, e-?mail)"
+    r"|You receive all messages sent to this group|To unsubscribe(?: from this (?:group|list)"
+    r"|, e-?mail)"
     r"|Sie erhalten diese Nachricht, weil Sie|Vous recevez ce message,? (?:car|parce que)"
     r"|Has recibido este mensaje porque|Hai ricevuto questo messaggio perché"
-    r"|Je (?:hebt dit bericht ontvangen|ontvangt dit bericht) omdat|Você recebeu essa mensagem porque"
+    r"|Je (?:hebt dit bericht ontvangen|ontvangt dit bericht) omdat"
+    r"|Você recebeu essa mensagem porque"
     r"|An? (?:HTML|non-text|embedded [\w \-]{1,40}) (?:attachment )?was scrubbed"
     r"|-{5,} next part -{5,}|Yahoo! Groups Links"
 )
@@ -27,12 +29,14 @@ _FOOTER_LINE = re.compile(
 _ADVERT = re.compile(
     r"(?:sent (?:from|with|via|using) (?:my |a |the )?(?:\w+ ){0,3}?"
     r"(?:i?phone|ipad|ipod|android|galaxy|samsung|blackberry|mobile|smartphone|tablet|outlook|yahoo"
-    r"|mail|gmail|\[?proton|tuta|fastmail|aol|sparrow|spark|superhuman|k-9|thunderbird|pixel|huawei)"
+    r"|mail|gmail|\[?proton|tuta|fastmail|aol|sparrow|spark|superhuman|k-9|thunderbird|pixel"
+    r"|huawei)"
     r"|(?:get|download) outlook for |yahoo mail: search, organi[sz]e|do you yahoo!\?"
     r"|von meinem .{1,40} gesendet|gesendet (?:von|mit) (?:meinem|der|outlook|mail|proton|yahoo)"
     r"|envoyé (?:de mon|depuis|à partir de) |enviado (?:desde mi|do meu|de meu|desde outlook) "
     r"|inviato da(?:l mio)? (?:iphone|ipad|outlook|smartphone)|verstuurd vanaf mijn "
-    r"|verzonden (?:vanaf|vanuit|met) |skickat från min |sendt fra min |wysłane z (?:mojego )?i?phone"
+    r"|verzonden (?:vanaf|vanuit|met) |skickat från min |sendt fra min "
+    r"|wysłane z (?:mojego )?i?phone"
     r"|lähetetty (?:minun )?iphone|отправлено (?:с|из) |virus-free\.?\s?(?:www|<)"
     r"|this e?-?mail has been checked for viruses)",
     re.IGNORECASE,

@@ -1,0 +1,232 @@
+"""Proof of who sent a message: the receiving server's verdict, or the author's DKIM signature."""
+
+import re
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from bot.game.notes import Refusal
+from bot.mail.fields import addresses
+from bot.mail.letter import Letter
+from bot.mail.mime import Part, open_message
+
+Verdict = Literal["pass", "fail", "none"]
+KeyLookup = Callable[[bytes], bytes | None]
+
+# The authserv-id to configure for Microsoft 365, whose header names no server.
+UNNAMED_SERVER = "(none)"
+MAX_SIGNATURES = 5
+DNS_TIMEOUT = 5
+
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|\\.|[^"();\\]+|.')
+_PAIR = re.compile(r'(?<![\w./\-])([\w./\-]++)\s*+=\s*+((?:"(?:[^"\\]|\\.)*+"|[^\s"])++)')
+_IDENTITY = {
+    "dkim": ("header.d", "header.i"),
+    "spf": ("smtp.mailfrom",),
+    "dmarc": ("header.from",),
+}
+# A signature covers the last of two such headers, and the reader takes the first.
+_ONLY_ONCE = (
+    "from",
+    "subject",
+    "to",
+    "cc",
+    "date",
+    "message-id",
+    "in-reply-to",
+    "references",
+    "content-type",
+    "content-transfer-encoding",
+)
+
+
+class _Check(NamedTuple):
+    """One result in the trusted header. `identity` is the address or domain that was checked."""
+
+    method: str
+    result: str
+    identity: str
+
+    @property
+    def domain(self) -> str:
+        return self.identity.rpartition("@")[2]
+
+
+def check_sender(
+    raw: bytes, letter: Letter, authserv_id: str | None, dkim_lookup: KeyLookup | None
+) -> Verdict:
+    """Whether the author's domain vouches for the message. "none" means that nothing is known."""
+    if not letter.author or not (authserv_id or dkim_lookup):
+        return "none"
+    message = _headers(raw)
+    senders = addresses(message, "from")
+    if len(senders) != 1:
+        return "none"
+    domain = senders[0].rpartition("@")[2]
+    checks = _trusted_checks(message, authserv_id)
+    verdict = _list_verdict(checks, domain, letter) if letter.lists else _verdict(checks, domain)
+    if senders[0] != letter.author:
+        # The list put itself in From, so a pass speaks only for the list.
+        return "fail" if verdict == "fail" else "none"
+    if verdict != "pass" and dkim_lookup and _signed(raw, message, domain, letter, dkim_lookup):
+        return "pass"
+    return verdict
+
+
+def check_list_origin(
+    raw: bytes, authserv_id: str | None, dkim_domain: str | None, envelope_sender: str | None
+) -> bool:
+    """Whether the trusted header shows either mark of the list. True if neither is asked for."""
+    if not dkim_domain and not envelope_sender:
+        return True
+    for check in _trusted_checks(_headers(raw), authserv_id):
+        if check.result != "pass":
+            continue
+        if check.method == "dkim" and dkim_domain and check.domain == dkim_domain.lower():
+            return True
+        if check.method == "spf" and envelope_sender and _same_envelope(check, envelope_sender):
+            return True
+    return False
+
+
+def dns_lookup(name: bytes) -> bytes | None:
+    """The DKIM key published at a name, or None. It blocks for up to DNS_TIMEOUT seconds."""
+    import dkim
+    import dns.exception
+
+    try:
+        key: bytes | None = dkim.get_txt(name, timeout=DNS_TIMEOUT)
+    except (dkim.DKIMException, dns.exception.DNSException, OSError):
+        return None
+    return key
+
+
+def _headers(raw: bytes) -> Part:
+    try:
+        return open_message(raw)
+    except Refusal:
+        return Part({}, b"")
+
+
+def _same_envelope(check: _Check, expected: str) -> bool:
+    expected = expected.lower().lstrip("@")
+    if "@" not in expected or "@" not in check.identity:
+        return check.domain == expected.rpartition("@")[2]
+    # Lists put the recipient after a plus, to match bounces to subscribers.
+    return expected in (check.identity, re.sub(r"\+[^@]*@", "@", check.identity))
+
+
+def _aligned(signer: str, domain: str) -> bool:
+    """A domain speaks for itself and its subdomains. Wider alignment is for DMARC to find."""
+    return "." in signer and f".{domain}".endswith(f".{signer}")
+
+
+def _is_the_lists(signer: str, letter: Letter) -> bool:
+    """A list signs whatever it is sent, even in the name of someone at its own domain."""
+    return any(name.endswith(f"@{signer}") for name in letter.lists)
+
+
+def _verdict(checks: list[_Check], domain: str) -> Verdict:
+    dmarc = {
+        each.result for each in checks if each.method == "dmarc" and each.domain in ("", domain)
+    }
+    if "fail" in dmarc:
+        return "fail"
+    results = {each.result for each in checks if _aligned(each.domain, domain)}
+    return "pass" if "pass" in results else "fail" if "fail" in results else "none"
+
+
+def _list_verdict(checks: list[_Check], domain: str, letter: Letter) -> Verdict:
+    """A footer breaks the author's signature, so DMARC fails for honest posts too.
+
+    That failure is excused where the same header shows that the list really sent this copy.
+    """
+    passed = [each for each in checks if each.result == "pass" and each.domain]
+    for check in passed:
+        by_author = _aligned(check.domain, domain) and not _is_the_lists(check.domain, letter)
+        if by_author and check.method != "spf":
+            return "pass"
+    for check in passed:
+        site = "." + ".".join(check.domain.split(".")[-2:])
+        if all(name.replace("@", ".").endswith(site) for name in letter.lists):
+            return "none"
+    dmarc = [each for each in checks if each.method == "dmarc"]
+    return "fail" if _verdict(dmarc, domain) == "fail" else "none"
+
+
+def _trusted_checks(message: Part, authserv_id: str | None) -> list[_Check]:
+    """Only the topmost header is the receiving server's: a sender can write any below it."""
+    if not authserv_id:
+        return []
+    clauses = _clauses(message.get("authentication-results")[:20_000])
+    server = UNNAMED_SERVER if "=" in clauses[0] else "".join(clauses[0].split()[:1]).strip('"')
+    if server.lower() != authserv_id.lower():
+        return []
+    return [check for clause in clauses if (check := _check(clause))]
+
+
+def _clauses(header: str) -> list[str]:
+    """Split at semicolons, leaving out comments, which repeat what the sender chose to say."""
+    clauses, nesting = [""], 0
+    for token in _TOKEN.findall(header):
+        if token == "(":
+            nesting += 1
+        elif nesting:
+            nesting -= token == ")"
+        elif token == ";":
+            clauses.append("")
+        else:
+            clauses[-1] += token
+    return clauses
+
+
+def _check(clause: str) -> _Check | None:
+    """authres gets one clause at a time, with only what we use: it rejects vendors' extras."""
+    import authres
+
+    pairs = _PAIR.findall(clause.lower())
+    method = pairs[0][0].partition("/")[0] if pairs else ""
+    if method not in _IDENTITY:
+        return None
+    wanted = [pair for name in _IDENTITY[method] for pair in pairs if pair[0] == name]
+    text = " ".join(f"{name}={value}" for name, value in [pairs[0], *wanted[:1]])
+    try:
+        header = authres.AuthenticationResultsHeader.parse(f"Authentication-Results: x; {text}")
+    except authres.AuthResError:
+        return None
+    if not header.results:
+        return None
+    result = header.results[0]
+    identity = result.properties[0].value if result.properties else ""
+    return _Check(method, result.result, (identity or "").strip("<>"))
+
+
+def _signed(raw: bytes, message: Part, domain: str, letter: Letter, lookup: KeyLookup) -> bool:
+    signatures = message.fields.get("dkim-signature", [])
+    if not signatures or any(len(message.fields.get(name, ())) > 1 for name in _ONLY_ONCE):
+        return False
+    import dkim
+
+    def key(name: bytes, timeout: float = 0) -> bytes | None:
+        return lookup(name)
+
+    needed = {b"from", b"subject"} if "subject" in message.fields else {b"from"}
+    tried = 0
+    for index in range(len(signatures)):
+        try:
+            # The tags are read as dkimpy reads them, so that we judge what it verifies.
+            tags = dkim.util.parse_tag_value(signatures[index])
+            signer = tags[b"d"].decode().lower()
+            covered = {name.strip() for name in tags[b"h"].lower().split(b":")}
+            if not _aligned(signer, domain) or _is_the_lists(signer, letter):
+                continue
+            if b"l" in tags or tags[b"a"] == b"rsa-sha1" or not needed <= covered:
+                continue
+            tried += 1
+            if tried > MAX_SIGNATURES:
+                break
+            verifier = dkim.DKIM(raw)
+            if verifier.verify(index, dnsfunc=key) and verifier.signature_fields == tags:
+                return True
+        except Exception:  # dkimpy lets many kinds escape on a malformed signature or key
+            continue
+    return False
