@@ -62,7 +62,7 @@ def _unknown_key(place: list[str], model: type[BaseModel]) -> str:
         field: table
         for field, info in model.model_fields.items()
         for table in (info.annotation, *get_args(info.annotation))
-        if hasattr(table, "model_fields")
+        if isinstance(table, type) and issubclass(table, BaseModel)
     }
     here = tables[place[0]] if len(place) > 1 else model
     if guess := did_you_mean(name, here.model_fields):

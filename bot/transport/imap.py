@@ -84,10 +84,7 @@ class Mailbox:
         """The next few messages after `cursor`."""
         cursor = cursor or Cursor()
         async with self._connected() as session:
-            renumbered = cursor.uid_validity != session.uid_validity or (
-                # A mailbox restored from a backup may keep its UIDVALIDITY but reuse UIDs.
-                session.uid_next is not None and cursor.last_uid >= session.uid_next
-            )
+            renumbered = await _is_stale(cursor, session)
             start = Cursor(session.uid_validity) if renumbered else cursor
             unread = await self._unread(session, start)
             messages, last_uid = await self._read(session, unread[:BATCH_MESSAGES])
@@ -203,6 +200,16 @@ class Mailbox:
                 )
             last_uid = uid
         return tuple(messages), last_uid
+
+
+async def _is_stale(cursor: Cursor, session: ImapSession) -> bool:
+    # A mailbox restored from a backup may keep its UIDVALIDITY but go back to earlier UIDs.
+    def is_ahead() -> bool:
+        return session.uid_next is not None and cursor.last_uid >= session.uid_next
+
+    if is_ahead():
+        await session.examine()  # Or another process has read mail that is news to us.
+    return cursor.uid_validity != session.uid_validity or is_ahead()
 
 
 async def _still_there(session: ImapSession, uid: int) -> bool:

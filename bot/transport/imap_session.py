@@ -9,7 +9,7 @@ import base64
 import logging
 import re
 import time
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 from aioimaplib import aioimaplib
@@ -111,6 +111,11 @@ class ImapSession:
         protocol.state = aioimaplib.AUTH
         await self._run(protocol.capability())
         self.can_idle = config.idle and "IDLE" in protocol.capabilities
+        await self.examine()
+
+    async def examine(self) -> None:
+        """Open the folder read-only, and learn its UIDVALIDITY and UIDNEXT."""
+        config, protocol = self._config, self._protocol
         lines = await self._ok(
             protocol.simple_command("EXAMINE", _folder_argument(config.folder)),
             f'it cannot open the folder "{config.folder}"',
@@ -137,7 +142,7 @@ class ImapSession:
         """Wait that long, or less if the server announces mail."""
         if self.can_idle and not self._idling:
             await self._start_idle()
-        await _first_of(self.news.wait(), self._protocol.lost, seconds)
+        await _first_of(self.news.wait, self._protocol.lost, seconds)
         self._check_connected()
 
     async def log_out(self) -> None:
@@ -177,7 +182,7 @@ class ImapSession:
             return
         if self._idling:
             # DONE may only follow the server's go-ahead.
-            started = self._protocol.wait_for_idle_response()
+            started = self._protocol.wait_for_idle_response
             timeout = self._config.timeout_seconds
             await self._answer_to(_first_of(started, self._running, 2 * timeout))
             self._idling = False
@@ -240,9 +245,9 @@ class ImapSession:
 
 
 async def _first_of(
-    waiting: Coroutine[Any, Any, Any], other: "asyncio.Future[Any]", seconds: float
+    waiting: Callable[[], Coroutine[Any, Any, Any]], other: "asyncio.Future[Any]", seconds: float
 ) -> None:
-    task = asyncio.create_task(waiting)
+    task = asyncio.create_task(waiting())
     try:
         await asyncio.wait([task, other], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
     finally:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 import os
+import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
 from weakref import WeakSet
@@ -128,8 +129,10 @@ async def listen(
 
 
 @contextlib.asynccontextmanager
-async def serve(converse: Callable[[], SMTP], host: str, port: int) -> AsyncIterator[int]:
-    """Run an aiosmtpd server on this loop, yield its port, and hang up on its clients at the end."""
+async def serve(
+    converse: Callable[[], SMTP], host: str, port: int, tls: ssl.SSLContext | None = None
+) -> AsyncIterator[int]:
+    """Run an aiosmtpd server on this loop, yield its port, and hang up at the end."""
     conversations: WeakSet[SMTP] = WeakSet()
 
     def accept() -> SMTP:
@@ -137,9 +140,9 @@ async def serve(converse: Callable[[], SMTP], host: str, port: int) -> AsyncIter
         return conversation
 
     try:
-        server = await asyncio.get_running_loop().create_server(accept, host, port)
+        server = await asyncio.get_running_loop().create_server(accept, host, port, ssl=tls)
     except OSError as error:
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else str(error)
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else str(error)
         raise ListenerError(
             Trouble.UNREACHABLE, f"Cannot listen on {host}:{port}: {cause}"
         ) from None
