@@ -38,7 +38,7 @@ _FOOTER_LINES = 6
 
 
 class _Line(NamedTuple):
-    """`kind` is a rule of grammar/ruleset.lark, or "text", or "gap" for a blank or ruled line."""
+    """`kind` is a rule of grammar/ruleset.lark, "text", "comment" or "gap" (blank or ruled)."""
 
     at: int
     text: str
@@ -89,7 +89,9 @@ def read_ruleset(data: bytes) -> tuple[Rulebook, list[Note]]:
     warnings: list[Note] = []
     drafts, sections = _drafts(lines[: _footer(lines, heads[-1].at)], heads, warnings)
     rules = [(draft.head.at + 1, _rule(draft, warnings)) for draft in drafts]
-    warnings += _cut_off(rules)
+    warned = {warning.facts["line"] for warning in warnings}
+    warnings += _cut_off([(line, rule) for line, rule in rules if line not in warned])
+    warnings += _near_misses(lines, heads)
     if not any(rule.mutable for _, rule in rules):
         warnings.append(note("rulebook.file_all_immutable"))
     in_order = sorted((rule for _, rule in rules), key=lambda rule: numeric(rule.number))
@@ -135,7 +137,7 @@ def _lines(text: str) -> list[_Line]:
             commented.update(range(line + 1, line + 1 + text.count("\n", start, end)))
     lines = []
     for at, raw in enumerate(text.split("\n")):
-        kind, fields = ("text", {}) if at in commented else _parsed(raw.strip())
+        kind, fields = ("comment", {}) if at in commented else _parsed(raw.strip())
         lines.append(_Line(at, raw.rstrip(), kind, fields))
     return lines
 
@@ -308,7 +310,7 @@ def _rule(draft: _Draft, warnings: list[Note]) -> Rule:
     filled = [index for index, line in enumerate(body) if line.kind != "gap"]
     start, end = (filled[0], filled[-1] + 1) if filled else (0, 0)
     title, status = head.rest, head.fields.get("STATUS", "")
-    runs_on = filled[:1] == [0] and body[0].text.lstrip()[0].islower() and len(head.text) > 55
+    runs_on = filled[:1] == [0] and _runs_on(head, body[0])
     if head.kind == "numbered" or runs_on or not filled:
         below = textwrap.dedent("\n".join(line.text for line in body[:end]))
         title, text = "", f"{head.rest}\n{below}".strip()
@@ -327,6 +329,12 @@ def _rule(draft: _Draft, warnings: list[Note]) -> Rule:
     return Rule(head.number, " ".join(title.split()), text, mutable, revision)
 
 
+def _runs_on(head: _Line, below: _Line) -> bool:
+    """Whether what follows "Rule 4:" is the start of its text, and not a title."""
+    sentence = below.text.lstrip()[:1].islower() or ". " in head.rest + " "
+    return sentence and len(head.text) >= _SHORTEST_WRAPPED_LINE
+
+
 def _cut_off(rules: list[tuple[int, Rule]]) -> list[Note]:
     unfinished = []
     for line, rule in rules:
@@ -341,3 +349,19 @@ def _cut_off(rules: list[tuple[int, Rule]]) -> list[Note]:
         for line, number, words in unfinished
         if unusual or words[-1].lower() in _DANGLING
     ]
+
+
+def _near_misses(lines: list[_Line], heads: list[_Line]) -> Iterator[Note]:
+    """A mistyped first line, such as "Rule 12a: Oil" or "12 Oil burns.", would hide a rule."""
+    missing = {str(head.key[-1] + 1) for head in heads} - {head.number for head in heads}
+    for line in lines:
+        if line.kind != "text" or (line.at and not lines[line.at - 1].at_rest):
+            continue
+        if heads[0].kind == "labelled":
+            label, colon, _ = line.text.partition(":")
+            words = label.lower().split()
+            close = bool(colon) and len(words) == 2 and words[0] == "rule" and words[1][0].isdigit()
+        else:
+            close = line.at > heads[0].at and line.text.split()[0] in missing
+        if close:
+            yield note("rulebook.file_near_miss", line=line.at + 1, text=excerpt(line.text, 40))

@@ -189,13 +189,14 @@ def _readable(was: _Text, now: _Text, gaps: Iterator[_Gap]) -> Iterator[_Gap]:
             previous = joined.pop()
             gap = gap._replace(old=previous.old, new=previous.new)
         joined.append(gap)
+    narrowed = (_narrowed(was.keys, now.keys, gap) for gap in joined)
+    changes = [gap for gap in narrowed if gap.old < gap.old_end or gap.new < gap.new_end]
     floor = 0
-    for gap in joined:
-        gap = _narrowed(was.keys, now.keys, gap)
-        if gap.old < gap.old_end or gap.new < gap.new_end:
-            gap = _aligned(was, now, gap, floor)
-            floor = gap.old_end + 1
-            yield gap
+    for index, gap in enumerate(changes, 1):
+        ceiling = changes[index].old - 1 if index < len(changes) else len(was.keys)
+        gap = _aligned(was, now, gap, gap.old - floor, ceiling - gap.old_end)
+        floor = gap.old_end + 1
+        yield gap
 
 
 def _stray(was: _Text, now: _Text, before: _Gap, after: _Gap) -> bool:
@@ -208,17 +209,23 @@ def _stray(was: _Text, now: _Text, before: _Gap, after: _Gap) -> bool:
     return 2 * between <= sum(sizes)
 
 
-def _aligned(was: _Text, now: _Text, gap: _Gap, floor: int) -> _Gap:
-    """Turn "The {+oil burns. The+} wick" into "{+The oil burns.+} The wick"."""
+def _aligned(was: _Text, now: _Text, gap: _Gap, behind: int, ahead: int) -> _Gap:
+    """Turn "The {+oil burns. The+} wick" into "{+The oil burns.+} The wick", given the room."""
     if gap.old < gap.old_end and gap.new < gap.new_end:
         return gap
     keys, start, end = (now.keys, *gap[2:]) if gap.old == gap.old_end else (was.keys, *gap[:2])
-    for back in range(gap.old - floor + 1):
-        if back and keys[start - back] != keys[end - back]:
-            break
-        if start == back or keys[start - back - 1] in (_BREAK, ".", "!", "?"):
-            return _Gap(*(edge - back for edge in gap))
-    return gap
+    low = high = 0
+    while -low < behind and keys[start + low - 1] == keys[end + low - 1]:
+        low -= 1
+    while high < ahead and keys[start + high] == keys[end + high]:
+        high += 1
+
+    def merit(shift: int) -> tuple[bool, bool, int]:
+        before = keys[start + shift - 1] if start + shift else _BREAK
+        return before == _BREAK, before in (".", "!", "?"), -abs(shift)
+
+    shift = max(range(low, high + 1), key=merit)
+    return _Gap(*(edge + shift for edge in gap))
 
 
 def _elided(span: Span, head: int, tail: int) -> Span:

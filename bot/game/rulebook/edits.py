@@ -55,7 +55,7 @@ def edits_for(rule: Rule, change: TextChange) -> list[Edit]:
     if isinstance(change, ReplaceText):
         return _replace_phrase(rule, change)
     if isinstance(change, RemovePart):
-        return [_removal(rule.text, locate(rule, change.part).extent)]
+        return [_remove_part(rule.text, locate(rule, change.part).extent)]
     new = tidy(change.text)
     if not new:
         raise Refusal("rulebook.no_text")
@@ -98,6 +98,17 @@ def _replace_part(text: str, place: Place, new: str) -> Edit:
         new = tidy(rest)
     body = trimmed(text, place.heading.line.end, end)
     return Edit(*body, new if body.start < body.end else "\n" + new)
+
+
+def _remove_part(text: str, extent: Extent) -> Edit:
+    """A paragraph that becomes the first of its section moves up to the heading."""
+    headings = outline(text).headings
+    left, right = len(text[: extent.start].rstrip()), trimmed(text, extent.end, len(text)).start
+    follows_heading = any(heading.line.end == left for heading in headings)
+    ends_section = right == len(text) or any(heading.line.start == right for heading in headings)
+    if follows_heading and not ends_section:
+        return Edit(extent.start, right, "")
+    return _removal(text, extent)
 
 
 def _removal(text: str, extent: Extent) -> Edit:

@@ -13,7 +13,8 @@ _CLAIMS = (
     r"|notwithstanding"
 )
 _DEFERS = (
-    r"(?:defer(?:s|ring)?|yields?|gives? (?:way|precedence)|(?:is|be) (?:subordinate|subject)) to"
+    r"(?:defer(?:s|ring)?|yields?|gives? (?:way|precedence)|"
+    r"(?:is|are|be) (?:subordinate|subject)) to"
     r"|(?:overridden|overruled|superseded|trumped) by"
 )
 _VERB = re.compile(rf"\b(?:(?P<claims>{_CLAIMS})|{_DEFERS})\b")
@@ -25,17 +26,21 @@ _NAME = re.compile(
     r"(?: conflicting)?(?: (?P<kind>mutable|immutable))? rules?\b|\ball others\b"
     r"|\b(?P<only>mutable|immutable) rules\b)"
     r"|(?P<but>\b(?:except(?: for)?|other than|apart from|save(?: for)?|but(?: not)?|not)\b)"
+    r"|\((?!except|but|other than|rules? )[^()\d]{1,80}\)"
     r"|\b(?:rules?|and|or|nor|both|either|also|over|to|the)\b|[,&#()]| "
 )
 _CITATION = re.compile(r"\b(?:rules? |r(?=\d)|(?:any|all|every|other) )")
 _NEGATION = re.compile(r"\b(?:not|never|no|nothing|neither|nor|cannot)\b|n['’]t\b")
 _CLAUSE = re.compile(r"[,;:]|\b(?:but|and|then|though|although|while|whereas)\b")
 _AUXILIARIES = re.compile(
-    r"\b(?:shall|will|must|may|can|cannot|does|do|is|be|always|also|hereby|explicitly|expressly"
+    r"\b(?:shall|will|must|may|can|cannot|does|do|is|are|be|always|also|hereby|explicitly|expressly"
     r"|not|never|neither|nor|no longer|\w+n['’]t)\b"
 )
 _ASIDE = re.compile(r", [^,]{1,60}, ?$")
 _LISTED = re.compile(rf"\brules? {_NUMBER}(?:,? (?:and |or )?(?:rule )?{_NUMBER})*$")
+_NEXT_CLAUSE = re.compile(
+    rf"\b(?:and|but) rule {_NUMBER} (?:is|does|has|shall|still|stays|remains|applies)\b"
+)
 _REACH = 240
 
 
@@ -87,11 +92,12 @@ def _statements(sentence: str, own: str) -> Iterator[tuple[bool | None, str]]:
             rules = _cited(before) if after[:1] in ",." else after
             yield True, rules if _CITATION.match(rules.lstrip()) else ""
             continue
-        others = _cited(subject)
+        refers_back = subject in ("that rule", "those rules")
+        others = _cited(before if refers_back else subject)
         transitive = not verb[0].endswith(("precedence", "priority", "prevail", "prevails"))
         if not transitive or re.match(r" (?:it|them|that rule|those rules)\b", after):
             after = _cited(before) or _cited(after)
-            if others and not _is_self(subject, own) and "this rule" in sentence:
+            if others and not _is_self(subject, own) and (refers_back or "this rule" in sentence):
                 after = "this rule"
         if _is_self(subject, own):
             yield None if denied else wins, after
@@ -120,6 +126,7 @@ def _cited(words: str) -> str:
 
 def _covers(words: str, number: str, mutable: bool) -> str | None:
     """How the list of rules that `words` starts with takes this one in: "named", "all" or None."""
+    words = _NEXT_CLAUSE.split(words, maxsplit=1)[0]
     wanted = numeric(number)
     found = None
     excepting = False
