@@ -23,7 +23,8 @@ from bot.config.servers import ImapConfig, ListenerConfig, SmtpConfig
 
 _DATABASE_URL = re.compile(
     r"(?P<sqlite>sqlite(?:\+pysqlite)?:///)(?P<file>[^?]+)(?P<query>\?.*)?"
-    r"|postgres(?:ql)?(?P<driver>\+\w+)?://(?P<server>.*)"
+    r"|postgres(?:ql)?(?P<driver>\+\w+)?://"
+    r"(?P<server>(?:[^@]*@)?(?:\[[^\]]+\]|[^:/@?]*)(?::\d+)?(?:[/?].*)?)"
 )
 
 

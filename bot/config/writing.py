@@ -5,7 +5,9 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from bot.config.errors import ConfigError
 from bot.config.loading import parse_config
+from bot.config.servers import ImapConfig, ListenerConfig, SmtpConfig
 from bot.resources import EXAMPLE_CONFIG
 
 _HEADING = re.compile(r"#?\[(\w+)[^\]]*\]")
@@ -47,6 +49,9 @@ def config_text(
             "referee_name": referee_name,
         },
     }
+    for table, model in (("imap", ImapConfig), ("smtp", SmtpConfig), ("listener", ListenerConfig)):
+        if unknown := sorted((tables[table] or {}).keys() - model.model_fields.keys()):
+            raise ConfigError(f"{table}.{unknown[0]} is not a known key.")
     lines = []
     values = tables[""]
     for line in EXAMPLE_CONFIG.read_text(encoding="utf-8").splitlines():

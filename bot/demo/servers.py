@@ -131,9 +131,12 @@ class MailingList:
             f"{'_' * 47}\n{self.name} mailing list -- {self.address}\n"
             f"To unsubscribe send an email to {self.helper('leave')}\n"
         )
-        if post.get_content_type() == "text/plain" and not post.get_param("format"):
-            with contextlib.suppress(LookupError):
-                text = post.get_content().replace("\r\n", "\n").removesuffix("\n")
+        body = post.get_payload(decode=True)
+        plain = post.get_content_type() == "text/plain" and not post.get_param("format")
+        if plain and isinstance(body, bytes):
+            with contextlib.suppress(LookupError, UnicodeError):
+                text = body.decode(post.get_content_charset("utf-8"))
+                text = text.replace("\r\n", "\n").removesuffix("\n")
                 post.set_content(f"{text}\n{footer}")
                 return
         post.add_attachment(footer, disposition="inline")

@@ -99,10 +99,10 @@ class Mailbox:
         interval = min(self._config.poll_interval, _LONGEST_IDLE)
         end = time.monotonic() + min(seconds, max(interval, _LONGEST_TRUST))
         async with self._connected() as session:
-            while not session.news.is_set() and (left := end - time.monotonic()) > 0:
-                await session.pause(min(left, interval))
-                if left > interval and not session.news.is_set():
-                    await session.refresh()
+            while not session.news.is_set() and time.monotonic() < end:
+                await session.refresh()  # Not every server reports, in IDLE, what came before it.
+                if not session.news.is_set():
+                    await session.pause(min(end - time.monotonic(), interval))
             return session.news.is_set()
 
     async def recent_headers(self, count: int) -> list[bytes]:
@@ -187,9 +187,11 @@ class Mailbox:
         messages, last_uid = [], 0
         for uid in uids:
             entry, raw = listed.get(uid), bodies.get(uid, b"")
-            if entry and (raw or not entry.size):
+            if not (entry and raw) and not await _still_there(session, uid):
+                pass  # Just deleted. Dovecot shows such a message as empty.
+            elif entry and (raw or not entry.size):
                 messages.append(Fetched(uid, entry.arrived, raw, entry.size, uid in large))
-            elif await _still_there(session, uid):
+            else:
                 # Stepping over it would lose it.
                 if last_uid:
                     break

@@ -56,7 +56,10 @@ class Sender:
         Raises SmtpUnavailable, MessageDeferred or MessageRefused. If the connection is lost at the
         last moment the message may have gone all the same, so a retry must keep its Message-ID.
         """
-        if not re.fullmatch(r"[^<>]+@[^<>@\s]+", recipient) or not recipient.isprintable():
+        if (
+            not re.fullmatch(r'(?:"[^"]+"|[^\s<>@,"]+)@[^\s<>@,]+', recipient)
+            or not recipient.isprintable()
+        ):
             raise MessageRefused(553, "the recipient is not a mail address")
         async with self._conversation():
             client = await self._begin(recipient, raw)

@@ -19,10 +19,10 @@ USER = "spoonbot@example.org"
 
 
 class Dovecot:
-    password = PASSWORD
     token = TOKEN
 
-    def __init__(self, program, folder, extra_config):
+    def __init__(self, program, folder, extra_config, password):
+        self.password = password
         self.folder = folder
         self.plain_port, self.port = free_ports(2)
         self._certificate = Certificate(folder)
@@ -39,7 +39,7 @@ class Dovecot:
             "port": self.port,
             "ca_file": str(self.ca_file),
             "user": user,
-            "password_command": ["echo", PASSWORD],
+            "password_command": ["echo", self.password],
         }
         return {key: value for key, value in (table | changes).items() if value is not None}
 
@@ -50,7 +50,7 @@ class Dovecot:
     def client(self, user=USER):
         with imaplib.IMAP4(HOST, self.plain_port, timeout=20) as client:
             client.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            client.login(user, PASSWORD)
+            client.login(user, self.password)
             yield client
 
     def append(self, *messages, user=USER, arrived=None, folder="INBOX"):
@@ -105,7 +105,7 @@ class Dovecot:
         folder = self.folder
         (folder / "mail").mkdir()
         os.chown(folder / "mail", owner.pw_uid, owner.pw_gid)
-        secrets = {"password": PASSWORD, "token": TOKEN}
+        secrets = {"password": self.password, "token": TOKEN}
         for name, secret in secrets.items():
             (folder / name).write_text(f"anyone:{{PLAIN}}{secret}::::::\n")
             (folder / name).chmod(0o644)
@@ -163,7 +163,7 @@ service anvil {{
 
 
 @contextlib.contextmanager
-def dovecot(extra_config=""):
+def dovecot(extra_config="", password=PASSWORD):
     program = shutil.which("dovecot") or shutil.which("dovecot", path="/usr/sbin")
     if not program:
         missing("Dovecot is not installed (Debian: dovecot-imapd)")
@@ -171,7 +171,7 @@ def dovecot(extra_config=""):
     if not version.startswith("2.3"):
         missing(f"the test config is for Dovecot 2.3, not {version.strip()}")
     with scratch_folder("dovecot-") as folder:
-        server = Dovecot(program, folder, extra_config)
+        server = Dovecot(program, folder, extra_config, password)
         try:
             server.start()
             yield server
