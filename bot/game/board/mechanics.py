@@ -43,5 +43,6 @@ def conflict(mechanics: Mechanics) -> Note | None:
     for setting, kind in get_type_hints(Mechanics).items():
         value, choices = getattr(mechanics, setting), get_args(kind) or (True, False)
         if value not in choices:
-            return note("board.no_such_mechanic", name=setting, value=str(value))
+            words = list(get_args(kind)) or ["on", "off"]
+            return note("board.no_such_mechanic", name=setting, value=str(value), choices=words)
     return None

@@ -1,0 +1,177 @@
+"""Adjudication speed and outcomes, beside PyPI's `diplomacy`.
+
+    python -m tests.benchmarks.adjudication
+
+That package is AGPL, so it runs in a venv of its own, .venv-baseline, which is made on first use.
+Both sides play the same distinct turns, and are timed in CPU seconds.
+"""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+from random import Random
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT))
+
+from bot.game.board.adjudication import adjudicate  # noqa: E402
+from bot.game.board.centres import capture, starting_position  # noqa: E402
+from bot.game.board.mechanics import CLASSIC  # noqa: E402
+from bot.game.board.orders import fault  # noqa: E402
+from bot.game.board.pieces import Order, Position  # noqa: E402
+from bot.service.cases import Cases  # noqa: E402
+from bot.service.maps import load_map  # noqa: E402
+from tests.board.random_turns import random_orders  # noqa: E402
+
+TURNS = 1000
+BASELINE = "diplomacy==1.1.2"
+BOARD = load_map("standard")
+
+
+def mid_game_turns(count):
+    """Turns of random games with legal orders, from when 30 or more units are in play."""
+    random, turns = Random(1901), []
+    while len(turns) < count:
+        position = starting_position(BOARD)
+        for turn in range(60):
+            orders = [
+                Order(order.power, "hold", order.at, order.unit_type)
+                if fault(BOARD, position, CLASSIC, "movement", order)
+                else order
+                for order in random_orders(random, BOARD, position, CLASSIC)
+            ]
+            if len(position.units) >= 30:
+                turns.append((position, orders))
+            moved = adjudicate(BOARD, position, CLASSIC, "movement", orders).position
+            position = Position(moved.units, moved.owners)
+            if turn % 2:
+                position = capture(BOARD, position)
+                builds = [_build(random, *each) for each in position.owners.items()]
+                position = adjudicate(BOARD, position, CLASSIC, "adjustment", builds).position
+    return turns[:count]
+
+
+def _build(random, centre, power):
+    sites = [("army", centre), *(("navy", at) for at in BOARD.territories[centre].navy_borders)]
+    unit_type, at = random.choice(sites)
+    return Order(power, "build", at, unit_type)
+
+
+def _unit_text(unit):
+    return f"{'A' if unit.type == 'army' else 'F'} {unit.at.upper()}"
+
+
+def _order_text(position, order):
+    """In the form that both sides read."""
+    words = [_unit_text(position.occupants[order.at[:3]])]
+    if order.origin:
+        words += [order.kind[0].upper(), _unit_text(position.occupants[order.origin])]
+    if order.to:
+        words += ["-", order.to.upper()]
+    return " ".join(words if len(words) > 1 else [*words, "H"])
+
+
+def _baseline(turns):
+    venv = ROOT / ".venv-baseline"
+    python = venv / "bin" / "python"
+    if not list(venv.glob("lib/*/site-packages/diplomacy")):
+        subprocess.run([sys.executable, "-m", "venv", venv], check=True)
+        subprocess.run([python, "-m", "pip", "install", "--quiet", BASELINE], check=True)
+    games = [
+        {
+            "units": {
+                power.upper(): [_unit_text(unit) for unit in position.units if unit.power == power]
+                for power in BOARD.powers
+            },
+            "orders": {
+                power.upper(): [_order_text(position, o) for o in orders if o.power == power]
+                for power in BOARD.powers
+            },
+        }
+        for position, orders in turns
+    ]
+    script = Path(__file__).with_name("adjudication_baseline.py")
+    done = subprocess.run(
+        [python, script], input=json.dumps(games), stdout=subprocess.PIPE, text=True, check=True
+    )
+    return json.loads(done.stdout)
+
+
+def _timed(function, inputs):
+    """The results, and CPU milliseconds for each. The first input only warms up."""
+    function(inputs[0])
+    results, seconds = [], 0.0
+    for each in inputs[1:]:
+        started = time.process_time()
+        result = function(each)
+        seconds += time.process_time() - started
+        results.append(result)
+    return results, 1000 * seconds / len(results)
+
+
+def measure():
+    turns = mid_game_turns(TURNS + 1)
+    theirs = _baseline(turns[1:])
+    their_parsed, their_text = (
+        1000 * sum(each[key] for each in theirs) / TURNS for key in ("process", "from_text")
+    )
+
+    def from_orders(turn):
+        # A new Position, so that nothing computed while making the turn is reused.
+        return adjudicate(BOARD, Position(turn[0].units), CLASSIC, "movement", turn[1])
+
+    cases = Cases(BOARD, CLASSIC)
+    texts = [
+        json.dumps(
+            {
+                "units": [{"power": u.power, "type": u.type, "at": u.at} for u in position.units],
+                "orders": [{"power": o.power, "text": _order_text(position, o)} for o in orders],
+            }
+        )
+        for position, orders in turns
+    ]
+    results, our_parsed = _timed(from_orders, turns)
+    _, our_text = _timed(lambda text: json.dumps(cases.resolve(json.loads(text))), texts)
+    different = [
+        turn
+        for turn, result, their in zip(turns[1:], results, theirs, strict=True)
+        if sorted(f"{u.power.upper()} {_unit_text(u)}" for u in result.position.units)
+        != their["units"]
+    ]
+    for position, orders in different:
+        print(
+            "Differs:", *(f"{o.power} {_order_text(position, o)};" for o in orders), file=sys.stderr
+        )
+    return [
+        {
+            "what": "a classic mid-game turn, from parsed orders",
+            "ours": f"{our_parsed:.3f} ms",
+            "baseline": f"{their_parsed:.3f} ms",
+            "target": "5 times as fast",
+            "met": their_parsed >= 5 * our_parsed,
+        },
+        {
+            "what": f"outcomes of {TURNS:,} random turns",
+            "ours": f"{TURNS - len(different):,} the same",
+            "baseline": f"{TURNS:,} played",
+            "target": "all the same",
+            "met": not different,
+        },
+        {
+            "what": "the same turn, from order text, through adjudicate",
+            "ours": f"{1000 / our_text:,.0f} turns/s",
+            "baseline": f"{1000 / their_text:,.0f} turns/s",
+            "target": "faster",
+            "met": our_text < their_text,
+        },
+    ]
+
+
+if __name__ == "__main__":
+    for row in measure():
+        verdict = "met" if row["met"] else "MISSED"
+        print(
+            f"{row['what']}: {row['ours']} against {row['baseline']} ({row['target']}: {verdict})"
+        )
