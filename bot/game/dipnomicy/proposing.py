@@ -1,0 +1,170 @@
+"""Secret proposals: rule 4's test at submission, and their anonymous publication."""
+
+from dataclasses import replace
+
+from bot.game import actions, rulings
+from bot.game.actions import Change, Draft
+from bot.game.dipnomicy.roster import holder_named
+from bot.game.dipnomicy.state import Dipnomicy
+from bot.game.dipnomicy.submissions import submitter
+from bot.game.drafting import bundle_warning, prepare, show_rehearsal, values_set
+from bot.game.draws import keyed
+from bot.game.effects import DefineAttribute, Effect
+from bot.game.filing import Filed, file
+from bot.game.minutes import Minutes
+from bot.game.names import skeleton
+from bot.game.notes import Refusal, note
+from bot.game.proposals import AuthorNoted, ProposalRecorded, bare_title, find_proposal
+from bot.game.records import Entry, Proposal, SecretProposal
+from bot.game.rulebook.amend import find_rule
+from bot.game.rulebook.changes import Create, Freeform, Repeal, RuleChange, Transmute
+from bot.game.tasks import open_task
+
+
+def read_prose(
+    changes: tuple[Change, ...], title: str | None, reviewed: bool
+) -> tuple[Change, ...]:
+    """Prose is a new rule's text once effects or the referee show that it is meant as one."""
+    prose = [change for change in changes if isinstance(change, Freeform)]
+    rest = tuple(change for change in changes if not isinstance(change, Freeform))
+    if not prose:
+        return changes
+    if any(isinstance(change, RuleChange) for change in rest):
+        return rest if reviewed else changes
+    has_effects = any(isinstance(change, Effect) for change in rest)
+    if reviewed or has_effects:
+        return (Create("\n\n".join(change.text for change in prose), title), *rest)
+    return changes
+
+
+def _check_rule_4(state: Dipnomicy, changes: tuple[Change, ...]) -> None:
+    """One change to one rule. Several edits to that rule's text are one alteration."""
+    texts = [change for change in changes if isinstance(change, RuleChange)]
+    touched = set()
+    for change in texts:
+        if not isinstance(change, Create):
+            rule = find_rule(state.law.rulebook, change.rule)
+            if not rule.mutable and not isinstance(change, Transmute):
+                raise Refusal("dipnomicy.immutable", rule=rule.number)
+            touched.add(rule.number)
+    stands_alone = any(isinstance(change, Create | Repeal | Transmute) for change in texts)
+    if len(touched) > 1 or (stands_alone and len(texts) > 1):
+        raise Refusal("dipnomicy.one_change_only", count=len(texts))
+
+
+def _slots(state: Dipnomicy, player: str) -> dict[str, SecretProposal]:
+    entries = state.file.get(player, {}).items()
+    return {slot: e.item for slot, e in entries if isinstance(e.item, SecretProposal)}
+
+
+def _titled(slots: dict[str, SecretProposal], title: str | None) -> list[str]:
+    def key(text: str | None) -> str:
+        return skeleton(bare_title(text or ""))
+
+    return [slot for slot, filed in slots.items() if title and key(filed.draft.title) == key(title)]
+
+
+def _file(minutes: Minutes[Dipnomicy], draft: Draft, replaces: str | None) -> None:
+    player, state = submitter(minutes), minutes.state
+    _check_rule_4(state, draft.changes)
+    limit, slots = state.number("proposals_per_turn"), _slots(state, player)
+    free = [slot for n in range(limit) if (slot := f"proposal {n}") not in slots]
+    choices = _titled(slots, replaces) or free or (list(slots) if limit == 1 else [])
+    if not choices:
+        raise Refusal("dipnomicy.too_many_proposals", limit=limit)
+    changes, rider = prepare(minutes, draft)
+    file(minutes, player, choices[0], SecretProposal(draft, changes, rider))
+    anonymous = bool(state.setting("anonymous_proposals"))
+    minutes.say(note("dipnomicy.proposal_filed", replaces=choices[0] in slots, anonymous=anonymous))
+    show_rehearsal(minutes, changes, rider)
+    if bundle := bundle_warning(minutes, changes):
+        minutes.say(bundle)
+    _warn_of_exposure(minutes, changes)
+
+
+def _warn_of_exposure(minutes: Minutes[Dipnomicy], changes: tuple[Change, ...]) -> None:
+    settings = minutes.state.law.settings | values_set(minutes, changes)
+    rewards = any(isinstance(change, DefineAttribute) and change.reward for change in changes)
+    if rewards and settings["anonymous_proposals"]:
+        minutes.say(note("dipnomicy.exposes_authors"))
+    if (
+        values_set(minutes, changes).get("vote_weight", "none") != "none"
+        and settings["anonymous_votes"]
+    ):
+        minutes.say(note("dipnomicy.exposes_votes"))
+
+
+def propose(minutes: Minutes[Dipnomicy], action: actions.Propose) -> None:
+    _file(minutes, action.draft, action.draft.title)
+
+
+def repropose(minutes: Minutes[Dipnomicy], action: actions.Repropose) -> None:
+    propose(minutes, actions.Propose(find_proposal(minutes.state, action.proposal).draft))
+
+
+def revise(minutes: Minutes[Dipnomicy], action: actions.Revise) -> None:
+    slots = _slots(minutes.state, submitter(minutes))
+    meant = _titled(slots, action.proposal) or (list(slots) if len(slots) == 1 else [])
+    title = slots[meant[0]].draft.title if meant else None
+    _file(minutes, replace(action.draft, title=action.draft.title or title), title)
+
+
+def withdraw(minutes: Minutes[Dipnomicy], action: actions.Withdraw) -> None:
+    player = submitter(minutes)
+    slots = _slots(minutes.state, player)
+    meant = list(slots) if action.proposal is None else _titled(slots, action.proposal)
+    if len(meant) != 1:
+        raise Refusal("dipnomicy.nothing_to_withdraw", count=len(slots))
+    file(minutes, player, meant[0], None)
+    minutes.say(note("dipnomicy.proposal_withdrawn"))
+
+
+def veto(minutes: Minutes[Dipnomicy], action: actions.Veto) -> None:
+    """An unpublished proposal is vetoed without a word of its author, its text or the reason."""
+    if action.author is None:
+        rulings.veto(minutes, action)
+        return
+    player = holder_named(minutes.state, action.author)
+    slots = _slots(minutes.state, player)
+    if not slots:
+        raise Refusal("dipnomicy.nothing_to_veto", name=player)
+    minutes.record(*(Filed(player, slot, Entry(None, minutes.request.at)) for slot in slots))
+    minutes.announce(note("referee.vetoed_in_secret"), urgent=False)
+
+
+def publish(minutes: Minutes[Dipnomicy], filed_under: Dipnomicy) -> tuple[Proposal, ...]:
+    """Numbered in an order that depends on their text and a secret, never on their authors.
+
+    They stay anonymous if they were sent under that promise, whatever has just been adopted.
+    """
+    secret = keyed(filed_under.secret, "order of proposals")
+    anonymous = filed_under.setting("anonymous_proposals")
+    filed = [
+        (p, name) for name in filed_under.players() for p in filed_under.filed(name, SecretProposal)
+    ]
+    filed.sort(
+        key=lambda pair: keyed(
+            secret, f"{filed_under.turn}\n{pair[0].draft.title}\n{pair[0].draft.text}"
+        )
+    )
+    published = []
+    for secret_proposal, author in filed:
+        number, changes = minutes.state.proposals_numbered + 1, secret_proposal.changes
+        proposal = Proposal(
+            number,
+            secret_proposal.draft,
+            changes,
+            secret_proposal.rider,
+            None if anonymous else author,
+            "open",
+        )
+        checked = minutes.trial()
+        _warn_of_exposure(checked, changes)
+        proposal = replace(proposal, remarks=tuple(checked.notes))
+        minutes.record(ProposalRecorded(proposal), AuthorNoted(number, author))
+        if any(isinstance(change, Freeform) for change in changes):
+            open_task(minutes, note("law.flagged_prose", number=number), number)
+        if bundle := bundle_warning(minutes, changes):
+            open_task(minutes, note("law.flagged_bundle", number=number, **bundle.facts), number)
+        published.append(proposal)
+    return tuple(published)

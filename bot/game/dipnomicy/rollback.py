@@ -1,0 +1,85 @@
+"""Rolling the game back, and undoing that. Each is one more event: nothing is deleted."""
+
+from dataclasses import dataclass, fields
+
+from bot.game import actions
+from bot.game.board.pieces import Phase, Position
+from bot.game.dipnomicy.schedule import PhaseOpened, open_phase, under_way
+from bot.game.dipnomicy.state import Dipnomicy
+from bot.game.draws import DrawSpent
+from bot.game.minutes import Minutes
+from bot.game.notes import Refusal, note
+from bot.game.records import Entry, Law, Proposal, Task, Win
+from bot.game.state import Event, Game, changed
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The part of the state that a rollback restores. People, keys and numbering go on."""
+
+    turn: int
+    phase: Phase
+    law: Law
+    board_index: int
+    position: Position
+    eliminated: tuple[str, ...]
+    live: dict[int, Proposal]
+    settled: dict[int, Proposal]
+    balances: dict[str, dict[str, int]]
+    wins: tuple[Win, ...]
+    over: bool
+    timeline: tuple[int, ...]
+    tasks: dict[int, Task]
+    file: dict[str, dict[str, Entry]]
+
+
+@dataclass(frozen=True)
+class RolledBack(Event):
+    stage: Stage
+
+    def apply(self, state: Dipnomicy) -> Game:
+        return changed(state, **vars(self.stage))
+
+
+def _restore(minutes: Minutes[Dipnomicy], earlier: Game) -> None:
+    parts = {each.name: getattr(earlier, each.name) for each in fields(Stage)}
+    # A newcomer who has taken an old name must not inherit its secrets.
+    parts["file"] = {
+        name: slots
+        for name, slots in earlier.file.items()
+        if name in minutes.state.people
+        and minutes.state.people[name].seat == earlier.people[name].seat
+    }
+    stage = Stage(**parts)
+    minutes.record(RolledBack(stage), DrawSpent())
+    if not stage.over:
+        open_phase(minutes, stage.turn, stage.phase)
+
+
+def roll_back(minutes: Minutes[Dipnomicy], action: actions.RollBack) -> None:
+    state = minutes.state
+    under_way(state)
+    for step in minutes.request.past():
+        event = step.event
+        if isinstance(event, PhaseOpened) and (event.turn, event.phase) == (
+            action.turn,
+            "movement",
+        ):
+            assert isinstance(step.before, Dipnomicy)
+            earlier = event.apply(step.before)
+            if state.timeline[: len(step.before.timeline)] == step.before.timeline:
+                _restore(minutes, earlier)
+                minutes.announce(note("referee.rolled_back", turn=action.turn))
+                return
+    raise Refusal("dipnomicy.not_this_turn", turn=state.turn, phase=state.phase)
+
+
+def undo_roll_back(minutes: Minutes[Dipnomicy], action: actions.UndoRollBack) -> None:
+    earlier = None
+    for step in minutes.request.past():
+        if isinstance(step.event, RolledBack):
+            earlier = step.before
+    if earlier is None:
+        raise Refusal("dipnomicy.no_rollback")
+    _restore(minutes, earlier)
+    minutes.announce(note("referee.rollback_undone", turn=minutes.state.turn))

@@ -1,0 +1,151 @@
+"""When a phase opens, and when it is due."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from bot.game import actions
+from bot.game.board.pieces import Phase
+from bot.game.dipnomicy.state import GRACE, Dipnomicy
+from bot.game.minutes import Minutes
+from bot.game.notes import Refusal, note
+from bot.game.post_room import Clerical, expired_holds
+from bot.game.rulebook.settings import duration
+from bot.game.state import Event, Game, changed
+
+DAY = timedelta(days=1)
+LONGEST_WAIT = timedelta(days=3660)
+
+
+@dataclass(frozen=True)
+class PhaseOpened(Event):
+    public = True
+    turn: int
+    phase: Phase
+    at: datetime
+    deadline: datetime
+
+    def apply(self, state: Dipnomicy) -> Game:
+        return changed(
+            state,
+            turn=self.turn,
+            phase=self.phase,
+            period=state.period + 1,
+            opened_at=self.at,
+            deadline=self.deadline,
+            paused_at=state.paused_at and self.at,
+            reminded=self.deadline - self.at <= DAY * 1.5,
+            extended=False,
+            in_review=False,
+        )
+
+
+@dataclass(frozen=True)
+class DeadlineMoved(Event):
+    """This also reopens a phase that is in review. `extension` is the one that absentees get."""
+
+    public = True
+    deadline: datetime
+    paused_at: datetime | None = None
+    extension: bool = False
+
+    def apply(self, state: Dipnomicy) -> Game:
+        extended = state.extended or self.extension
+        return changed(
+            state,
+            deadline=self.deadline,
+            paused_at=self.paused_at,
+            extended=extended,
+            in_review=False,
+        )
+
+
+@dataclass(frozen=True)
+class Reminded(Clerical):
+    def apply(self, state: Dipnomicy) -> Game:
+        return changed(state, reminded=True)
+
+
+def length_of(state: Dipnomicy, phase: Phase) -> timedelta:
+    return duration(state.setting("turn_length" if phase == "movement" else "phase_length"))
+
+
+def full_period(state: Dipnomicy, now: datetime, length: timedelta) -> datetime:
+    """A deadline at the usual time of day that leaves players the whole length.
+
+    A report that is only a little late keeps the schedule, or every turn would slip by a day.
+    """
+    last = state.deadline
+    if last is None or length % DAY:
+        return (now + length).replace(microsecond=0)
+    if last <= now < last + min(DAY, length / 4):
+        return last + length
+    return now + length + (last - now) % DAY
+
+
+def open_phase(minutes: Minutes[Dipnomicy], turn: int, phase: Phase) -> None:
+    state, now = minutes.state, minutes.request.now
+    minutes.record(PhaseOpened(turn, phase, now, full_period(state, now, length_of(state, phase))))
+    minutes.record(*expired_holds(minutes.state))
+
+
+def next_deadline(state: Dipnomicy) -> datetime | None:
+    return None if state.over or state.paused_at or state.in_review else state.deadline
+
+
+def next_due(state: Dipnomicy) -> datetime | None:
+    deadline = next_deadline(state)
+    if deadline is None:
+        return None
+    if not state.reminded:
+        return deadline - DAY
+    for hold in state.holds.values():
+        confirmable = (
+            hold.period == state.period and not hold.for_referee and hold.reason != "grave"
+        )
+        if (
+            confirmable
+            and deadline - GRACE <= hold.arrived_at < deadline
+            and state.person_at(hold.address)
+        ):
+            return deadline + GRACE
+    return deadline
+
+
+def under_way(state: Dipnomicy) -> datetime:
+    """The deadline of the phase in play."""
+    if state.deadline is None:
+        raise Refusal("dipnomicy.not_started")
+    return state.deadline
+
+
+def move_deadline(minutes: Minutes[Dipnomicy], action: actions.MoveDeadline) -> None:
+    state, now = minutes.state, minutes.request.now
+    old = under_way(state)
+    new = action.to or old + max(-LONGEST_WAIT, min(action.by or timedelta(), LONGEST_WAIT))
+    if action.keep_time:
+        new = datetime.combine(new.date(), old.timetz())
+    if not now < new < now + LONGEST_WAIT:
+        raise Refusal("dipnomicy.deadline_out_of_reach", deadline=new.isoformat())
+    minutes.record(DeadlineMoved(new, state.paused_at and now))
+    minutes.announce(note("referee.deadline_moved", deadline=new.isoformat()))
+
+
+def pause(minutes: Minutes[Dipnomicy], action: actions.StopClock) -> None:
+    deadline = under_way(minutes.state)
+    if minutes.state.paused_at:
+        raise Refusal("referee.already_stopped")
+    minutes.record(DeadlineMoved(deadline, minutes.request.at))
+    minutes.announce(note("referee.paused"))
+
+
+def resume(minutes: Minutes[Dipnomicy], action: actions.StartClock) -> None:
+    """Players get back at least the time that they had left, and the time of day is kept."""
+    state, now = minutes.state, minutes.request.now
+    old = under_way(state)
+    if state.paused_at is None:
+        raise Refusal("referee.already_running")
+    new = now + max(old - state.paused_at, GRACE)
+    if not length_of(state, state.phase) % DAY:
+        new += (old - new) % DAY
+    minutes.record(DeadlineMoved(new))
+    minutes.announce(note("referee.resumed", deadline=new.isoformat()))

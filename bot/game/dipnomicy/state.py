@@ -1,0 +1,99 @@
+"""The state of a game of Dipnomicy."""
+
+from dataclasses import dataclass, field, fields
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from bot.game.board.map import Board
+from bot.game.board.mechanics import Mechanics
+from bot.game.board.pieces import Outcome, Phase, Position
+from bot.game.notes import Note
+from bot.game.records import Proposal, Win
+from bot.game.state import Game
+
+
+@dataclass(frozen=True)
+class Report:
+    """What one phase published. Only the last phase of a turn decides and publishes proposals.
+
+    `moved` is what the adjudicator made of `before`; `after` also has captures and adopted changes.
+    `board` and `board_after` index the game's `boards`.
+    """
+
+    turn: int
+    phase: Phase
+    at: datetime
+    era: int
+    board: int
+    board_after: int
+    mechanics: Mechanics
+    before: Position
+    outcomes: tuple[Outcome, ...]
+    moved: Position
+    after: Position
+    holders: dict[str, str]
+    silent: tuple[str, ...]
+    remarks: tuple[Note, ...] = ()
+    decided: tuple[Proposal, ...] = ()
+    published: tuple[Proposal, ...] = ()
+    balances: dict[str, dict[str, int]] = field(default_factory=dict)
+    wins: tuple[Win, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dipnomicy(Game):
+    kind = "dipnomicy"
+
+    # Every map that the game has had, so that old reports can be drawn and checked.
+    boards: tuple[Board, ...]
+    board_index: int = 0
+    position: Position
+    # Each country that is played, and by whom.
+    holders_of: dict[str, str] = field(default_factory=dict)
+    # Countries whose player has left, in the groups in which they were held.
+    abandoned: tuple[tuple[str, ...], ...] = ()
+    eliminated: tuple[str, ...] = ()
+    # 0 until the game starts.
+    turn: int = 0
+    phase: Phase = "movement"
+    opened_at: datetime | None = None
+    deadline: datetime | None = None
+    paused_at: datetime | None = None
+    reminded: bool = False
+    extended: bool = False
+    in_review: bool = False
+    # Every report that went out, and which of them no rollback has undone.
+    reports: tuple[Report, ...] = ()
+    timeline: tuple[int, ...] = ()
+
+    @property
+    def board(self) -> Board:
+        return self.boards[self.board_index]
+
+    @property
+    def mechanics(self) -> Mechanics:
+        switches: dict[str, Any] = {f.name: self.setting(f.name) for f in fields(Mechanics)}
+        return Mechanics(**switches)
+
+    def countries(self, player: str) -> list[str]:
+        held = self.holders_of.items()
+        return [
+            power for power, holder in held if holder == player and power not in self.eliminated
+        ]
+
+    def players(self) -> list[str]:
+        if not self.turn:
+            return super().players()
+        holding = {
+            holder for power, holder in self.holders_of.items() if power not in self.eliminated
+        }
+        return [name for name in self.people if name in holding]
+
+    def holders(self, held_by: Literal["player", "country"]) -> list[str]:
+        if held_by == "player":
+            return self.players()
+        return [power for power in self.board.powers if power not in self.eliminated]
+
+
+# How long held mail may still be confirmed, and how long after a deadline mail may be meant for it.
+GRACE = timedelta(hours=1)

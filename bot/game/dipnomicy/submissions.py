@@ -1,0 +1,209 @@
+"""Secret orders, and what each player has on file or still owes."""
+
+from dataclasses import dataclass, replace
+
+from bot.game import actions, plugged, voting
+from bot.game.actions import Choice
+from bot.game.board.centres import adjustments
+from bot.game.board.names import find_place
+from bot.game.board.orders import default_orders, fault, interpret, notation
+from bot.game.board.pieces import Order, territory_of
+from bot.game.dipnomicy.schedule import under_way
+from bot.game.dipnomicy.state import Dipnomicy
+from bot.game.extension import NewOrder
+from bot.game.filing import Filed, file
+from bot.game.minutes import Minutes
+from bot.game.notes import Note, Refusal, note
+from bot.game.records import FiledOrder, Flag, SecretProposal
+from bot.game.tasks import open_task
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One player's file. `unordered` has what will happen where no order was given."""
+
+    player: str
+    countries: tuple[str, ...]
+    orders: tuple[tuple[FiledOrder, Note | None], ...]
+    unordered: tuple[Order, ...]
+    unused_builds: int
+    proposals: tuple[SecretProposal, ...]
+    votes: dict[int, Choice]
+    unvoted: tuple[int, ...]
+    needs_proposal: bool
+    ready: bool
+    agrees_to_draw: bool
+
+    @property
+    def is_complete(self) -> bool:
+        return not (self.unordered or self.unused_builds or self.unvoted or self.needs_proposal)
+
+
+def submitter(minutes: Minutes[Dipnomicy]) -> str:
+    """The sender, while submissions are being taken. The referee may file one during review."""
+    state, request = minutes.state, minutes.request
+    player, deadline = minutes.player(), under_way(minutes.state)
+    closed = state.in_review or (request.at >= deadline and not state.paused_at)
+    if closed and not request.referee:
+        raise Refusal("dipnomicy.late", turn=state.turn)
+    return player
+
+
+def cited(state: Dipnomicy, why: Note | None) -> Note | None:
+    """The note, citing the rule that now grants the mechanic, and no rule that has gone."""
+    if why is None or "rule" not in why.facts:
+        return why
+    rule = (
+        state.law.ties.get(why.facts["setting"]) if why.facts.get("setting") else why.facts["rule"]
+    )
+    return replace(
+        why, facts=why.facts | {"rule": rule if rule in state.law.rulebook.rules else None}
+    )
+
+
+def _fault(state: Dipnomicy, order: Order) -> Note | None:
+    return cited(state, fault(state.board, state.position, state.mechanics, state.phase, order))
+
+
+def _interpreted(state: Dipnomicy, player: str, written: actions.WrittenOrder) -> Order:
+    powers = state.countries(player)
+    return interpret(state.board, state.position, state.mechanics, state.phase, powers, written)
+
+
+def _slot(state: Dipnomicy, player: str, order: Order) -> str:
+    if order.at:
+        return f"order {territory_of(order.at)}"
+    waived = sum(filed.order.kind == "waive" for filed in state.filed(player, FiledOrder))
+    return f"order waive {waived}"
+
+
+def order(minutes: Minutes[Dipnomicy], action: actions.WrittenOrder) -> None:
+    player, state = submitter(minutes), minutes.state
+    given = _interpreted(state, player, action)
+    file(minutes, player, _slot(state, player, given), FiledOrder(given))
+    if state.phase == "adjustment":
+        _make_room(minutes, player, given.power)
+    if illegal := _fault(state, given):
+        minutes.say(note("dipnomicy.illegal", order=notation(given)), illegal)
+    else:
+        minutes.say(note("dipnomicy.ordered", order=notation(given)))
+
+
+def _make_room(minutes: Minutes[Dipnomicy], player: str, power: str) -> None:
+    """A build or disband beyond the number due replaces the oldest from an earlier message."""
+    state = minutes.state
+    due = abs(adjustments(state.board, state.position, state.mechanics).get(power, 0))
+    legal = [
+        (entry.at, slot, entry.item.order)
+        for slot, entry in state.file[player].items()
+        if isinstance(entry.item, FiledOrder)
+        and entry.item.order.power == power
+        and _fault(state, entry.item.order) is None
+    ]
+    if due and len(legal) > due:
+        at, slot, oldest = min(legal, key=lambda each: each[0])
+        if at >= minutes.request.at:
+            raise Refusal("dipnomicy.too_many_adjustments", power=power, due=due)
+        minutes.record(Filed(player, slot, None))
+        minutes.say(note("dipnomicy.order_dropped", order=notation(oldest)))
+
+
+def unknown_order(minutes: Minutes[Dipnomicy], action: actions.UnknownOrder) -> None:
+    player = submitter(minutes)
+    find_place(minutes.state.board, action.at)
+    open_task(
+        minutes,
+        note("dipnomicy.unknown_order", player=player, text=action.text, turn=minutes.state.turn),
+    )
+    minutes.say(note("dipnomicy.passed_on"))
+
+
+def custom(minutes: Minutes[Dipnomicy], action: actions.Custom) -> None:
+    if not isinstance(plugged.enabled(minutes, action.name), NewOrder):
+        plugged.custom_action(minutes, action)
+        return
+    player, state = submitter(minutes), minutes.state
+    if state.phase != "movement":
+        raise Refusal("dipnomicy.movement_only")
+    hold = _interpreted(state, player, actions.WrittenOrder("hold", action.words["unit"]))
+    unit = next(
+        unit for unit in state.position.units if territory_of(unit.at) == territory_of(hold.at)
+    )
+    # Tried now, so that the player hears of a mistake in time to mend it.
+    plugged.call(minutes.trial(), action.name, player, action.words, unit)
+    file(
+        minutes,
+        player,
+        _slot(state, player, hold),
+        FiledOrder(hold, action.name, action.text, action.words),
+    )
+    minutes.say(note("dipnomicy.ordered", order=action.text))
+
+
+def vote(minutes: Minutes[Dipnomicy], action: actions.Vote) -> None:
+    submitter(minutes)
+    voting.vote(minutes, action)
+
+
+def ready(minutes: Minutes[Dipnomicy], action: actions.Ready) -> None:
+    player = submitter(minutes)
+    if not minutes.state.setting("resolve_early"):
+        raise Refusal("game.switched_off", setting="resolve_early")
+    file(minutes, player, "ready", Flag("ready") if action.ready else None)
+    minutes.say(note("dipnomicy.ready", ready=action.ready))
+
+
+def agree_to_draw(minutes: Minutes[Dipnomicy], action: actions.AgreeToDraw) -> None:
+    player = submitter(minutes)
+    if not minutes.state.setting("agreed_draws"):
+        raise Refusal("game.switched_off", setting="agreed_draws")
+    file(minutes, player, "draw", Flag("draw") if action.agree else None)
+    minutes.say(note("dipnomicy.draw_stance", agree=action.agree))
+
+
+def submission_of(state: Dipnomicy, player: str) -> Submission:
+    board, position, mechanics = state.board, state.position, state.mechanics
+    countries, movement = state.countries(player), state.phase == "movement"
+    orders = tuple((filed, _fault(state, filed.order)) for filed in state.filed(player, FiledOrder))
+    ordered = {territory_of(filed.order.at) for filed, _ in orders}
+    due = adjustments(board, position, mechanics) if state.phase == "adjustment" else {}
+    unordered: list[Order] = []
+    builds = 0
+    for power in countries:
+        defaults = default_orders(board, position, mechanics, state.phase, power)
+        defaults = tuple(d for d in defaults if d.at and territory_of(d.at) not in ordered)
+        given = sum(filed.order.power == power and not why for filed, why in orders)
+        builds += max(0, due.get(power, 0) - given)
+        unordered += defaults[: max(0, -due[power] - given)] if power in due else defaults
+    cast = {p.number: voting.votes_on(state, p).get(player) for p in state.open_proposals()}
+    proposals, flags = state.filed(player, SecretProposal), state.filed(player, Flag)
+    return Submission(
+        player,
+        tuple(countries),
+        orders,
+        tuple(unordered),
+        builds,
+        tuple(proposals),
+        {number: choice for number, choice in cast.items() if choice},
+        tuple(number for number, choice in cast.items() if movement and not choice),
+        movement and not proposals,
+        Flag("ready") in flags,
+        Flag("draw") in flags,
+    )
+
+
+def on_call(state: Dipnomicy) -> list[str]:
+    """The players who have something to order in this phase."""
+    if state.phase == "movement":
+        return state.players()
+    if state.phase == "retreat":
+        powers = {dislodged.unit.power for dislodged in state.position.dislodged}
+    else:
+        powers = set(adjustments(state.board, state.position, state.mechanics))
+    return [player for player in state.players() if powers & set(state.countries(player))]
+
+
+def silent(state: Dipnomicy) -> list[str]:
+    """Those on call who have sent nothing for this phase."""
+    sort = object if state.phase == "movement" else FiledOrder
+    return [player for player in on_call(state) if not any(state.filed(player, sort))]

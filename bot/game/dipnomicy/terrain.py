@@ -1,0 +1,41 @@
+"""Changes to the map and the units on it that are not moves."""
+
+from dataclasses import dataclass
+
+from bot.game.board.edits import edit
+from bot.game.board.map import Board
+from bot.game.board.pieces import Position
+from bot.game.dipnomicy.state import Dipnomicy
+from bot.game.effects import BoardEffect, Effect
+from bot.game.minutes import Minutes
+from bot.game.notes import Note, Refusal, note
+from bot.game.state import Event, Game, changed
+
+
+@dataclass(frozen=True)
+class BoardChanged(Event):
+    public = True
+    board: Board
+
+    def apply(self, state: Dipnomicy) -> Game:
+        return changed(state, boards=(*state.boards, self.board), board_index=len(state.boards))
+
+
+@dataclass(frozen=True)
+class PositionChanged(Event):
+    public = True
+    position: Position
+
+    def apply(self, state: Dipnomicy) -> Game:
+        return changed(state, position=self.position)
+
+
+def carry_out(minutes: Minutes[Dipnomicy], effect: Effect) -> Note:
+    if not isinstance(effect, BoardEffect):
+        raise Refusal("law.wrong_game", kind="dipnomicy")
+    board, position = edit(minutes.state.board, minutes.state.position, effect)
+    if board != minutes.state.board:
+        minutes.record(BoardChanged(board))
+    minutes.record(PositionChanged(position))
+    facts = {k: list(v) if isinstance(v, tuple) else v for k, v in vars(effect).items()}
+    return note("dipnomicy.board_edited", effect=facts)

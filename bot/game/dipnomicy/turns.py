@@ -1,0 +1,244 @@
+"""Resolving a phase: the moves, then, as the turn ends, the votes and the new proposals.
+
+A turn is its movement, with a retreat and an adjustment phase if it needs them. Votes are counted
+only when the last of these resolves, so a whole turn is played under one set of rules.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from bot.game import actions, plugged
+from bot.game.adoption import count_votes, settle
+from bot.game.attributes import all_balances, check_for_win, declare_win, pay_income
+from bot.game.board.adjudication import adjudicate
+from bot.game.board.centres import adjustments, capture
+from bot.game.board.pieces import Phase, territory_of
+from bot.game.dipnomicy import proposing, roster, schedule
+from bot.game.dipnomicy.state import Dipnomicy, Report
+from bot.game.dipnomicy.submissions import cited, on_call, silent
+from bot.game.dipnomicy.terrain import PositionChanged
+from bot.game.minutes import Minutes
+from bot.game.notes import Note, Refusal, note
+from bot.game.records import FiledOrder, Flag, Proposal
+from bot.game.state import Event, Game, changed
+
+
+@dataclass(frozen=True)
+class PhaseResolved(Event):
+    """Votes and proposals stay on file until the turn ends."""
+
+    public = True
+    at: datetime
+    report: Report
+    ends_turn: bool
+
+    def apply(self, state: Dipnomicy) -> Game:
+        kept = {
+            player: {s: e for s, e in slots.items() if s != "ready" and not s.startswith("order ")}
+            for player, slots in state.file.items()
+        }
+        return changed(
+            state,
+            reports=(*state.reports, self.report),
+            timeline=(*state.timeline, len(state.reports)),
+            file={} if self.ends_turn else kept,
+            era=state.era + 1,
+            closed_at=self.at,
+            in_review=False,
+        )
+
+
+@dataclass(frozen=True)
+class ReviewBegun(Event):
+    def apply(self, state: Dipnomicy) -> Game:
+        return changed(state, in_review=True)
+
+
+@dataclass(frozen=True)
+class Eliminated(Event):
+    public = True
+    countries: tuple[str, ...]
+
+    def apply(self, state: Dipnomicy) -> Game:
+        return changed(state, eliminated=state.eliminated + self.countries)
+
+
+def on_due(minutes: Minutes[Dipnomicy]) -> None:
+    state = minutes.state
+    if not state.reminded:
+        minutes.record(schedule.Reminded())
+    elif state.setting("absentees") == "extend" and not state.extended and silent(state):
+        length = schedule.length_of(state, "retreat")
+        deadline = schedule.full_period(state, minutes.request.now, length)
+        minutes.record(schedule.DeadlineMoved(deadline, extension=True))
+        minutes.announce(note("dipnomicy.extended", deadline=deadline.isoformat()))
+    else:
+        close(minutes)
+
+
+def close(minutes: Minutes[Dipnomicy]) -> None:
+    if minutes.state.setting("review"):
+        minutes.record(ReviewBegun())
+    else:
+        resolve(minutes)
+
+
+def close_if_all_ready(minutes: Minutes[Dipnomicy]) -> None:
+    state = minutes.state
+    if schedule.next_deadline(state) and state.setting("resolve_early"):
+        called = on_call(state)
+        if called and all(Flag("ready") in state.filed(player, Flag) for player in called):
+            close(minutes)
+
+
+def _check_named(state: Dipnomicy, turn: int | None, phase: Phase | None) -> None:
+    schedule.under_way(state)
+    if turn not in (None, state.turn) or phase not in (None, state.phase):
+        raise Refusal("dipnomicy.not_this_turn", turn=state.turn, phase=state.phase)
+
+
+def resolve_now(minutes: Minutes[Dipnomicy], action: actions.ResolveTurn) -> None:
+    _check_named(minutes.state, action.turn, action.phase)
+    minutes.announce(note("referee.resolved_early", turn=action.turn), urgent=False)
+    (resolve if minutes.state.in_review else close)(minutes)
+
+
+def publish_report(minutes: Minutes[Dipnomicy], action: actions.PublishReport) -> None:
+    _check_named(minutes.state, action.turn, None)
+    if not minutes.state.in_review:
+        raise Refusal("dipnomicy.nothing_in_review", turn=minutes.state.turn)
+    minutes.say(note("referee.published"))
+    resolve(minutes)
+
+
+def resolve(minutes: Minutes[Dipnomicy]) -> None:
+    before = minutes.state
+    filed = {player: before.filed(player, FiledOrder) for player in before.players()}
+    orders = [each.order for given in filed.values() for each in given]
+    judged = adjudicate(before.board, before.position, before.mechanics, before.phase, orders)
+    minutes.record(PositionChanged(judged.position))
+    remarks = _custom_orders(minutes, filed)
+    following = _following_phase(minutes, remarks)
+    decided: list[Proposal] = []
+    published: tuple[Proposal, ...] = ()
+    if following is None and not minutes.state.over:
+        decided = _end_turn(minutes, before)
+        published = () if minutes.state.over else proposing.publish(minutes, before)
+    absent = silent(before)
+    if before.setting("absentees") == "remove" and before.phase == "movement":
+        remarks += [remark for name in absent for remark in roster.replace_absentee(minutes, name)]
+    after = minutes.state
+    report = Report(
+        turn=before.turn,
+        phase=before.phase,
+        at=minutes.request.now,
+        era=before.era,
+        board=before.board_index,
+        board_after=after.board_index,
+        mechanics=before.mechanics,
+        before=before.position,
+        outcomes=tuple(
+            replace(outcome, why=cited(before, outcome.why)) for outcome in judged.outcomes
+        ),
+        moved=judged.position,
+        after=after.position,
+        holders=before.holders_of,
+        silent=tuple(sorted(power for name in absent for power in before.countries(name))),
+        remarks=tuple(remarks),
+        decided=tuple(decided),
+        published=published,
+        balances=all_balances(after),
+        wins=after.wins[len(before.wins) :],
+    )
+    closed_at = min(minutes.request.at, schedule.under_way(before))
+    minutes.record(
+        PhaseResolved(
+            minutes.request.at if before.paused_at else closed_at, report, following is None
+        )
+    )
+    if not after.over:
+        schedule.open_phase(minutes, before.turn + (following is None), following or "movement")
+
+
+def _custom_orders(minutes: Minutes[Dipnomicy], filed: dict[str, list[FiledOrder]]) -> list[Note]:
+    """In order of territory, so that the order of arrival plays no part."""
+    remarks: list[Note] = []
+    customs = [(each, player) for player, given in filed.items() for each in given]
+    for each, player in sorted(customs, key=lambda pair: pair[0].order.at):
+        if each.custom is None:
+            continue
+        here = territory_of(each.order.at)
+        remarks.append(note("game.custom", by=each.order.power, text=each.text))
+        units = minutes.state.position.units
+        unit = next(
+            (u for u in units if territory_of(u.at) == here and u.power == each.order.power), None
+        )
+        try:
+            if unit is None:
+                raise Refusal("dipnomicy.unit_gone")
+            remarks += plugged.call(minutes, each.custom, player, each.words, unit)
+        except Refusal as refusal:
+            remarks.append(refusal.note)
+    return remarks
+
+
+def _following_phase(minutes: Minutes[Dipnomicy], remarks: list[Note]) -> Phase | None:
+    """The turn's next phase, if it has one. Centres change hands once retreats are over."""
+    state = minutes.state
+    if state.position.dislodged:
+        return "retreat"
+    if state.phase == "adjustment":
+        return None
+    in_season = state.mechanics.capture != "each_second_turn" or state.turn % 2 == 0
+    if in_season and state.mechanics.capture != "off":
+        minutes.record(PositionChanged(capture(state.board, state.position)))
+    if in_season:
+        remarks += _eliminate(minutes)
+        _check_victory(minutes)
+    state = minutes.state
+    due = in_season and not state.over and adjustments(state.board, state.position, state.mechanics)
+    return "adjustment" if due else None
+
+
+def _eliminate(minutes: Minutes[Dipnomicy]) -> list[Note]:
+    state, position = minutes.state, minutes.state.position
+    out = [power for power in state.holders("country") if power not in position.owners.values()]
+    if not out or not state.setting("elimination"):
+        return []
+    units = tuple(unit for unit in position.units if unit.power not in out)
+    minutes.record(Eliminated(tuple(out)), PositionChanged(replace(position, units=units)))
+    return [note("dipnomicy.eliminated", countries=out)]
+
+
+def _check_victory(minutes: Minutes[Dipnomicy]) -> None:
+    state, needed = minutes.state, minutes.state.number("victory_centres")
+    centres = Counter(state.position.owners.values())
+    best = max(centres.values(), default=0)
+    if needed and best >= needed:
+        leaders = sorted(power for power, count in centres.items() if count == best)
+        winners = dict.fromkeys(state.holders_of.get(power, power) for power in leaders)
+        declare_win(
+            minutes, winners, note("dipnomicy.won_by_centres", countries=leaders, centres=best)
+        )
+    elif (
+        state.setting("elimination")
+        and state.eliminated
+        and len(state.players()) == 1
+        and not state.abandoned
+    ):
+        declare_win(minutes, state.players(), note("dipnomicy.won_by_survival"))
+
+
+def _end_turn(minutes: Minutes[Dipnomicy], before: Dipnomicy) -> list[Proposal]:
+    """Whoever was a player at the deadline votes, even if these moves have eliminated them."""
+    decided = count_votes(before, secret=bool(before.setting("anonymous_votes")))
+    adopted = [proposal.number for proposal in decided if proposal.status == "adopted"]
+    pay_income(minutes, [before.authors[number] for number in adopted if number in before.authors])
+    decided = settle(minutes, decided)
+    check_for_win(minutes)
+    survivors = minutes.state.players()
+    agreed = survivors and all(Flag("draw") in before.filed(player, Flag) for player in survivors)
+    if agreed and before.setting("agreed_draws") and not minutes.state.over:
+        declare_win(minutes, survivors, note("dipnomicy.drawn"))
+    return decided

@@ -1,0 +1,138 @@
+"""The way in to both games: `decide` an action, or let time pass."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import is_dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from bot.game import actions, attributes, people, plugged, rulings, tasks
+from bot.game.actions import Action, Kind
+from bot.game.dipnomicy.procedure import DIPNOMICY
+from bot.game.dipnomicy.roster import holder_named
+from bot.game.dipnomicy.state import Dipnomicy
+from bot.game.minutes import Minutes, Procedure, Request
+from bot.game.nomic.procedure import NOMIC
+from bot.game.nomic.state import Nomic
+from bot.game.notes import Refusal, note
+from bot.game.state import Event, Game
+from bot.game.voiding import void
+
+STATES: dict[Kind, type[Game]] = {"nomic": Nomic, "dipnomicy": Dipnomicy}
+_PROCEDURES: dict[Kind, Procedure[Any]] = {"nomic": NOMIC, "dipnomicy": DIPNOMICY}
+
+
+def _descendants(base: type[Event]) -> Iterator[type[Event]]:
+    for child in base.__subclasses__():
+        yield child
+        yield from _descendants(child)
+
+
+EVENTS = {event.__name__: event for event in _descendants(Event) if is_dataclass(event)}
+
+
+def minutes_for(state: Game, request: Request) -> Minutes[Any]:
+    return Minutes(state, request, _PROCEDURES[state.kind])
+
+
+def decide(state: Game, action: Action, request: Request) -> Minutes[Any]:
+    """The events that an action leads to, with notes for its receipt. Or raises a Refusal."""
+    if isinstance(action, actions.Command) and not request.referee:
+        raise Refusal("game.referee_only", kind=state.kind)
+    minutes = minutes_for(state, request)
+    _dispatch(minutes, action)
+    return minutes
+
+
+def next_due(state: Game) -> datetime | None:
+    """When `pass_time` next has work to do."""
+    return _PROCEDURES[state.kind].next_due(state)
+
+
+def next_deadline(state: Game) -> datetime | None:
+    return _PROCEDURES[state.kind].next_deadline(state)
+
+
+def pass_time(state: Game, request: Request) -> Minutes[Any]:
+    """Do the one thing that falls due at `request.at`."""
+    minutes = minutes_for(state, request)
+    minutes.procedure.on_due(minutes)
+    return minutes
+
+
+def _dispatch(minutes: Minutes[Any], action: Action) -> None:
+    decider = minutes.procedure.deciders.get(type(action)) or _SHARED.get(type(action))
+    if decider is None:
+        raise Refusal("game.unregulated", kind=minutes.state.kind)
+    if minutes.state.over and not isinstance(action, _AFTER_THE_END):
+        raise Refusal("game.over")
+    decider(minutes, action)
+
+
+def _act_for(minutes: Minutes[Any], action: actions.ActFor) -> None:
+    state = minutes.state
+    secret = isinstance(state, Dipnomicy)
+    player = (
+        holder_named(state, action.player)
+        if secret
+        else people.find_player(action.player, state.players())
+    )
+    stand_in = Minutes(
+        state,
+        replace(minutes.request, address=state.people[player].addresses[0]),
+        minutes.procedure,
+    )
+    for each in action.actions:
+        if isinstance(each, actions.Command):
+            raise Refusal("game.cannot_act_for")
+        _dispatch(stand_in, each)
+    minutes.record(*stand_in.events)
+    minutes.announce(
+        note("referee.acted_for", name=player),
+        details=() if secret else stand_in.notes,
+        urgent=not secret,
+    )
+    if secret:
+        minutes.say(*stand_in.notes)
+
+
+def _void_message(minutes: Minutes[Any], action: actions.VoidMessage) -> None:
+    public = void(minutes, action.message) or isinstance(minutes.state, Nomic)
+    minutes.announce(
+        note("referee.voided", reference=action.message if public else None), urgent=public
+    )
+
+
+def _disown(minutes: Minutes[Any], action: actions.Disown) -> None:
+    """The service has made sure that the message claimed to be this sender's."""
+    assert action.message is not None
+    name = people.sender(minutes).name
+    if void(minutes, action.message) or isinstance(minutes.state, Nomic):
+        minutes.announce(note("game.disowned", name=name, reference=action.message))
+    else:
+        minutes.say(note("game.disowned", name=name, reference=action.message))
+
+
+_AFTER_THE_END = (
+    actions.RollBack,
+    actions.UndoRollBack,
+    actions.Clarify,
+    actions.CloseTask,
+    actions.SetAddress,
+)
+_SHARED: dict[type[Action], Callable[[Minutes[Any], Any], None]] = {
+    actions.SetAddress: people.set_address,
+    actions.Disown: _disown,
+    actions.Transfer: attributes.transfer,
+    actions.Custom: plugged.custom_action,
+    actions.Decree: rulings.decree,
+    actions.Veto: rulings.veto,
+    actions.Clarify: rulings.clarify,
+    actions.NumberRule: rulings.number_rule,
+    actions.AttachEffects: rulings.attach_effects,
+    actions.MarkTextOnly: rulings.mark_text_only,
+    actions.KeepSetting: rulings.keep_setting,
+    actions.RollDice: rulings.roll_dice,
+    actions.CloseTask: tasks.close_task,
+    actions.ActFor: _act_for,
+    actions.VoidMessage: _void_message,
+}

@@ -1,0 +1,119 @@
+"""The working record of one decision.
+
+A decider notes events in the minutes and sees the state that they lead to. If it raises a Refusal
+the minutes are thrown away, so an action takes effect wholly or not at all.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Generic, TypeVar
+
+from bot.game.actions import Action, Change
+from bot.game.board.map import Board
+from bot.game.effects import Effect
+from bot.game.extension import Plugin
+from bot.game.notes import Note, Refusal
+from bot.game.records import Amendment, Draw, Notice
+from bot.game.rulebook.settings import SETTINGS, Setting
+from bot.game.state import Event, Game, Step, changed
+
+G = TypeVar("G", bound=Game)
+
+
+@dataclass(frozen=True)
+class Request:
+    """Who asks, and when. `at` is when the letter arrived; `now`, when reports will go out."""
+
+    at: datetime
+    now: datetime
+    address: str | None = None
+    display_name: str = ""
+    referee: bool = False
+    past: Callable[[], Iterator[Step]] = lambda: iter(())
+    maps: Mapping[str, Callable[[], Board]] = field(default_factory=dict)
+    plugins: tuple[Plugin, ...] = ()
+
+
+@dataclass(frozen=True)
+class Procedure(Generic[G]):
+    """What makes one kind of game differ from the other."""
+
+    deciders: Mapping[type[Action], Callable[["Minutes[G]", Any], None]]
+    carry_out: Callable[["Minutes[G]", Effect], Note]
+    check_settings: Callable[["Minutes[G]"], None]
+    presets: Callable[[G], Mapping[str, Mapping[str, str]]]
+    read_prose: Callable[[tuple[Change, ...], str | None, bool], tuple[Change, ...]]
+    next_due: Callable[[G], datetime | None]
+    next_deadline: Callable[[G], datetime | None]
+    on_due: Callable[["Minutes[G]"], None]
+
+
+@dataclass(frozen=True)
+class Announced(Event):
+    public = True
+    notice: Notice
+
+    def apply(self, state: Game) -> Game:
+        return changed(state, notices=(*state.notices, self.notice))
+
+    def undo(self, before: Game, current: Game) -> Iterable[Event]:
+        return ()
+
+
+@dataclass
+class Minutes(Generic[G]):
+    """`notes` and `preview` are for the receipt."""
+
+    state: G
+    request: Request
+    procedure: Procedure[G]
+    events: list[Event] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    preview: tuple[Amendment, ...] = ()
+
+    def record(self, *events: Event) -> None:
+        for event in events:
+            self.state = event.apply(self.state)  # type: ignore[assignment]
+            self.events.append(event)
+
+    def say(self, *notes: Note) -> None:
+        self.notes += notes
+
+    def announce(
+        self,
+        what: Note,
+        *,
+        urgent: bool = True,
+        details: Iterable[Note] = (),
+        amendments: tuple[Amendment, ...] = (),
+        draw: Draw | None = None,
+    ) -> None:
+        """Tell everyone, the sender included."""
+        details = tuple(details)
+        at, era = self.request.now, self.state.era
+        self.record(Announced(Notice(what, at, era, urgent, details, amendments, draw)))
+        self.say(what, *details)
+
+    def trial(self) -> "Minutes[G]":
+        """Scratch minutes, for finding out what would happen."""
+        return Minutes(self.state, self.request, self.procedure)
+
+    def player(self) -> str:
+        """The sender's name, who must be playing."""
+        person = self.state.person_at(self.request.address)
+        if person is None:
+            raise Refusal("game.not_a_player", address=self.request.address, kind=self.state.kind)
+        if person.waiting:
+            raise Refusal("game.still_waiting")
+        if person.name not in self.state.players():
+            raise Refusal("game.eliminated")
+        return person.name
+
+    def settings(self) -> dict[str, Setting]:
+        return settings_table(self.state, self.request.plugins)
+
+
+def settings_table(state: Game, plugins: Iterable[Plugin]) -> dict[str, Setting]:
+    added = {setting.name: setting for plugin in plugins for setting in plugin.settings}
+    return SETTINGS[state.kind] | {n: s for n, s in added.items() if n not in SETTINGS[state.kind]}

@@ -1,0 +1,212 @@
+"""The nweek: its ndays, and the opening and closing of Voting.
+
+One catch-up never both opens and closes Voting. A ballot that goes out on its own nday keeps the
+calendar; one that is later than that makes the game wait, and Voting gets its full length.
+"""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+
+from bot.game.actions import SetClock, StartClock, StopClock
+from bot.game.adoption import count_votes, settle
+from bot.game.attributes import all_balances, check_for_win, pay_income
+from bot.game.minutes import Minutes
+from bot.game.names import same_name
+from bot.game.nomic import elections, points
+from bot.game.nomic.posts import end_terms
+from bot.game.nomic.state import Clock, Election, Nomic, Results
+from bot.game.notes import Refusal, note
+from bot.game.post_room import expired_holds
+from bot.game.proposals import ProposalRecorded
+from bot.game.rulebook.settings import duration
+from bot.game.state import Event, Game, changed
+
+_EPOCH = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class ClockChanged(Event):
+    public = True
+    clock: Clock
+
+    def apply(self, state: Nomic) -> Game:
+        return changed(state, clock=self.clock)
+
+
+@dataclass(frozen=True)
+class NweekOpened(Event):
+    public = True
+    clock: Clock
+
+    def apply(self, state: Nomic) -> Game:
+        return changed(state, clock=self.clock, period=state.period + 1, file={})
+
+
+@dataclass(frozen=True)
+class VotingOpened(Event):
+    public = True
+    at: datetime
+    elections: tuple[Election, ...]
+
+    def apply(self, state: Nomic) -> Game:
+        opened = {election.post: election for election in self.elections}
+        return changed(state, voting=True, elections=opened, closed_at=self.at)
+
+
+@dataclass(frozen=True)
+class VotingClosed(Event):
+    public = True
+    at: datetime
+    results: Results
+
+    def apply(self, state: Nomic) -> Game:
+        return changed(
+            state,
+            voting=False,
+            elections={},
+            file={},
+            results=(*state.results, self.results),
+            era=state.era + 1,
+            closed_at=self.at,
+        )
+
+
+def _nday(state: Nomic) -> timedelta:
+    return duration(state.setting("nday_length"))
+
+
+def end_of_nday(state: Nomic, moment: datetime) -> datetime:
+    """The end of an nday that is under way, or begins, at this moment."""
+    length = _nday(state)
+    step = min(length, timedelta(days=1))
+    start = moment - (moment - _EPOCH - timedelta(hours=state.number("nday_hour"))) % step
+    return start + length
+
+
+def next_due(state: Nomic) -> datetime | None:
+    return None if state.over else state.clock.ends
+
+
+def end_of(state: Nomic, nday: int) -> datetime | None:
+    """When an nday of this nweek will end, if the clock runs on."""
+    ends = next_due(state)
+    return ends and ends + _nday(state) * max(0, nday - state.clock.nday)
+
+
+def next_deadline(state: Nomic) -> datetime | None:
+    starts = state.number("voting_starts")
+    if state.voting:
+        return end_of(state, state.last_voting_day)
+    ahead = 0 if state.clock.nday < starts else state.number("nweek_length")
+    return end_of(state, ahead + starts - 1)
+
+
+def on_due(minutes: Minutes[Nomic]) -> None:
+    """The nday has ended."""
+    clock, at, now = minutes.state.clock, minutes.request.at, minutes.request.now
+    last_day = clock.nday >= minutes.state.number("nweek_length")
+    if minutes.state.voting and clock.nday >= minutes.state.last_voting_day:
+        _close_voting(minutes)
+    state = minutes.state
+    if state.over:
+        return
+    ends, starts = end_of_nday(state, at), state.number("voting_starts")
+    # A whole nday from now, rounded up so that ndays still change at their usual hour.
+    afresh = end_of_nday(state, end_of_nday(state, now - timedelta.resolution))
+    if last_day or clock.nday >= state.number("nweek_length"):
+        missed = now >= ends + _nday(state) * (starts - 2)
+        open_nweek(minutes, Clock(clock.nweek + 1, 1, end_of_nday(state, now) if missed else ends))
+    elif clock.nday + 1 == starts and not state.voting:
+        minutes.record(ClockChanged(Clock(clock.nweek, starts, ends if now < ends else afresh)))
+        _open_voting(minutes)
+    else:
+        minutes.record(ClockChanged(Clock(clock.nweek, clock.nday + 1, ends)))
+
+
+def open_nweek(minutes: Minutes[Nomic], clock: Clock) -> None:
+    minutes.record(NweekOpened(clock))
+    minutes.record(*expired_holds(minutes.state))
+
+
+def _open_voting(minutes: Minutes[Nomic]) -> None:
+    pending = minutes.state.live.values()
+    minutes.record(*(ProposalRecorded(replace(proposal, status="open")) for proposal in pending))
+    minutes.record(VotingOpened(minutes.request.at, elections.new_elections(minutes.state)))
+
+
+def _close_voting(minutes: Minutes[Nomic]) -> None:
+    before = minutes.state
+    decided = count_votes(before, secret=False, conflicts=str(before.setting("conflicts")))
+    authors = [
+        before.authors[proposal.number]
+        for proposal in decided
+        if proposal.status == "adopted" and proposal.number in before.authors
+    ]
+    # Paid before anything is adopted: a rule pays nothing for the vote that made it.
+    points.award(minutes, decided, authors)
+    pay_income(minutes, authors)
+    remarks = end_terms(minutes)
+    if before.setting("elections_first"):
+        counted = elections.resolve(minutes)
+        settle(minutes, decided)
+    else:
+        settle(minutes, decided)
+        counted = elections.resolve(minutes)
+    balances = all_balances(minutes.state)
+    check_for_win(minutes)
+    results = Results(
+        before.clock.nweek,
+        minutes.request.now,
+        counted,
+        tuple(proposal.number for proposal in decided),
+        tuple(remarks),
+        balances,
+        minutes.state.wins[len(before.wins) :],
+    )
+    minutes.record(VotingClosed(minutes.request.at, results))
+
+
+def stop(minutes: Minutes[Nomic], action: StopClock) -> None:
+    clock = minutes.state.clock
+    if clock.ends is None:
+        raise Refusal("referee.already_stopped")
+    minutes.record(ClockChanged(replace(clock, ends=None)))
+    minutes.announce(note("nomic.clock_stopped", ndate=clock.ndate))
+
+
+def start(minutes: Minutes[Nomic], action: StartClock) -> None:
+    clock = minutes.state.clock
+    if clock.ends is not None:
+        raise Refusal("referee.already_running")
+    ends = end_of_nday(minutes.state, minutes.request.now)
+    minutes.record(ClockChanged(replace(clock, ends=ends)))
+    minutes.announce(note("nomic.clock_started", ndate=clock.ndate, ends=ends.isoformat()))
+
+
+def set_clock(minutes: Minutes[Nomic], action: SetClock) -> None:
+    """Setting it past the end of an open Voting counts the votes; setting it back prolongs it."""
+    state, old = minutes.state, minutes.state.clock
+    length = state.number("nweek_length")
+    days = {state.nday_name(n): n for n in range(1, length + 1)} | {
+        str(n): n for n in range(1, length + 1)
+    }
+    written = action.nday.lstrip("0")
+    nday = days.get(written if written.isdigit() else same_name(written, days) or "?")
+    nweek = old.nweek if action.nweek is None else action.nweek
+    if nday is None or nweek < 1:
+        raise Refusal("nomic.no_such_ndate", nday=action.nday, length=length)
+    clock = Clock(nweek, nday, old.ends and end_of_nday(state, minutes.request.now))
+    minutes.announce(note("nomic.clock_set", ndate=clock.ndate, name=state.nday_name(nday)))
+    if state.voting and (nweek, nday) > (old.nweek, state.last_voting_day):
+        _close_voting(minutes)
+    state = minutes.state
+    if nweek != old.nweek and not state.voting:
+        open_nweek(minutes, clock)
+    else:
+        minutes.record(ClockChanged(clock))
+    if (
+        not state.voting
+        and not state.over
+        and state.number("voting_starts") <= nday <= state.last_voting_day
+    ):
+        _open_voting(minutes)

@@ -1,0 +1,136 @@
+"""Candidatures, ranked Votes, and Elections from opening to result."""
+
+from dataclasses import replace
+
+from bot.game.actions import Rank, Stand, StandDown
+from bot.game.draws import commitment, draw, keyed
+from bot.game.filing import file, on_file
+from bot.game.minutes import Minutes
+from bot.game.names import same_name
+from bot.game.nomic import borda
+from bot.game.nomic.posts import install, meant_post, term_ends_now
+from bot.game.nomic.state import Election, Nomic, Post
+from bot.game.notes import Refusal, note
+from bot.game.records import Candidature, Ranking
+
+
+def _contestable(state: Nomic, post: Post) -> bool:
+    return bool(state.setting("elect_held_posts")) or not post.holder or term_ends_now(state, post)
+
+
+def stand(minutes: Minutes[Nomic], action: Stand) -> None:
+    state, player = minutes.state, minutes.player()
+    post = meant_post(state, action.post, list(state.posts), "stand")
+    first, last = state.number("candidatures_open"), state.last_candidature_day
+    if state.voting or not first <= state.clock.nday <= last:
+        raise Refusal(
+            "nomic.not_candidature_season",
+            first=state.nday_name(first) or f"nday {first}",
+            last=state.nday_name(last) or f"nday {last}",
+            today=state.clock.ndate,
+        )
+    if not _contestable(state, post):
+        raise Refusal("nomic.post_held", post=post.name)
+    if player not in state.candidates(post.name):
+        file(minutes, player, f"candidature {post.name}", Candidature(post.name))
+    minutes.say(note("nomic.standing", post=post.name, nday=state.number("voting_starts")))
+
+
+def stand_down(minutes: Minutes[Nomic], action: StandDown) -> None:
+    state, player = minutes.state, minutes.player()
+    sought = [candidature.post for candidature in state.filed(player, Candidature)]
+    post = meant_post(state, action.post, sought, "stand_down")
+    if post.name not in sought:
+        raise Refusal("nomic.not_standing", post=post.name)
+    file(minutes, player, f"candidature {post.name}", None)
+    minutes.say(note("nomic.stood_down", post=post.name))
+
+
+def rank(minutes: Minutes[Nomic], action: Rank) -> None:
+    state, player = minutes.state, minutes.player()
+    if not state.elections:
+        raise Refusal("nomic.no_election", post=action.post)
+    fitting = [
+        post
+        for post in (state.elections if action.post is None else ())
+        if all(same_name(name, state.candidates(post)) for name in action.ranking)
+    ]
+    post = meant_post(state, action.post, fitting or list(state.elections), "rank").name
+    if post not in state.elections:
+        raise Refusal("nomic.no_election", post=post)
+    candidates = state.candidates(post)
+    ranking: list[str] = []
+    for written in action.ranking:
+        name = same_name(written, candidates)
+        if name is None:
+            raise Refusal(
+                "nomic.not_a_candidate", name=written, post=post, candidates=list(candidates)
+            )
+        if name in ranking:
+            raise Refusal("nomic.ranked_twice", name=name)
+        ranking.append(name)
+    if len(ranking) < len(candidates) and not state.setting("partial_rankings"):
+        raise Refusal("nomic.ranking_incomplete", candidates=list(candidates))
+    if on_file(state, player, f"ranking {post}") and not state.setting("vote_changes"):
+        raise Refusal("law.vote_is_final")
+    file(minutes, player, f"ranking {post}", Ranking(post, tuple(ranking)))
+    minutes.say(note("nomic.ranked", post=post, ranking=ranking))
+
+
+def _tie_secret(state: Nomic, post: str) -> str:
+    return keyed(state.secret, f"tie {state.era} {post}")
+
+
+def new_elections(state: Nomic) -> tuple[Election, ...]:
+    return tuple(
+        Election(name, state.clock.ndate, candidates, commitment(_tie_secret(state, name)))
+        for name, post in state.posts.items()
+        if (candidates := state.candidates(name)) and _contestable(state, post)
+    )
+
+
+def count(state: Nomic, election: Election) -> Election:
+    """Whoever has left or stood down is struck from every Vote."""
+    standing = state.candidates(election.post)
+    candidates = tuple(name for name in election.candidates if name in standing)
+    votes = {
+        player: tuple(name for name in ranking.candidates if name in candidates)
+        for player in state.players()
+        for ranking in state.filed(player, Ranking)
+        if ranking.post == election.post
+    }
+    reading = bool(state.setting("unlisted_rank_below"))
+    totals = borda.ranks(candidates, votes, reading)
+    leaders = borda.leaders(totals)
+    otherwise = borda.leaders(borda.ranks(candidates, votes, not reading))
+    tie = None
+    if len(leaders) > 1 and state.setting("election_ties") == "draw":
+        tie = draw(_tie_secret(state, election.post), borda.draw_data(votes), [len(leaders)])
+    winner = leaders[tie.numbers[0]] if tie else next((c for c in candidates if c in leaders), None)
+    if (
+        len(candidates) == 1
+        and not any(votes.values())
+        and not state.setting("sole_candidate_wins")
+    ):
+        winner = None
+    return replace(
+        election,
+        candidates=candidates,
+        status="resolved",
+        votes=votes,
+        unlisted_rank_below=reading,
+        ranks=totals,
+        winner=winner,
+        draw=tie,
+        other_leaders=otherwise if otherwise != leaders else (),
+    )
+
+
+def resolve(minutes: Minutes[Nomic]) -> tuple[Election, ...]:
+    counted = tuple(count(minutes.state, e) for e in minutes.state.elections.values())
+    for election in counted:
+        if election.winner:
+            install(
+                minutes, minutes.state.posts[election.post], election.winner, minutes.state.era + 1
+            )
+    return counted

@@ -1,0 +1,102 @@
+"""Calls for judgment, and their answers."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from bot.game.actions import CallJudgment, Judge
+from bot.game.draws import dealt, standing_draw
+from bot.game.minutes import Minutes
+from bot.game.names import same_name
+from bot.game.nomic.state import Judgment, Nomic
+from bot.game.notes import Refusal, note
+from bot.game.state import Event, Game, changed, without
+
+_RULE_NUMBER = r"\d+(?:-\d+)?"
+_CITATION = re.compile(rf"\b(?:rules?\s*|r)((?:{_RULE_NUMBER}(?:/\d+)?(?:,|\s|and|or)*)+)", re.I)
+
+
+@dataclass(frozen=True)
+class JudgmentRecorded(Event):
+    public = True
+    judgment: Judgment
+
+    def apply(self, state: Nomic) -> Game:
+        judgments = state.judgments | {self.judgment.number: self.judgment}
+        called = max(state.judgments_called, self.judgment.number)
+        return changed(state, judgments=judgments, judgments_called=called)
+
+    def undo(self, before: Nomic, current: Nomic) -> Iterable[Event]:
+        earlier = before.judgments.get(self.judgment.number)
+        return [JudgmentRecorded(earlier) if earlier else JudgmentStruck(self.judgment.number)]
+
+
+@dataclass(frozen=True)
+class JudgmentStruck(Event):
+    public = True
+    number: int
+
+    def apply(self, state: Nomic) -> Game:
+        return changed(state, judgments=without(state.judgments, self.number))
+
+
+def _cited(state: Nomic, text: str) -> tuple[str, ...]:
+    named = [
+        n for run in _CITATION.findall(text) for n in re.findall(rf"(?<![/\d]){_RULE_NUMBER}", run)
+    ]
+    return tuple(n for n in dict.fromkeys(named) if n in state.law.rulebook.rules)
+
+
+def call(minutes: Minutes[Nomic], action: CallJudgment) -> None:
+    state, caller = minutes.state, minutes.player()
+    number = state.judgments_called + 1
+    post = same_name(str(state.setting("judge_post")), state.posts)
+    judge, made = state.posts[post].holder if post else None, None
+    if judge in (None, caller):
+        eligible = sorted(player for player in state.players() if player != caller)
+        if eligible:
+            made = standing_draw(
+                minutes, f"judgment {number}: {', '.join(eligible)}", [len(eligible)]
+            )
+        judge = dealt(eligible, made)[0] if made else None
+    rules = _cited(state, action.statement)
+    judgment = Judgment(number, action.statement, caller, judge, state.clock.ndate, rules, made)
+    minutes.record(JudgmentRecorded(judgment))
+    called = note(
+        "nomic.judgment_called",
+        number=number,
+        caller=caller,
+        judge=judge,
+        statement=action.statement,
+    )
+    minutes.announce(called, draw=made)
+
+
+def judge(minutes: Minutes[Nomic], action: Judge) -> None:
+    """The Administrator may answer any call, so that none waits for ever on an absent judge."""
+    state, request = minutes.state, minutes.request
+    person = state.person_at(request.address)
+    name = person.name if person else None
+    waiting = [j for j in state.judgments.values() if j.answer is None]
+    mine = [j for j in waiting if request.referee or (name is not None and j.judge == name)]
+    meant = [j for j in mine if action.number in (None, j.number)]
+    if len(meant) != 1:
+        raise Refusal("nomic.not_judge", number=action.number, numbers=[j.number for j in mine])
+    (called,) = meant
+    by = name if called.judge == name else None
+    rules = _cited(state, f"{called.statement}\n{action.reasons}")
+    minutes.record(
+        JudgmentRecorded(
+            replace(called, judge=by, answer=action.answer, reasons=action.reasons, rules=rules)
+        )
+    )
+    minutes.announce(
+        note(
+            "nomic.judged",
+            number=called.number,
+            judge=by,
+            statement=called.statement,
+            answer=action.answer,
+            reasons=action.reasons,
+        )
+    )

@@ -1,0 +1,35 @@
+"""Points: an attribute that the setting `points` brings into being and pays."""
+
+from collections import Counter
+
+from bot.game.attributes import AttributeDefined, pay
+from bot.game.effects import DefineAttribute
+from bot.game.minutes import Minutes
+from bot.game.nomic.state import Nomic
+from bot.game.records import Proposal, Ranking
+
+POINTS = DefineAttribute("points", minimum=None)
+
+
+def define_if_on(minutes: Minutes[Nomic]) -> None:
+    if minutes.state.setting("points") and "points" not in minutes.state.law.attributes:
+        minutes.record(AttributeDefined(POINTS, None))
+
+
+def award(minutes: Minutes[Nomic], decided: list[Proposal], adopted_authors: list[str]) -> None:
+    """Voting pays once an nweek, however many votes a player cast."""
+    state = minutes.state
+    if not state.setting("points"):
+        return
+    voters = {player for proposal in decided if proposal.tally for player in proposal.tally.votes}
+    adoptions = Counter(adopted_authors)
+    gains = {
+        player: adoptions[player] * state.number("points_for_adoption")
+        + (
+            state.number("points_for_voting")
+            if player in voters or state.filed(player, Ranking)
+            else 0
+        )
+        for player in state.players()
+    }
+    pay(minutes, state.law.attributes["points"], gains)

@@ -1,0 +1,102 @@
+"""Posts and their holders."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from bot.game.actions import Resign
+from bot.game.effects import AbolishPost, CreatePost, Effect, PostEffect, SetTerm
+from bot.game.minutes import Minutes
+from bot.game.names import is_slip, same_name
+from bot.game.nomic.state import Nomic, Post
+from bot.game.notes import Note, Refusal, note
+from bot.game.people import find_player
+from bot.game.state import Event, Game, changed, without
+
+
+@dataclass(frozen=True)
+class PostRecorded(Event):
+    public = True
+    post: Post
+
+    def apply(self, state: Nomic) -> Game:
+        return changed(state, posts=state.posts | {self.post.name: self.post})
+
+    def undo(self, before: Nomic, current: Nomic) -> Iterable[Event]:
+        name = self.post.name
+        earlier = before.posts.get(name)
+        if earlier is None or earlier.holder not in (None, *current.people):
+            raise Refusal("game.cannot_void")
+        return [PostRecorded(earlier)] if current.posts.get(name) == self.post else []
+
+
+@dataclass(frozen=True)
+class PostAbolished(Event):
+    public = True
+    name: str
+
+    def apply(self, state: Nomic) -> Game:
+        posts, elections = without(state.posts, self.name), without(state.elections, self.name)
+        return changed(state, posts=posts, elections=elections)
+
+
+def find_post(state: Nomic, written: str) -> Post:
+    slips = [name for name in state.posts if is_slip(written, name)]
+    name = same_name(written, state.posts) or (slips[0] if len(slips) == 1 else None)
+    if name is None:
+        raise Refusal("nomic.unknown_post", name=written, posts=list(state.posts))
+    return state.posts[name]
+
+
+def meant_post(state: Nomic, written: str | None, possible: list[str], example: str) -> Post:
+    """The Post named, or else the only one that the sender can mean."""
+    if written is None and len(possible) != 1:
+        raise Refusal("nomic.which_post", posts=possible or list(state.posts), example=example)
+    return find_post(state, written or possible[0])
+
+
+def install(minutes: Minutes[Nomic], post: Post, holder: str | None, since: int = 0) -> None:
+    minutes.record(PostRecorded(replace(post, holder=holder, since=since)))
+
+
+def resign(minutes: Minutes[Nomic], action: Resign) -> None:
+    player = minutes.player()
+    held = [post.name for post in minutes.state.posts.values() if post.holder == player]
+    post = meant_post(minutes.state, action.post, held, "resign")
+    if post.holder != player:
+        raise Refusal("nomic.not_holder", post=post.name)
+    install(minutes, post, None)
+    minutes.announce(note("nomic.resigned", name=player, post=post.name), urgent=False)
+
+
+def term_ends_now(state: Nomic, post: Post) -> bool:
+    """Whether the holder's term ends with this nweek's Voting."""
+    return bool(post.holder and post.term and state.era + 1 - post.since >= post.term)
+
+
+def end_terms(minutes: Minutes[Nomic]) -> list[Note]:
+    ended = [post for post in minutes.state.posts.values() if term_ends_now(minutes.state, post)]
+    for post in ended:
+        install(minutes, post, None)
+    return [note("nomic.term_ended", name=post.holder, post=post.name) for post in ended]
+
+
+def carry_out(minutes: Minutes[Nomic], effect: Effect) -> Note:
+    state = minutes.state
+    if not isinstance(effect, PostEffect):
+        raise Refusal("law.wrong_game", kind="nomic")
+    if isinstance(effect, CreatePost):
+        name = " ".join(effect.post.split())
+        if other := same_name(name, state.posts):
+            raise Refusal("nomic.post_exists", post=other)
+        minutes.record(PostRecorded(Post(name, term=effect.term or None)))
+        return note("nomic.post_created", post=name, term=effect.term)
+    post = find_post(state, effect.post)
+    if isinstance(effect, AbolishPost):
+        minutes.record(PostAbolished(post.name))
+        return note("nomic.post_abolished", post=post.name)
+    if isinstance(effect, SetTerm):
+        minutes.record(PostRecorded(replace(post, term=effect.term or None)))
+        return note("nomic.term_set", post=post.name, term=effect.term)
+    holder = find_player(effect.holder, state.players()) if effect.holder else None
+    install(minutes, post, holder, state.era)
+    return note("nomic.holder_set", post=post.name, name=holder)

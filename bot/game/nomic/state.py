@@ -1,0 +1,115 @@
+"""The state of a game of Nomic."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from bot.game.notes import Note
+from bot.game.records import Candidature, Draw, Win
+from bot.game.state import Game
+
+
+@dataclass(frozen=True)
+class Clock:
+    """`ends` is when this nday does, or None while the clock is stopped."""
+
+    nweek: int
+    nday: int
+    ends: datetime | None
+
+    @property
+    def ndate(self) -> str:
+        return f"{self.nweek}.{self.nday}"
+
+
+@dataclass(frozen=True)
+class Post:
+    """`term` is in nweeks, and `since` is the era in which the holder took office."""
+
+    name: str
+    holder: str | None = None
+    term: int | None = None
+    since: int = 0
+
+
+@dataclass(frozen=True)
+class Election:
+    """`candidates` are in the order in which they stood. The rest is filled in by the count.
+
+    `other_leaders` is who would lead under the other reading of "ranked below", if that differs.
+    """
+
+    post: str
+    ndate: str
+    candidates: tuple[str, ...]
+    commitment: str
+    status: Literal["open", "resolved"] = "open"
+    votes: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    unlisted_rank_below: bool = True
+    ranks: dict[str, int] = field(default_factory=dict)
+    winner: str | None = None
+    draw: Draw | None = None
+    other_leaders: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Judgment:
+    """No `judge` means the Administrator. `rules` are the numbers that it cites."""
+
+    number: int
+    statement: str
+    caller: str
+    judge: str | None
+    ndate: str
+    rules: tuple[str, ...] = ()
+    draw: Draw | None = None
+    answer: str | None = None
+    reasons: str = ""
+
+
+@dataclass(frozen=True)
+class Results:
+    """What one Voting period decided."""
+
+    nweek: int
+    at: datetime
+    elections: tuple[Election, ...]
+    proposals: tuple[int, ...]
+    remarks: tuple[Note, ...]
+    balances: dict[str, dict[str, int]]
+    wins: tuple[Win, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Nomic(Game):
+    kind = "nomic"
+
+    clock: Clock
+    voting: bool = False
+    posts: dict[str, Post] = field(default_factory=dict)
+    elections: dict[str, Election] = field(default_factory=dict)
+    judgments: dict[int, Judgment] = field(default_factory=dict)
+    judgments_called: int = 0
+    results: tuple[Results, ...] = ()
+
+    def candidates(self, post: str) -> tuple[str, ...]:
+        """Those whose Candidature stands, earliest first."""
+        stood = [
+            (entry.at, player)
+            for player in self.players()
+            for entry in self.file.get(player, {}).values()
+            if entry.item == Candidature(post)
+        ]
+        return tuple(player for _, player in sorted(stood, key=lambda pair: pair[0]))
+
+    def nday_name(self, nday: int) -> str:
+        names = str(self.setting("nday_names")).split(", ")
+        return names[nday - 1] if nday <= len(names) else ""
+
+    @property
+    def last_voting_day(self) -> int:
+        return min(self.number("voting_ends"), self.number("nweek_length"))
+
+    @property
+    def last_candidature_day(self) -> int:
+        return min(self.number("candidatures_close"), self.number("voting_starts") - 1)

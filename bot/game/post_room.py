@@ -1,0 +1,64 @@
+"""Events about mail rather than play: held letters, keys and failing addresses.
+
+They are in the journal so that they commit with their letter and travel with an exported game.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.game.records import Hold
+from bot.game.state import Event, Game, changed, without
+
+
+class Clerical(Event):
+    """Voiding a message leaves these alone."""
+
+    def undo(self, before: Game, current: Game) -> Iterable[Event]:
+        return ()
+
+
+@dataclass(frozen=True)
+class MailHeld(Clerical):
+    hold: Hold
+
+    def apply(self, state: Game) -> Game:
+        return changed(state, holds=state.holds | {self.hold.reference: self.hold})
+
+
+@dataclass(frozen=True)
+class HoldsEnded(Clerical):
+    references: tuple[str, ...]
+
+    def apply(self, state: Game) -> Game:
+        return changed(state, holds=without(state.holds, *self.references))
+
+
+@dataclass(frozen=True)
+class KeyRenewed(Clerical):
+    """Revokes the `holder`'s key, and every token made before."""
+
+    holder: str
+
+    def apply(self, state: Game) -> Game:
+        generation = state.key_generations.get(self.holder, 0) + 1
+        return changed(state, key_generations=state.key_generations | {self.holder: generation})
+
+
+@dataclass(frozen=True)
+class AddressMarked(Clerical):
+    address: str
+    failing: bool
+
+    def apply(self, state: Game) -> Game:
+        others = tuple(address for address in state.failing if address != self.address)
+        return changed(state, failing=(*others, self.address) if self.failing else others)
+
+
+def expired_holds(state: Game) -> list[Event]:
+    """What nobody confirmed in a whole period. The raw mail stays in the inbox."""
+    old = tuple(
+        reference
+        for reference, hold in state.holds.items()
+        if hold.period < state.period - 1 and not hold.for_referee
+    )
+    return [HoldsEnded(old)] if old else []

@@ -1,0 +1,198 @@
+"""What both games keep records of. These are stored in the journal: a new field needs a default."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from bot.game.actions import Change, Choice, Draft
+from bot.game.board.pieces import Order
+from bot.game.effects import DefineAttribute
+from bot.game.notes import Note
+from bot.game.rulebook.rules import Rule, Rulebook
+from bot.game.rulebook.settings import Value
+
+Status = Literal["pending", "open", "adopted", "rejected", "withdrawn", "vetoed"]
+
+
+@dataclass(frozen=True)
+class Person:
+    """A `seat` is never reused. Mail goes to the first address."""
+
+    seat: int
+    name: str
+    addresses: tuple[str, ...]
+    waiting: bool = False
+
+
+@dataclass(frozen=True)
+class Law:
+    """`ties` maps a setting or an attribute to the number of the rule that grants it."""
+
+    rulebook: Rulebook
+    settings: dict[str, Value]
+    ties: dict[str, str]
+    attributes: dict[str, DefineAttribute] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Amendment:
+    before: Rule | None
+    after: Rule
+
+
+@dataclass(frozen=True)
+class Tally:
+    """All that is needed to repeat a count. `votes` and `weights` are empty if votes are secret."""
+
+    in_favour: int
+    against: int
+    abstaining: int
+    voters: int
+    unanimous: bool
+    threshold: str
+    quorum: int
+    passed: bool
+    votes: dict[str, Choice] = field(default_factory=dict)
+    weights: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """Public from the moment that it has a number; an anonymous one has no `author`.
+
+    `changes` is what adoption will do: the draft's changes, completed with the rule text in
+    `rider`. `reviewed` means that the referee has said what its prose does.
+    """
+
+    number: int
+    draft: Draft
+    changes: tuple[Change, ...]
+    rider: str = ""
+    author: str | None = None
+    status: Status = "pending"
+    revision: int = 0
+    reviewed: bool = False
+    rule_number: str | None = None
+    tally: Tally | None = None
+    enacted: bool = False
+    amendments: tuple[Amendment, ...] = ()
+    remarks: tuple[Note, ...] = ()
+
+
+@dataclass(frozen=True)
+class Task:
+    """An item on the referee's to-do list, closed by settling its `proposal` or its `settings`."""
+
+    number: int
+    what: Note
+    proposal: int | None = None
+    settings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Draw:
+    """A finished draw: `commitment` was published first, and `secret` with the result."""
+
+    commitment: str
+    secret: str
+    data: str
+    sides: tuple[int, ...]
+    numbers: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something announced. An `urgent` one is posted at once, and not only in the next report."""
+
+    what: Note
+    at: datetime
+    era: int
+    urgent: bool = True
+    details: tuple[Note, ...] = ()
+    amendments: tuple[Amendment, ...] = ()
+    draw: Draw | None = None
+
+
+@dataclass(frozen=True)
+class Win:
+    winners: tuple[str, ...]
+    why: Note
+
+
+HoldReason = Literal["proof", "grave", "revealing", "which_turn", "author", "stale"]
+
+
+@dataclass(frozen=True)
+class Hold:
+    """Part of a letter that waits for `confirm`, or for the referee.
+
+    `items` index the letter's actions, and `lines` show them. It is meant for `period`.
+    """
+
+    reference: str
+    address: str | None
+    reason: HoldReason
+    arrived_at: datetime
+    period: int
+    items: tuple[int, ...]
+    lines: tuple[str, ...]
+
+    @property
+    def for_referee(self) -> bool:
+        return self.reason in ("author", "stale")
+
+
+@dataclass(frozen=True)
+class Ballot:
+    proposal: int
+    choice: Choice
+    kind: Literal["ballot"] = "ballot"
+
+
+@dataclass(frozen=True)
+class Candidature:
+    post: str
+    kind: Literal["candidature"] = "candidature"
+
+
+@dataclass(frozen=True)
+class Ranking:
+    post: str
+    candidates: tuple[str, ...]
+    kind: Literal["ranking"] = "ranking"
+
+
+@dataclass(frozen=True)
+class FiledOrder:
+    """An order from a plug-in has its `custom` name, `text` and `words`; the unit then holds."""
+
+    order: Order
+    custom: str | None = None
+    text: str = ""
+    words: dict[str, str] = field(default_factory=dict)
+    kind: Literal["order"] = "order"
+
+
+@dataclass(frozen=True)
+class SecretProposal:
+    draft: Draft
+    changes: tuple[Change, ...]
+    rider: str
+    kind: Literal["proposal"] = "proposal"
+
+
+@dataclass(frozen=True)
+class Flag:
+    name: Literal["ready", "draw"]
+    kind: Literal["flag"] = "flag"
+
+
+Item = Ballot | Candidature | Ranking | FiledOrder | SecretProposal | Flag
+
+
+@dataclass(frozen=True)
+class Entry:
+    """The latest word on one slot of a player's file. No `item` means that it was taken back."""
+
+    item: Item | None
+    at: datetime

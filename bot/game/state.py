@@ -1,0 +1,115 @@
+"""The state that both games share, and the events that make it.
+
+The journal is the game. A state is never mutated: `event.apply(state)` gives the next one. Events
+record outcomes, so `apply` decides nothing, and a later release replays the same history. An
+event is stored under its class's name, so that name and its fields are fixed once released.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, ClassVar, Literal, TypeVar
+
+from bot.game.actions import Kind
+from bot.game.notes import Refusal
+from bot.game.records import Entry, Hold, Law, Notice, Person, Proposal, Task, Win
+from bot.game.rulebook.settings import SETTINGS, Value
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    kind: ClassVar[Kind]
+
+    name: str
+    founded_at: datetime
+    law: Law
+    people: dict[str, Person] = field(default_factory=dict)
+    seats: int = 0
+    live: dict[int, Proposal] = field(default_factory=dict)
+    settled: dict[int, Proposal] = field(default_factory=dict)
+    proposals_numbered: int = 0
+    balances: dict[str, dict[str, int]] = field(default_factory=dict)
+    notices: tuple[Notice, ...] = ()
+    wins: tuple[Win, ...] = ()
+    over: bool = False
+    draws_made: int = 0
+    # Counts published results, which gives rules their age.
+    era: int = 0
+    # Counts nweeks, or phases of turns. A reply token is good for one.
+    period: int = 0
+    # The last deadline that has been resolved.
+    closed_at: datetime | None = None
+
+    # No public view is built from what follows.
+    secret: str = field(repr=False)
+    file: dict[str, dict[str, Entry]] = field(default_factory=dict, repr=False)
+    authors: dict[int, str] = field(default_factory=dict, repr=False)
+    tasks: dict[int, Task] = field(default_factory=dict, repr=False)
+    tasks_opened: int = 0
+    holds: dict[str, Hold] = field(default_factory=dict, repr=False)
+    voided: tuple[str, ...] = ()
+    key_generations: dict[str, int] = field(default_factory=dict)
+    failing: tuple[str, ...] = ()
+
+    def setting(self, name: str) -> Value:
+        settings = self.law.settings
+        return settings[name] if name in settings else SETTINGS[self.kind][name].default
+
+    def number(self, name: str) -> int:
+        return int(self.setting(name))
+
+    def players(self) -> list[str]:
+        """Those who may act and vote, in the order in which they joined."""
+        return [name for name, person in self.people.items() if not person.waiting]
+
+    def holders(self, held_by: Literal["player", "country"]) -> list[str]:
+        """All who can hold an attribute."""
+        return self.players() if held_by == "player" else []
+
+    def countries(self, player: str) -> list[str]:
+        return []
+
+    def person_at(self, address: str | None) -> Person | None:
+        return next((p for p in self.people.values() if address in p.addresses), None)
+
+    def filed(self, player: str, sort: type[T]) -> list[T]:
+        entries = self.file.get(player, {}).values()
+        return [entry.item for entry in entries if isinstance(entry.item, sort)]
+
+    def open_proposals(self) -> list[Proposal]:
+        return [proposal for _, proposal in sorted(self.live.items()) if proposal.status == "open"]
+
+
+class Event:
+    """`public` events are published results, and hold nothing secret."""
+
+    public: ClassVar[bool] = False
+
+    def apply(self, state: Any) -> Game:
+        raise NotImplementedError
+
+    def undo(self, before: Any, current: Any) -> Iterable["Event"]:
+        """The events that cancel this one, when its message is disowned or voided."""
+        raise Refusal("game.cannot_void")
+
+
+@dataclass(frozen=True)
+class Step:
+    """One entry of the journal, with the state that it met."""
+
+    event: Event
+    letter: str | None
+    before: Game
+
+
+def changed(state: T, /, **fields: Any) -> T:
+    """`dataclasses.replace` for a state, at a tenth of the cost: every event pays it."""
+    copy = object.__new__(type(state))
+    vars(copy).update(vars(state), **fields)
+    return copy
+
+
+def without(mapping: dict[Any, T], *keys: object) -> dict[Any, T]:
+    return {key: value for key, value in mapping.items() if key not in keys}

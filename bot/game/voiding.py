@@ -1,0 +1,49 @@
+"""Cancelling what one message did. Nothing is deleted: the cancellation is more events."""
+
+from dataclasses import dataclass
+
+from bot.game.filing import Filed
+from bot.game.minutes import G, Minutes
+from bot.game.notes import Refusal
+from bot.game.post_room import Clerical
+from bot.game.state import Game, Step, changed
+
+
+@dataclass(frozen=True)
+class MessageVoided(Clerical):
+    reference: str
+
+    def apply(self, state: Game) -> Game:
+        return changed(state, voided=(*state.voided, self.reference))
+
+
+def void(minutes: Minutes[G], reference: str) -> bool:
+    """Returns whether any of what the message did had been public."""
+    state = minutes.state
+    if reference in state.voided:
+        raise Refusal("game.already_void", reference=reference)
+    steps: list[Step] = []
+    filings: list[Filed] = []
+    cancelled: list[Filed] = []
+    for step in minutes.request.past():
+        if step.letter == reference and not isinstance(step.event, Clerical):
+            steps.append(step)
+        if isinstance(step.event, Filed) and step.before.period == state.period:
+            is_void = step.letter == reference or step.letter in state.voided
+            (cancelled if is_void else filings).append(step.event)
+    # An earlier voiding may have filed again what is being cancelled now.
+    standing = {(event.player, event.slot): event for event in filings if event not in cancelled}
+    if not steps:
+        raise Refusal("game.nothing_to_void", reference=reference)
+    for step in reversed(steps):
+        event = step.event
+        if not isinstance(event, Filed):
+            minutes.record(*event.undo(step.before, minutes.state))
+        elif step.before.period != state.period:
+            raise Refusal("game.too_late_to_void")
+        elif minutes.state.file.get(event.player, {}).get(event.slot) == event.entry:
+            minutes.record(
+                standing.get((event.player, event.slot), Filed(event.player, event.slot, None))
+            )
+    minutes.record(MessageVoided(reference))
+    return any(step.event.public for step in steps)
