@@ -1,1 +1,7 @@
-"""The spoonbot command."""
+"""The `spoonbot` command."""
+
+
+def main() -> None:
+    from bot.cli.app import main as run
+
+    run()

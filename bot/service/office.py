@@ -37,6 +37,11 @@ class Memory:
         self.memo: dict[Any, Any] = {}
         self.changed = self.shelf.watch()
 
+    def wipe_memo(self) -> None:
+        """After a failure it may be half updated, or made from events that were taken back."""
+        self.memo.clear()
+        self.changed.update(self.shelf.books)
+
 
 @dataclass(frozen=True, slots=True)
 class OpenGame:
@@ -68,9 +73,10 @@ class Office:
         self.shelf = memory.shelf
         self.inbox = Inbox(connection)
         self.outbox = Outbox(connection)
-        # Scratch that lives as long as the process. See `changed`.
+        # Scratch that outlives the transaction, but is emptied after any failure.
         self.memo = memory.memo
-        self._changed = memory.changed
+        self.reported: set[str] = set()
+        self._memory = memory
         self._strangers: Counter[str] | None = None
         self.shelf.begin(connection)
 
@@ -94,15 +100,12 @@ class Office:
         return (self.game(name) for name in self.config.games if name in self.shelf.books)
 
     def changed(self) -> list[str]:
-        """The games whose state may differ since the last call; at first, all of them.
+        """The games that any process has changed since the last call, for an index in `memo`.
 
-        It covers other processes' events and undone ones, so it can keep an index in `memo` right.
-        A name stays due until its state has been loaded, in case the database fails meanwhile.
+        At first, and whenever `memo` has been emptied, it is all of them.
         """
-        names = sorted(filter(self.has_game, self._changed))
-        for name in names:
-            self.shelf.state(self.connection, name)
-        self._changed.clear()
+        names = sorted(filter(self.has_game, self._memory.changed))
+        self._memory.changed.clear()
         return names
 
     def create(self, name: str, first_event: Event, at: datetime) -> OpenGame:
@@ -126,6 +129,8 @@ class Office:
         if purpose == "stranger" and not self._may_answer(recipient, at):
             log.info("Not answering a stranger: the day's replies are used up.")
             return
+        if purpose == "report" and game:
+            self.reported.add(game)
         self.outbox.queue(
             raw,
             message_id=message_id,
@@ -157,6 +162,7 @@ class Office:
         except BaseException:
             self.shelf.undo(events)
             del self.outbox.queued[mail:]
+            self._memory.wipe_memo()
             raise
 
     def flush(self) -> None:

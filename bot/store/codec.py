@@ -1,7 +1,8 @@
 """Events and states as JSON, and back."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -27,9 +28,8 @@ class Entry:
     data: str
 
 
-@cache
-def adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+# Built when first needed: all of them together would slow every start.
+adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def dump(value: object) -> str:
@@ -55,6 +55,13 @@ def replay(game: str, entries: Iterable[Entry], state: Any = None) -> Iterator[t
             fault = "is damaged" if isinstance(error, ValidationError) else "cannot be replayed"
             raise StoreError(f"{where} {fault}. Restore a backup.") from error
         yield Step(event, entry.letter, before), state
+
+
+def final_state(game: str, entries: Iterable[Entry]) -> Game:
+    last = deque(replay(game, entries), maxlen=1)
+    if not last:
+        raise StoreError(f"The journal of {game} is empty. Restore a backup.")
+    return last[0][1]
 
 
 @cache

@@ -17,10 +17,9 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from bot.store.errors import StoreError, Unavailable
 
 SCHEMA = "0001"
-LOCK_WAIT_SECONDS = 10
 
 # Names for PostgreSQL's advisory locks.
-_MIGRATING = 0x73706F6F6E01
+_WRITING = 0x73706F6F6E01
 _SENDING = 0x73706F6F6E02
 
 
@@ -37,7 +36,9 @@ def _tune_sqlite(connection: Any, _record: object) -> None:
 
 
 class Database:
-    def __init__(self, url: str, *, create: bool = False) -> None:
+    def __init__(self, url: str, *, create: bool = False, patience: float = 15) -> None:
+        """`patience` is how many seconds to wait for another writer."""
+        self._patience = patience
         try:
             address = make_url(url)
         except (ArgumentError, ValueError):
@@ -49,11 +50,11 @@ class Database:
             self.path = Path(address.database)
             self.name = str(self.path)
             self._find_file(self.path, create)
-            options = {"connect_args": {"timeout": LOCK_WAIT_SECONDS, "check_same_thread": False}}
+            options = {"connect_args": {"timeout": patience, "check_same_thread": False}}
         elif address.get_backend_name() == "postgresql":
-            patience = {"connect_timeout": "10", "keepalives_idle": "30"}
-            address = address.set(query={**patience, **address.query})
-            options = {"pool_pre_ping": True}
+            timeouts = {"connect_timeout": "10", "keepalives_idle": "30"}
+            address = address.set(query={**timeouts, **address.query})
+            options = {"pool_pre_ping": True, "isolation_level": "READ COMMITTED"}
         else:
             raise StoreError("The database URL must be sqlite:///FILE or postgresql://…")
         try:
@@ -90,11 +91,7 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         with self._connection() as connection:
-            if self.path:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            else:
-                connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'")
-                connection.exec_driver_sql("SELECT 1 FROM ledger FOR UPDATE")
+            self._lock(connection)
             yield connection
             connection.commit()
 
@@ -127,6 +124,13 @@ class Database:
                 yield connection
         except DBAPIError as error:
             raise self._unavailable(error.orig) from error
+
+    def _lock(self, connection: Connection) -> None:
+        if self.path:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.exec_driver_sql(f"SET LOCAL lock_timeout = {int(self._patience * 1000)}")
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITING})")
 
     def _unavailable(self, cause: BaseException | None) -> Unavailable:
         # Later lines of PostgreSQL's errors can quote the data.
@@ -176,9 +180,7 @@ class Database:
         with self._connection() as connection:
             if self.path:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            else:
-                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATING})")
+            self._lock(connection)
             scripts = Config(attributes={"connection": connection})
             folder = Path(__file__).with_name("migrations")
             scripts.set_main_option("script_location", str(folder).replace("%", "%%"))

@@ -106,6 +106,23 @@ class Inbox:
             self._connection.execute(insert(inbox), rows)
         return len(rows)
 
+    def restore(self, rows: Iterable[dict[str, Any]]) -> None:
+        """Take rows from a game file. They fill in what another game's file left as a digest."""
+        known = select(inbox.c.digest, inbox.c.id, inbox.c.raw.is_(None), inbox.c.game)
+        present = {digest: rest for digest, *rest in self._connection.execute(known)}
+        new, fuller = {}, []
+        for row in rows:
+            if row["digest"] not in present:
+                new[row["digest"]] = row
+                continue
+            number, is_digest_only, game = present[row["digest"]]
+            if is_digest_only and game is None and row["game"]:
+                fuller.append(row | {"number": number})
+        if new:
+            self._connection.execute(insert(inbox), list(new.values()))
+        if fuller:
+            self._connection.execute(_MARK, fuller)
+
     def waiting(self, until: datetime) -> Iterator[tuple[int, Arrival]]:
         """In order of arrival, a few at a time, since each may be large."""
         page = self._connection.execute(_FIRST_WAITING, {"until": until}).all()
@@ -183,10 +200,18 @@ class Inbox:
 
     def retry(self, numbers: Iterable[int] | None = None) -> list[int]:
         """Put set-aside mail, all or some, back in line."""
+        return self._move_set_aside(numbers, WAITING, None)
+
+    def dismiss(self, numbers: Iterable[int] | None = None) -> list[int]:
+        return self._move_set_aside(numbers, "discarded", "dismissed by the operator")
+
+    def _move_set_aside(
+        self, numbers: Iterable[int] | None, status: str, reason: str | None
+    ) -> list[int]:
         query = update(inbox).where(inbox.c.status == SET_ASIDE)
         if numbers is not None:
             query = query.where(inbox.c.id.in_(list(numbers)))
-        query = query.values(status=WAITING, reason=None)
+        query = query.values(status=status, reason=reason)
         return sorted(self._connection.scalars(query.returning(inbox.c.id)))
 
     def count(self, status: str) -> int:
@@ -195,7 +220,8 @@ class Inbox:
 
     def oldest_waiting(self) -> datetime | None:
         query = select(func.min(inbox.c.arrived_at)).where(inbox.c.status == WAITING)
-        return self._connection.scalar(query)
+        oldest: datetime | None = self._connection.scalar(query)
+        return oldest
 
     def rows(self, statuses: Sequence[str] | None = None) -> Iterable[Row[Any]]:
         query = select(inbox).order_by(inbox.c.id).execution_options(yield_per=50)

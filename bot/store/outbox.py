@@ -1,4 +1,4 @@
-"""Mail to be sent: "waiting", then "sent" or "failed". A resend is the very same bytes."""
+"""Mail to be sent. It waits, then is sent, fails or is dismissed. A resend is the same bytes."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,7 +13,7 @@ from bot.store.tables import outbox, storable
 # In the order of sending.
 Purpose = Literal["report", "prompt", "receipt", "alert", "stranger"]
 PURPOSES: tuple[Purpose, ...] = get_args(Purpose)
-WAITING, SENT, FAILED = "waiting", "sent", "failed"
+WAITING, SENT, FAILED, DISMISSED = "waiting", "sent", "failed", "dismissed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,6 +159,13 @@ class Outbox:
         query = query.values(status=WAITING, attempts=0, failing_since=None, not_before=None)
         return sorted(self._connection.scalars(query.returning(outbox.c.id)))
 
+    def dismiss(self, numbers: Iterable[int] | None = None) -> list[int]:
+        """Stop trying these; or, if none are named, stop listing all that failed."""
+        query = update(outbox).where(outbox.c.status.in_((WAITING, FAILED)))
+        chosen = outbox.c.status == FAILED if numbers is None else outbox.c.id.in_(list(numbers))
+        query = query.where(chosen).values(status=DISMISSED)
+        return sorted(self._connection.scalars(query.returning(outbox.c.id)))
+
     def withdraw(self, game: str) -> None:
         """Forget the unsent mail of an unplayed game that an import replaces."""
         theirs = outbox.c.game == game, outbox.c.status != SENT
@@ -170,7 +177,8 @@ class Outbox:
 
     def oldest_waiting(self) -> datetime | None:
         query = select(func.min(outbox.c.queued_at)).where(outbox.c.status == WAITING)
-        return self._connection.scalar(query)
+        oldest: datetime | None = self._connection.scalar(query)
+        return oldest
 
     def _change(self, number: int, **values: object) -> None:
         self._connection.execute(_CHANGE, {"number": number, **values})

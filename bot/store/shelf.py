@@ -39,22 +39,28 @@ _TOUCH = update(games).where(games.c.name == bindparam("game"))
 
 def entries(connection: Connection, game: str, after: int = 0) -> Iterator[Entry]:
     while page := connection.execute(_ENTRIES, {"game": game, "after": after}).all():
-        yield from (Entry(*row) for row in page)
-        after = page[-1].number
+        for row in page:
+            after += 1
+            if row.number != after:
+                raise _missing(game, after)
+            yield Entry(*row)
+
+
+def _missing(game: str, number: int) -> StoreError:
+    return StoreError(f"Entry {number} is missing from the journal of {game}. Restore a backup.")
 
 
 @dataclass(slots=True)
 class Book:
-    """One game. `state` is that after entry `length`; if `behind`, the journal may have more."""
+    """One game. `state` is that after entry `length`; the journal has `written` entries."""
 
     name: str
     kind: str
     created_at: datetime
     origin: int
-    stuck_at: datetime | None = None
     state: Game | None = None
     length: int = 0
-    behind: bool = True
+    written: int = 0
     snapshot_due: int = SNAPSHOT_EVERY
     unwritten: list[Entry] = field(default_factory=list)
 
@@ -62,6 +68,7 @@ class Book:
 class Shelf:
     def __init__(self) -> None:
         self.books: dict[str, Book] = {}
+        self.stuck: dict[str, datetime] = {}
         self._revision = -1
         self._touched: dict[str, Book] = {}
         self._undo: list[tuple[Book, Game | None]] = []
@@ -88,24 +95,26 @@ class Shelf:
             book = self.books.get(row.name)
             if book is None or book.origin != row.origin:
                 book = self.books[row.name] = Book(row.name, row.kind, row.created_at, row.origin)
-            book.behind, book.stuck_at = True, row.stuck_at
+            book.written = row.length
+            self._note_stuck(row.name, row.stuck_at)
             self._announce(row.name)
         self._revision = revision
 
     def state(self, connection: Connection, name: str) -> Game:
         book = self.books[name]
-        if book.behind:
+        if book.length < book.written:
             if book.state is None:
                 self._load_snapshot(connection, book)
             tail = entries(connection, name, book.length)
             for _, state in codec.replay(name, tail, book.state):
                 book.state = state
                 book.length += 1
-            book.behind = False
+            if book.length < book.written:
+                raise _missing(name, book.length + 1)
             if book.length >= book.snapshot_due:
                 self._unsnapped.add(name)
         if book.state is None:
-            raise StoreError(f"The journal of {name} is empty. Restore a backup.")
+            raise _missing(name, 1)
         return book.state
 
     def past(self, connection: Connection, name: str) -> Iterator[Step]:
@@ -118,8 +127,18 @@ class Shelf:
             raise StoreError(f"The database already has a game called {name}.")
         origin = self._revision + 1
         row = {"name": name, "kind": kind, "created_at": at, "origin": origin, "revision": origin}
-        connection.execute(insert(games), row)
-        self.books[name] = self._touched[name] = Book(name, kind, at, origin, behind=False)
+        connection.execute(insert(games), row | {"length": 0})
+        self.books[name] = self._touched[name] = Book(name, kind, at, origin)
+
+    def has_been_played(self, connection: Connection, name: str) -> bool:
+        query = select(journal.c.number).where(
+            journal.c.game == name, journal.c.letter.is_not(None)
+        )
+        return connection.scalar(query.limit(1)) is not None
+
+    def discard_snapshot(self, connection: Connection, name: str) -> None:
+        connection.execute(delete(snapshots).where(snapshots.c.game == name))
+        self.forget([name])
 
     def erase(self, connection: Connection, name: str) -> None:
         """Make room for an import. Only for a game that nobody has played."""
@@ -127,6 +146,7 @@ class Shelf:
         connection.execute(delete(journal).where(journal.c.game == name))
         connection.execute(delete(games).where(games.c.name == name))
         del self.books[name]
+        self._note_stuck(name, None)
 
     def record(
         self, connection: Connection, name: str, event: Event, at: datetime, letter: str | None
@@ -136,9 +156,9 @@ class Shelf:
 
     def append(self, connection: Connection, name: str, entry: Entry) -> None:
         book = self.books[name]
-        before = self.state(connection, name) if book.behind else book.state
+        before = self.state(connection, name) if book.written else book.state
         # Apply the event as it will be read back: what cannot be replayed is never journalled.
-        book.state = codec.load_event(entry.event, entry.data).apply(before)  # type: ignore[arg-type,unused-ignore]
+        book.state = codec.load_event(entry.event, entry.data).apply(before)
         book.length += 1
         book.unwritten.append(replace(entry, number=book.length))
         self._touched[name] = book
@@ -147,7 +167,13 @@ class Shelf:
 
     def set_stuck(self, name: str, at: datetime | None) -> None:
         self._touched[name] = self.books[name]
-        self.books[name].stuck_at = at
+        self._note_stuck(name, at)
+
+    def _note_stuck(self, name: str, at: datetime | None) -> None:
+        if at:
+            self.stuck[name] = at
+        else:
+            self.stuck.pop(name, None)
 
     def mark(self) -> int:
         return len(self._undo)
@@ -157,7 +183,8 @@ class Shelf:
 
     def undo(self, mark: int) -> None:
         while len(self._undo) > mark:
-            book, book.state = self._undo.pop()
+            book, before = self._undo.pop()
+            book.state = before
             book.length -= 1
             book.unwritten.pop()
             self._announce(book.name)
@@ -182,8 +209,13 @@ class Shelf:
             self._revision += 1
             connection.execute(update(ledger), {"revision": self._revision})
             heads = [
-                {"game": book.name, "revision": self._revision, "stuck_at": book.stuck_at}
-                for book in self._touched.values()
+                {
+                    "game": name,
+                    "revision": self._revision,
+                    "length": book.written + len(book.unwritten),
+                    "stuck_at": self.stuck.get(name),
+                }
+                for name, book in self._touched.items()
             ]
             connection.execute(_TOUCH, heads)
         for name in self._unsnapped | self._touched.keys():
@@ -194,6 +226,7 @@ class Shelf:
 
     def committed(self) -> None:
         for book in self._touched.values():
+            book.written += len(book.unwritten)
             book.unwritten.clear()
         self._touched.clear()
         self._undo.clear()
@@ -207,6 +240,7 @@ class Shelf:
     def forget(self, names: Iterable[str]) -> None:
         for name in names:
             self.books.pop(name, None)
+            self._note_stuck(name, None)
             self._announce(name)
             self._revision = -1
 

@@ -41,7 +41,7 @@ def storable(text: str | None, longest: int = 500) -> str | None:
 
 metadata = MetaData()
 
-# One row. Every writer locks it first, so writers take turns, on either database.
+# One row. Its revision goes up with each commit that changes a game.
 ledger = Table(
     "ledger",
     metadata,
@@ -57,6 +57,7 @@ games = Table(
     Column("name", Text, primary_key=True),
     Column("kind", Text, nullable=False),
     Column("created_at", Moment, nullable=False),
+    Column("length", Integer, nullable=False),
     # The ledger's revision when this journal was begun, and when it last changed.
     Column("origin", BigInteger, nullable=False),
     Column("revision", BigInteger, nullable=False),
@@ -139,7 +140,9 @@ mailboxes = Table(
     "mailboxes",
     metadata,
     Column("name", Text, primary_key=True),
-    Column("uid_validity", BigInteger),
+    Column("uid_validity", BigInteger, nullable=False),
     Column("last_uid", BigInteger, nullable=False),
-    Column("read_up_to", Moment),
+    Column("read_at", Moment),
+    # Whether the referee has been told that it cannot be read.
+    Column("alerted", Boolean, nullable=False),
 )

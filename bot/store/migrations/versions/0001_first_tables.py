@@ -21,6 +21,7 @@ def upgrade() -> None:
         sa.Column("name", sa.Text, primary_key=True),
         sa.Column("kind", sa.Text, nullable=False),
         sa.Column("created_at", sa.DateTime, nullable=False),
+        sa.Column("length", sa.Integer, nullable=False),
         sa.Column("origin", sa.BigInteger, nullable=False),
         sa.Column("revision", sa.BigInteger, nullable=False),
         sa.Column("stuck_at", sa.DateTime),
@@ -88,7 +89,8 @@ def upgrade() -> None:
     op.create_table(
         "mailboxes",
         sa.Column("name", sa.Text, primary_key=True),
-        sa.Column("uid_validity", sa.BigInteger),
+        sa.Column("uid_validity", sa.BigInteger, nullable=False),
         sa.Column("last_uid", sa.BigInteger, nullable=False),
-        sa.Column("read_up_to", sa.DateTime),
+        sa.Column("read_at", sa.DateTime),
+        sa.Column("alerted", sa.Boolean, nullable=False),
     )

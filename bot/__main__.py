@@ -1,0 +1,5 @@
+"""`python -m bot` is `spoonbot`."""
+
+from bot.cli import main
+
+main()

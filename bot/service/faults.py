@@ -1,0 +1,49 @@
+"""Telling of our own failures without quoting what was being handled."""
+
+import logging
+import traceback
+from datetime import datetime
+from pathlib import Path
+
+from jinja2 import TemplateNotFound, TemplateSyntaxError
+from sqlalchemy.exc import DBAPIError
+
+from bot.game.notes import Note
+from bot.service.alerts import tell_referee
+from bot.service.office import Office
+from bot.store.errors import StoreError
+
+log = logging.getLogger(__name__)
+
+# These are no fault of the letter or deadline in hand: the whole transaction is tried again.
+STORE_FAULTS = (DBAPIError, StoreError)
+
+
+def describe(error: BaseException) -> str:
+    """The kind of error and its place. Its text could hold a secret move, so that is left out."""
+    kind = type(error).__name__
+    if isinstance(error, TemplateSyntaxError):
+        return f"{kind} in {error.name}, line {error.lineno}"
+    if isinstance(error, TemplateNotFound):
+        return f"{kind}: {error.name}"
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = [frame for frame in frames if _is_ours(Path(frame.filename))] or frames
+    if not ours:
+        return kind
+    return f"{kind} in {'/'.join(Path(ours[-1].filename).parts[-2:])}, line {ours[-1].lineno}"
+
+
+def _is_ours(file: Path) -> bool:
+    is_template = file.suffix != ".py" and not file.name.startswith("<")
+    return is_template or file.is_relative_to(Path(__file__).parents[1])
+
+
+def alert(office: Office, note: Note, now: datetime, game: str | None = None) -> None:
+    """Tell the referee. If that fails too, it is only logged, and `health` shows the cause."""
+    try:
+        with office.attempt():
+            tell_referee(office, note, now, game)
+    except STORE_FAULTS:
+        raise
+    except Exception as error:
+        log.error("Could not tell the referee of %s: %s.", note.code, describe(error))
