@@ -27,15 +27,15 @@ UNIT, LABEL, CENTRE = (19, 17), (20, 10), (10, 10)
 # Ways to set a label and a centre beside a unit, the best first.
 ARRANGEMENTS = [
     ((12, 28), (-22, 28)),
-    ((12, -28), (-22, -28)),
-    ((8, 26), (31, 2)),
-    ((-8, 26), (-31, 2)),
-    ((8, -26), (31, -2)),
-    ((-8, -26), (-31, -2)),
-    ((0, 26), (0, -27)),
-    ((0, -26), (0, 27)),
-    ((0, 26), (0, 46)),
-    ((0, -26), (0, -46)),
+    ((12, -30), (-22, -30)),
+    ((8, 28), (31, 2)),
+    ((-8, 28), (-31, 2)),
+    ((8, -30), (31, -2)),
+    ((-8, -30), (-31, -2)),
+    ((0, 28), (0, -30)),
+    ((0, -30), (0, 29)),
+    ((0, 28), (0, 49)),
+    ((0, -30), (0, -51)),
     ((38, 9), (30, -12)),
     ((-38, 9), (-30, -12)),
     ((-24, -25), (22, 22)),
@@ -105,8 +105,8 @@ def read_land(path):
 
     (land,) = topology["objects"]["land"]["geometries"]
     polygons = [Polygon(ring(outer), [ring(r) for r in holes]) for outer, *holes in land["arcs"]]
-    greenland = box(-75, 67, -10, 85)
-    window = box(-26, 20, 85, 74).difference(greenland)
+    greenland, novaya_zemlya = box(-75, 67, -10, 85), box(47, 70.3, 62, 85)
+    window = box(-26, 20, 85, 74).difference(greenland | novaya_zemlya)
     europe = shapely.union_all([polygon.buffer(0).intersection(window) for polygon in polygons])
     return shapely.transform(europe.segmentize(1), project).buffer(0)
 
@@ -120,7 +120,7 @@ def simplify_coast(land):
     kept = [
         Polygon(part.exterior, [hole for hole in part.interiors if Polygon(hole).area > 120])
         for part in shapely.get_parts(land)
-        if part.area > SMALLEST_ISLAND
+        if part.intersection(FRAME).area > SMALLEST_ISLAND
     ]
     return shapely.union_all(kept).simplify(0.9).intersection(FRAME)
 
@@ -179,7 +179,7 @@ def furnish(shapes, land, seats, centres, berths):
         inside[around] = shapely.contains_xy(
             shapes[name].buffer(-1.5), columns[around], rows[around]
         )
-        cost = np.where(inside, 0, np.where(on_land, 3, 0.8)) + 12 * taken
+        cost = np.where(inside, 0, np.where(on_land, 4, 0.8)) + 12 * taken
         cost[:4] = 1000
         cost = np.pad(cost.cumsum(0).cumsum(1), ((1, 0), (1, 0)))
         near = np.hypot(columns - seats[name].x, rows - seats[name].y)
@@ -192,6 +192,7 @@ def furnish(shapes, land, seats, centres, berths):
                 label, centre = (0, label[1]), (-34, label[1])
             total = under_unit + box_sums(cost, LABEL, label, xs, ys) + 6 * rank
             total += 2 * spare * box_sums(cost, CENTRE, centre, xs, ys)
+            total += 2 * np.hypot(xs + label[0] - seats[name].x, ys + label[1] - seats[name].y)
             at = total.argmin()
             best.append((total[at], int(xs[at]), int(ys[at]), label, centre))
         _, x, y, label, centre = min(best)
@@ -201,7 +202,7 @@ def furnish(shapes, land, seats, centres, berths):
             "centre": [x + centre[0], y + centre[1]],
         }
         take(x, y, UNIT)
-        take(*spots[name]["label"], LABEL)
+        take(*spots[name]["label"], (LABEL[0] + 8, LABEL[1] + 2))
         if name in centres:
             take(*spots[name]["centre"], CENTRE)
     return spots

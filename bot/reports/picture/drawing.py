@@ -33,12 +33,9 @@ def draw_svg(
     For orders not yet resolved, pass the current position, no `before`, and outcomes that succeed.
     """
     layout = lay_out(board)
-    marks = Marks(layout, position, outcomes, before)
-    owners = {
-        name: power
-        for name, power in position.owners.items()
-        if name in board.territories and board.territories[name].centre
-    }
+    centres = {name for name, territory in board.territories.items() if territory.centre}
+    marks = Marks(layout, centres, position, outcomes, before)
+    owners = {name: power for name, power in position.owners.items() if name in centres}
     present = {piece.unit.power for piece in marks.pieces} | {a.power for a in marks.arrows}
     return (wording or default_wording()).render(
         "picture/map.svg",

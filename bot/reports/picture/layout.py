@@ -1,15 +1,16 @@
 """Where everything on a board goes: on its geometry if it has one, else in a diagram."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from bot.game.board.map import Board
 from bot.game.board.pieces import UnitType, territory_of
-from bot.reports.picture.diagram import SPACING, arrange
+from bot.reports.picture.diagram import SPACING, arrange, outermost
 from bot.reports.picture.geometry import Geometry, Pair, Seat, geometry_of
 from bot.reports.picture.plane import Point, arc, nearest_on, rounded
 
-CARD = 108 + 76j  # the box that stands for a territory with no outline
+CARD = 116 + 76j  # the box that stands for a territory with no outline
 MOST_CARDS_ON_A_MAP = 12
 NARROWEST = 900
 
@@ -24,6 +25,15 @@ class Link:
 
 
 @dataclass(frozen=True)
+class Surround:
+    """A territory drawn as everything outside an ellipse."""
+
+    territory: str
+    middle: Point
+    radii: Point
+
+
+@dataclass(frozen=True)
 class Layout:
     """`barriers` are drawn borders that some unit may no longer cross."""
 
@@ -34,6 +44,7 @@ class Layout:
     links: list[Link]
     geometry: Geometry | None = None
     barriers: list[Pair] = field(default_factory=list)
+    surround: Surround | None = None
 
     def at(self, place: str) -> Point:
         territory, _, coast = place.partition("/")
@@ -84,22 +95,47 @@ def _link(pair: Pair, kinds: frozenset[UnitType], ends: dict[str, Point], berth:
     return Link(pair, kinds, min((arc(start, end, bow, 20) for bow in bows), key=intrusion))
 
 
+def _numbered(names: list[str], borders: Iterable[Pair]) -> tuple[tuple[int, int], ...]:
+    index = {name: number for number, name in enumerate(names)}
+    return tuple((index[a], index[b]) for a, b in borders if a in index and b in index)
+
+
 def _as_diagram(board: Board) -> Layout:
     names, borders = sorted(board.territories), borders_of(board)
-    index = {name: number for number, name in enumerate(names)}
-    points = arrange(len(names), tuple((index[a], index[b]) for a, b in borders))
-    across = max((point.real for point in points), default=0)
-    down = max((point.imag for point in points), default=0)
-    width = max(NARROWEST, round(across + CARD.real + 60))
-    corner = rounded(complex((width - across) / 2, CARD.imag))
-    cards = {name: point + corner for name, point in zip(names, points, strict=True)}
-    return Layout(
-        width,
-        round(down + 2 * CARD.imag),
-        {name: _card_seat(at) for name, at in cards.items()},
-        cards,
-        [_link(pair, kinds, cards, 56) for pair, kinds in borders.items()],
+    seas = frozenset(n for n, name in enumerate(names) if board.territories[name].terrain == "sea")
+    number = outermost(len(names), _numbered(names, borders), seas)
+    outer = None if number is None else names.pop(number)
+    points = arrange(len(names), _numbered(names, borders))
+    span = complex(
+        max((point.real for point in points), default=0),
+        max((point.imag for point in points), default=0),
     )
+    size = span + CARD + 60 + 60j
+    if outer:
+        # An ellipse that holds every card, and a margin for what surrounds it.
+        reach = max(abs(_squeezed(point - span / 2, span / 2 + CARD * 0.7)) for point in points)
+        radii = rounded((span / 2 + CARD * 0.7) * reach + 85 + 75j)
+        size = 2 * radii + 40 + 40j
+    width, height = max(NARROWEST, round(size.real)), round(size.imag)
+    middle = rounded(complex(width, height) / 2)
+    cards = {name: rounded(at + middle - span / 2) for name, at in zip(names, points, strict=True)}
+    links = [_link(pair, kinds, cards, 56) for pair, kinds in borders.items() if outer not in pair]
+    surround = None
+    if outer:
+        surround = Surround(outer, middle, radii)
+        for pair, kinds in borders.items():
+            if outer in pair:
+                inner = pair[pair[0] == outer]
+                offset = cards[inner] - middle or 1
+                shore = middle + offset / abs(_squeezed(offset, radii))
+                links.append(_link(pair, kinds, {**cards, outer: shore}, 56))
+        cards[outer] = CARD / 2 + 16 + 16j
+    seats = {name: _card_seat(at) for name, at in cards.items()}
+    return Layout(width, height, seats, cards, links, surround=surround)
+
+
+def _squeezed(offset: Point, radii: Point) -> Point:
+    return complex(offset.real / radii.real, offset.imag / radii.imag)
 
 
 def _on_geometry(board: Board, geometry: Geometry) -> Layout:

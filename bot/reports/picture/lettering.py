@@ -44,3 +44,8 @@ def two_lines(text: str, size: float, room: float) -> tuple[str, ...]:
     splits = [(" ".join(words[:n]), " ".join(words[n:])) for n in range(1, len(words))]
     best = min(splits, key=lambda lines: max(width(line, size) for line in lines))
     return tuple(fit(line, size, room) for line in best)
+
+
+def fits(text: str, size: float, room: float) -> bool:
+    """Whether two lines hold the whole of it."""
+    return " ".join(two_lines(text, size, room)) == printable(text)

@@ -15,7 +15,7 @@ from bot.reports.picture.layout import Layout
 from bot.reports.picture.plane import Point
 
 RIM = 18  # from the middle of a unit to where an arrow meets it
-ASIDE = 24 - 19j  # where a dislodged unit waits
+ASIDE = 29 - 20j  # where a dislodged unit waits
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,7 @@ class Marks:
     def __init__(
         self,
         layout: Layout,
+        centres: set[str],
         position: Position,
         outcomes: Sequence[Outcome],
         before: Position | None,
@@ -79,6 +80,10 @@ class Marks:
         }
         for each in position.dislodged:
             self._badge(each.unit, "dislodged", aside=True)
+        self._obstacles = [piece.at for piece in self._pieces.values()]
+        for name, seat in layout.seats.items():
+            self._obstacles += [seat.label - 10, seat.label + 10]
+            self._obstacles += [seat.centre] if name in centres else []
         self.arrows: list[Arrow] = []
         self.refused: list[Point] = []
         self._lost: set[tuple[str, str]] = set()
@@ -107,7 +112,7 @@ class Marks:
         at = self._layout.at(place)
         seats = [seat for seat in self._layout.seats.values() if abs(seat.unit - at) < 120]
         others = [p for seat in seats for p in (seat.unit, seat.label, seat.centre) if p != at]
-        sides = [ASIDE, -ASIDE.conjugate(), ASIDE.conjugate(), -ASIDE, 33, -33]
+        sides = [ASIDE, -ASIDE.conjugate(), ASIDE.conjugate(), -ASIDE, 37, -37]
         if territory_of(place) in self._layout.cards:
             return at + 37
         return at + max(
@@ -162,7 +167,7 @@ class Marks:
             return
         way = territory_of(unit.at), territory_of(to)
         navies = [] if retreating else self._navies(way)
-        route = self._routes[way] = _route(start, end, navies)
+        route = self._routes[way] = self._route(start, end, navies)
         vacated = not self._occupied(start) or (retreating and arrived is not None)
         spare = max(0, plane.length(route) - 20)
         head = min(RIM + 1 if self._occupied(end) or not outcome.succeeded else 7, spare * 0.6)
@@ -171,6 +176,47 @@ class Marks:
             line = plane.shorten(line[::-1], min(RIM - 5, spare * 0.4))[::-1]
         kind = "retreat" if retreating else "move"
         self.arrows.append(Arrow(kind, unit.power, line, not outcome.succeeded, vacated))
+
+    def _room(self, at: Point) -> float:
+        return min([30, *(abs(at - other) for other in self._obstacles)])
+
+    def _curve(self, start: Point, end: Point) -> list[Point]:
+        """The gentlest bow that keeps clear of labels, centres, units and earlier arrows."""
+        span = abs(end - start)
+        near = [
+            at
+            for at in self._obstacles
+            if at not in (start, end) and abs(at - plane.nearest_on(at, start, end)) < 60
+        ]
+        # A short arrow needs a deep bow to show between two units.
+        usual = 16 if span < 64 else 8
+
+        def clutter(bow: float) -> float:
+            line = plane.arc(start, end, bow, min(30, max(8, round(span / 9))))
+            gaps = (min(abs(at - point) for point in line) for at in near)
+            return sum(max(0, 17 - gap) for gap in gaps) + abs(abs(bow) - usual) / 5
+
+        bows = [side * depth for depth in (usual, 14, 22, 30, 40) for side in (1, -1)]
+        line = plane.arc(
+            start, end, min((b for b in bows if abs(b) <= usual + span / 6), key=clutter)
+        )
+        self._obstacles.append(plane.middle(line))
+        return line
+
+    def _route(self, start: Point, end: Point, navies: list[Point]) -> list[Point]:
+        if not navies:
+            return self._curve(start, end)
+        ways = [_past(start, end, navies, side) for side in (46, -46)]
+        return min(ways, key=lambda way: plane.length(way) - 3 * sum(map(self._room, way)))
+
+    def crosses(self, label: Point) -> bool:
+        """Whether an arrow runs through a label, which then needs a halo."""
+        return any(
+            abs(plane.nearest_on(label, a, b) - label) < 22
+            for arrow in self.arrows
+            if abs(arrow.line[0] - label) < abs(arrow.line[0] - arrow.line[-1]) + 60
+            for a, b in pairwise(arrow.line)
+        )
 
     def _navies(self, way: tuple[str, str]) -> list[Point]:
         return [
@@ -191,26 +237,26 @@ class Marks:
         start = self._layout.at(self._ordered(order).at)
         way = territory_of(origin), territory_of(order.to or origin)
         if way[0] == way[1]:
-            line = plane.shorten(plane.arc(start, self._where(origin), 8), RIM + 5)
+            line = plane.shorten(self._curve(start, self._where(origin)), RIM + 5)
         else:
             if way not in self._routes:
                 # Nobody is known to make this move, so show what the help was meant for.
-                route = _route(self._where(origin), self._layout.at(way[1]), self._navies(way))
+                route = self._route(self._where(origin), self._layout.at(way[1]), self._navies(way))
                 self._routes[way] = route
                 self.arrows.append(Arrow("expected", order.power, plane.shorten(route, RIM), False))
             route = self._routes[way]
             if order.kind == "convoy":
                 line = _wave(start, min(route, key=lambda point: abs(point - start)))
             else:
-                back = min(plane.length(route) * 0.6, 52)
-                line = plane.arc(start, plane.shorten(route, back)[-1], 4)
+                # It joins the move behind the head, where there is most room.
+                span = plane.length(route)
+                joins = [plane.shorten(route, min(span * t, 140 * t))[-1] for t in (0.5, 0.65, 0.4)]
+                line = self._curve(start, max(joins, key=self._room))
         self.arrows.append(Arrow(order.kind, order.power, line, not outcome.succeeded))
 
 
-def _route(start: Point, end: Point, navies: list[Point]) -> list[Point]:
-    """Bowed, so that opposite moves do not hide each other, and passing each convoying navy."""
-    if not navies:
-        return plane.arc(start, end, min(11, 4 + abs(end - start) / 20))
+def _past(start: Point, end: Point, navies: list[Point], side: float) -> list[Point]:
+    """A convoyed army's way, which passes beside each of its navies."""
     stops, left = [start], list(navies)
     while left:
         left.sort(key=lambda navy: -abs(navy - stops[-1]))
@@ -218,9 +264,7 @@ def _route(start: Point, end: Point, navies: list[Point]) -> list[Point]:
     stops.append(end)
     line = [start]
     for previous, navy, following in zip(stops, stops[1:], stops[2:], strict=False):
-        side = 1j * plane.direction(previous, following)
-        inward = plane.nearest_on(navy, previous, following) - navy
-        line.append(navy + side * math.copysign(36, (inward / side).real))
+        line.append(navy + side * 1j * plane.direction(previous, following))
     line.append(end)
     for _ in range(3):
         cut = [p for a, b in pairwise(line) for p in (0.75 * a + 0.25 * b, 0.25 * a + 0.75 * b)]

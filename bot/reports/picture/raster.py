@@ -1,6 +1,7 @@
-"""SVG to a small PNG."""
+"""SVG to a palette PNG, as fine as its allowance of bytes permits."""
 
 import io
+from typing import NamedTuple
 
 import font_roboto
 import resvg_py
@@ -9,21 +10,58 @@ from PIL import Image
 FONTS = [font_roboto.font_files[name] for name in ("RobotoMedium", "RobotoBold")]
 
 
-def render(svg: str, zoom: float, crisp: bool = False) -> Image.Image:
-    png = resvg_py.svg_to_bytes(
+class Quality(NamedTuple):
+    """`weight` is the size to expect, against that of the last and smallest quality."""
+
+    zoom: float
+    smooth: bool
+    weight: float
+
+
+# Smooth edges double the size. Below half scale, labels are under ten pixels and cannot be read.
+QUALITIES = (
+    Quality(1, True, 6),
+    Quality(0.75, True, 4.2),
+    Quality(1, False, 2.4),
+    Quality(0.8, False, 1.8),
+    Quality(0.7, False, 1.5),
+    Quality(0.6, False, 1.24),
+    Quality(0.55, False, 1.11),
+    Quality(0.5, False, 1),
+)
+
+
+def rasterise(svg: str, max_bytes: int | None) -> bytes | None:
+    if max_bytes is None:
+        return _png(svg, QUALITIES[0])
+    smallest = _png(svg, QUALITIES[-1])
+    if len(smallest) > max_bytes:
+        return None
+    hopeful = (each for each in QUALITIES[:-1] if len(smallest) * each.weight <= max_bytes)
+    pngs = (_png(svg, quality) for quality in hopeful)
+    return next((png for png in pngs if len(png) <= max_bytes), smallest)
+
+
+def _png(svg: str, quality: Quality) -> bytes:
+    drawn = resvg_py.svg_to_bytes(
         svg_string=svg,
-        zoom=zoom,
+        zoom=quality.zoom,
         background="#fff",
         skip_system_fonts=True,
         font_files=FONTS,
         font_family="Roboto",
         sans_serif_family="Roboto",
-        shape_rendering="crisp_edges" if crisp else "geometric_precision",
+        style_sheet=None if quality.smooth else ".fine{display:none}",
+        shape_rendering="geometric_precision" if quality.smooth else "crisp_edges",
+        text_rendering="optimize_legibility" if quality.smooth else "optimize_speed",
     )
-    return Image.open(io.BytesIO(png)).convert("RGB")
-
-
-def rasterise(svg: str, max_bytes: int | None) -> bytes | None:
-    out = io.BytesIO()
-    render(svg, 1).quantize(128, Image.Quantize.FASTOCTREE).save(out, "PNG")
-    return out.getvalue() if max_bytes is None or out.tell() <= max_bytes else None
+    image = Image.open(io.BytesIO(drawn)).convert("RGB")
+    # The commonest colours exactly, so that each power keeps the colour that the legend gives it.
+    counted = sorted(image.getcolors(image.width * image.height) or (), reverse=True)
+    commonest = [colour for _, colour in counted[:256] if isinstance(colour, tuple)]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([channel for colour in commonest for channel in colour])
+    file = io.BytesIO()
+    image = image.quantize(palette=palette, dither=Image.Dither.NONE)
+    image.save(file, "PNG", compress_level=6 if quality.smooth else 9)
+    return file.getvalue()
