@@ -46,7 +46,9 @@ def load_config(path: Path | str) -> Config:
 
 def parse_config(text: str, folder: Path) -> Config:
     """Read the text of a config file that lies in `folder`."""
-    lines = _without_title(re.split(r"\r\n|\r|\n", text))
+    lines = re.split(r"\r\n|\r|\n", text)
+    # A code fence comes along when the text is copied from the docs.
+    lines = _without_title(["" if re.fullmatch(r"```\w*", line) else line for line in lines])
     try:
         tables = tomllib.loads("\n".join(lines))
     except tomllib.TOMLDecodeError as error:

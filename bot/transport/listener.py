@@ -151,6 +151,6 @@ async def serve(
     finally:
         server.close()
         for conversation in list(conversations):
-            if conversation.transport:
-                conversation.transport.close()
+            if isinstance(conversation.transport, asyncio.WriteTransport):
+                conversation.transport.abort()
         await asyncio.sleep(0)

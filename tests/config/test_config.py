@@ -49,6 +49,11 @@ def load(tmp_path):
     return write_and_load
 
 
+def test_the_config_in_the_docs_loads_with_its_code_fence(load):
+    page = (EXAMPLE_CONFIG.parent / "docs" / "config.md").read_text()
+    assert load(re.search(r"(?s)```toml.*?```", page)[0]).game().name == "Spoon Nomic"
+
+
 def test_the_least_config(load, tmp_path):
     config = load(ADDRESS + GAME)
     assert config.address == "bot@example.org"
