@@ -23,6 +23,7 @@ _HTML_START = re.compile(
     r"|blockquote)[\s>]"
 )
 _HTML_QUOTE = re.compile(r"(?i)<blockquote[^<>]*(?:cite|gmail_quote)")
+_MARKING_CLIENT = re.compile(r"Mutt|Thunderbird|Gnus|Alpine|Evolution|KMail|mu4e")
 _HTML_CHARSET = re.compile(rb"(?i)<meta[^<>]{0,200}charset=[\"']?([\w\-]+)")
 _PLACEHOLDER = re.compile(
     r"(?i)\s*(?:this|your|please|to view)\b.{0,100}\bhtml\b.{0,100}\s*", re.DOTALL
@@ -48,7 +49,7 @@ class Body:
             "---" in row.text and row.depth <= row.soft and announces_forward(row.text)
             for row in (self._main if self._files else ())
         )
-        assign_roles(self._main)
+        assign_roles(self._main, bool(_MARKING_CLIENT.search(message.get("user-agent"))))
         for rows in self._files:
             assign_roles(rows)
             if forwarded:  # a forward brings the other person's attachments with it

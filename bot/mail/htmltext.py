@@ -27,13 +27,15 @@ _INLINE = _tags(
 _VOID = _tags("area base br hr img input link meta source wbr")
 _UNSEEN = _tags("script style title template xml del s strike")
 _UNSEEN_STYLE = re.compile(r"display:none|visibility:hidden|text-decoration[\w-]*:line-through")
-_QUOTE_CLASS = re.compile(r"yahoo_quoted|moz-forward-container|zmail_extra|OLK_SRC_BODY_SECTION")
+_FORWARD_CLASS = re.compile(r"gmail_quote|moz-forward-container")
+_OUTLOOK_HEADER = re.compile(r"(?<!\w)divRplyFwdMsg")
 _SPACE = re.compile(r"[ \t\n\r\f]+")
 # Anything else that starts with "<" is text: an address, a player's own tag, or a broken tag, on
 # each of which the parser would search to the end of the message.
 _MARKUP = re.compile(
     r"<!--(?:.*?-->|.*)|<[!?][^<>]*+>"
-    r"""|</?([a-zA-Z][\w:\-]*+)(?:[\s/](?:=\s*+"[^"<]*+"|=\s*+'[^'<]*+'|[^<>])*+)?>|<""",
+    r"|</?([a-zA-Z][\w:\-]*+)"
+    r"""(?:[\s/](?:=\s*+"(?:[^"<]|<[^"<>]*+>)*+"|=\s*+'[^'<]*+'|[^<>])*+)?>|<""",
     re.DOTALL,
 )
 _ATTRIBUTE = re.compile(
@@ -76,7 +78,8 @@ class _Element:
     unseen: bool = False
     preformatted: bool = False
     spaced: bool = False
-    may_forward: bool = False
+    container: "_Element | None" = None
+    forwarded: bool = False
     next_number: int | None = None
 
 
@@ -88,6 +91,7 @@ class _Page(HTMLParser):
         self._counts: Counter[str] = Counter()
         self._pieces: list[str] = []
         self._bullet = ""
+        self._floor = 0
 
     def end_line(self, even_if_empty: bool = False) -> None:
         if not self._pieces and not even_if_empty:
@@ -96,12 +100,14 @@ class _Page(HTMLParser):
         text = clean("".join(self._pieces)).replace("\n", " ")
         self._pieces.clear()
         # Gmail puts a reply's quote in a blockquote, but a forward straight into its div.
-        if element.may_forward and announces_forward(text):
-            element.depth += 1
-        element.may_forward = False
+        if element.container and announces_forward(text):
+            element.container.forwarded = True
         if text.strip():
             text, self._bullet = self._bullet + text, ""
-        self.rows.append(row_of(text, element.depth, soft=not element.preformatted))
+        depth = (
+            element.depth + self._floor + bool(element.container and element.container.forwarded)
+        )
+        self.rows.append(row_of(text, depth, soft=not element.preformatted))
 
     def _blank_line(self) -> None:
         if self.rows and self.rows[-1].text:
@@ -130,12 +136,17 @@ class _Page(HTMLParser):
             parent.preformatted or tag == "pre" or "white-space:pre" in style,
             # Word makes a paragraph of every line, with no space between them.
             spaced=tag == "p" and "Mso" not in names and not re.search(r"margin[\w-]*:0", style),
-            may_forward=tag == "div" and "gmail_quote" in names,
+            container=parent.container,
         )
         if (tag in _BLOCKS or element.depth != parent.depth) and not element.unseen:
             self.end_line()
             if element.spaced:
                 self._blank_line()
+        in_forward = parent.container and parent.container.forwarded
+        if tag == "div" and _FORWARD_CLASS.search(names) and not in_forward:
+            element.container = element
+        if _OUTLOOK_HEADER.search(names) and not element.depth:
+            self._floor = 1  # Outlook's quote is no element: it is all that follows
         if tag == "ol":
             element.next_number = _number(values.get("start", ""), 1)
         elif tag == "li" and parent.next_number is not None:
@@ -190,7 +201,7 @@ def _number(text: str, default: int) -> int:
 
 def _is_quote(tag: str, names: str, style: str, kind: str) -> bool:
     if tag != "blockquote":
-        return bool(_QUOTE_CLASS.search(names))
+        return "yahoo_quoted" in names
     # The "indent" button of Gmail and Apple Mail makes a blockquote with no border.
     indent = "40px" in style and re.search(
         r"border(?:-style)?:(?:medium)?none|border:medium", style

@@ -8,7 +8,7 @@ from bot.mail.rows import Row, next_filled
 LONGEST = 400
 
 _VERB = re.compile(
-    r"\b(?:wrote|writes|written|said|schrieb|schreibt|écrit|escribió|escribe|escreveu|escriu"
+    r"\b(?:wrote|writes|written|schrieb|schreibt|écrit|escribió|escribe|escreveu|escriu"
     r"|escriure|scritto|scrive|schreef|geschreven|skrev|skriver|skrifaði|kirjoitti|kirjutas"
     r"|napisał|napisała|pisze|napsal|napsala|napísal|napísala|napisao|napisala|írta|scris|rašė"
     r"|rakstīja|yazdı|έγραψε|написал|написала|написав|написа|пишет|пише)\b|写道|寫道|작성",
@@ -20,11 +20,18 @@ _DATE = re.compile(
     r"\.?,? (?:de )?(?:19|20)\d\d\b|\b[^\W\d]{3,12}\.? \d\d?(?:th|st|nd|rd)?,? (?:19|20)\d\d\b"
     r"|\d{4}年"
 )
-_LEAD = re.compile(
-    r"(?:-+ ?)?(?:(?:on|at|le|am|el|il|op|den|em|på|w dniu|dnia|dne|dňa|în|pe|a|στις|on the"
-    r"|in a message dated|in message|quoting|zitat von|citando|在|на)\s|\d|[^\W\d]{2,12}\.?,? \d)",
-    re.IGNORECASE,
+_TIME = re.compile(r"\d:\d\d")
+_WORD_LEAD = re.compile(
+    r"(?:-+ ?)?(?:On|At|Le|Am|El|Il|Op|Den|Em|På|W dniu|Dnia|Dne|Dňa|În|Pe|A|Στις"
+    r"|In a message dated"
+    r"|In message|Quoting|Zitat von|Citando|在|На)\s"
 )
+_DATE_LEAD = re.compile(r"\d|[^\W\d]{2,12}\.?,? \d")
+_EARLY_GMAIL = re.compile(r"\d{4}[/-]\d\d?[/-]\d\d?,? [^<>]{0,100}<[^<>\s]+@[^<>\s]+>:?")
+_LOTUS_SECOND_LINE = re.compile(
+    r"\s*(?:Sent by: ?\S+@\S+|\d\d[./]\d\d[./]\d{4} \d\d:\d\d(?: [AP]M)?)"
+)
+_BY_DAY = re.compile(r"On (?:\w+day|\w{3}),(?: [^\W\d][\w.]*){1,4}(?: <[^<>]+>)? wrote:")
 _ADDRESS = re.compile(r"\w@\w|\w at [\w\-]+\.\w")
 _ENDS_WITH_ADDRESS = re.compile(r"@[^\s@]{1,200} ?[>)\]] ?:$")
 _FIRST_PERSON = re.compile(
@@ -39,6 +46,10 @@ _BY_NAME = re.compile(
 )
 _MUTT = re.compile(r"\* .{1,200} \[[^\[\]]*\d\d:\d\d[^\[\]]*\]:?")
 _RUN_ON = re.compile(r"On .{6,200}?@.{1,100}? wrote:(?=\s*\S)")
+_RUN_IN = re.compile(
+    r"(?:(?<=  )|(?<=[^\s\"'(\[{“‘]))On [A-Z][a-z]{2,8},? [^<>]{6,120}<[^<>@]{1,64}@[^<>]{1,99}> wrote:"
+    r"|(?<!-)-{4,12} ?(?:Original|Forwarded) [Mm]essage ?-{4,12} ?(?:From:|On )"
+)
 _BANNERS = (
     r"original (?:message|mail|e-?mail)|reply message|forwarded message|forwarded by .{1,120}"
     r"|(?:begin|start of) forwarded message|forwarded message from .{1,200}|message follows"
@@ -56,7 +67,7 @@ _BANNERS = (
     r"|(?:исходное|пересылаемое|пересланное) сообщение"
 )
 _BANNER = re.compile(
-    rf"[-‐–—_=*]{{2,}} ?(?:{_BANNERS}) ?:? ?[-‐–—_=*]{{2,}}(?:\s?(?:on|from:) .*)?"
+    rf"[-‐–—_=*]{{2,}} ?(?:{_BANNERS}) ?:? ?[-‐–—_=*]{{2,}}"
     rf"|(?=begin|anfang|début|inicio|inizio|forwarded)(?:{_BANNERS}) ?:",
     re.IGNORECASE,
 )
@@ -98,15 +109,29 @@ class Intro(NamedTuple):
 def intro_at(rows: list[Row], index: int) -> Intro | None:
     text = rows[index].text.strip()
     if ":" in text or "：" in text:
-        if headers := _header_block(rows, index):
+        if headers := _header_block(rows, index) or _foreign_header_block(rows, index):
             return headers
-        if text.startswith("On ") and _RUN_ON.match(text) and _DATE.search(text[:60]):
-            return Intro("headers", index + 1, True)  # the quote runs on in the same line
+        ran_on = text.startswith("On ") and _RUN_ON.match(text) and _DATE.search(text, 0, 60)
+        if ran_on or (text[0] == "-" and _RUN_IN.match(text)):
+            return Intro("headers", index + 1, True)  # the quote goes on in the same line
     if len(text) > LONGEST:
         return None
-    if _BANNER.fullmatch(text):
+    if text[-1] in "-‐–—_=*:" and _BANNER.fullmatch(text):
         return Intro("banner", index + 1)
+    if text[-1] == ">" and "@" in text and index + 1 < len(rows):
+        if _LOTUS_SECOND_LINE.fullmatch(rows[index + 1].text):
+            return Intro("headers", index + 2)
+        if _EARLY_GMAIL.fullmatch(text) and _marked_quote_follows(rows, index + 1):
+            return Intro("dated", index + 1)
     return _attribution(rows, index, text)
+
+
+def run_in_quote(text: str) -> int | None:
+    """Where a quote begins in mid-line. Yahoo's and Samsung's plain text drop the line break."""
+    if "wrote:" not in text and "essage" not in text:
+        return None
+    match = _RUN_IN.search(text)
+    return match.start() if match and text[: match.start()].strip(" -") else None
 
 
 def announces_forward(text: str) -> bool:
@@ -134,8 +159,8 @@ def _header_block(rows: list[Row], start: int) -> Intro | None:
             if "from" not in kinds and position - start > 1 and not rows[position - 2].text:
                 break  # the sender's own "Subject: ..." line, above a real block
             kinds[kind], end = row.text[:LONGEST], position
-        elif row.text and not rows[position - 2].text:
-            break
+        elif row.text and not (rows[position - 2].text and ("from" in kinds or "@" in row.text)):
+            break  # not the rest of a wrapped header
     if "from" not in kinds:
         return None
     addressed = bool(_ADDRESS.search(kinds["from"]))
@@ -149,31 +174,50 @@ def _header_block(rows: list[Row], start: int) -> Intro | None:
     return None
 
 
-def _opens_attribution(text: str) -> bool:
-    return bool(_LEAD.match(text) and _DATE.search(text, 0, 60))
+def _foreign_header_block(rows: list[Row], start: int) -> Intro | None:
+    """In any language: four labelled lines, with an address in the first and a date in the next."""
+    if "@" not in rows[start].text:
+        return None
+    lines = [row.text[:LONGEST] for row in rows[start : start + 4]]
+    if len(lines) < 4 or not all(map(_LABELLED.match, lines)):
+        return None
+    dated = _TIME.search(lines[1]) and re.search(r"20\d\d", lines[1])
+    return Intro("headers", start + 4) if dated else None
+
+
+def _marked_quote_follows(rows: list[Row], start: int) -> bool:
+    following = next_filled(rows, start, 3)
+    return following is not None and rows[following].depth > 0
+
+
+def _is_a_sentence(text: str) -> bool:
+    """The sender's own words, unless a time and an address show that they are a display name."""
+    return bool(_FIRST_PERSON.search(text)) and not ("@" in text and _TIME.search(text, 0, 60))
 
 
 def _attribution(rows: list[Row], index: int, text: str) -> Intro | None:
-    if _opens_attribution(text) and not _FIRST_PERSON.search(text):
+    if (_WORD_LEAD.match(text) or _DATE_LEAD.match(text)) and _DATE.search(text, 0, 60):
         joined = text
-        for end in range(index + 1, index + 4):
-            if _closes_attribution(joined, rows, index, end):
+        for end in range(index + 1, index + 5):
+            if _closes_attribution(joined, rows, end):
                 return Intro("dated", end)
-            if end == len(rows) or rows[end].depth != rows[index].depth:
+            if end == len(rows) or rows[end].role != "own":
                 break
             following = rows[end].text.strip()
-            if not following or len(following) > LONGEST or joined.endswith((".", "!", "?", ":")):
+            if not following or len(following) > LONGEST or joined.endswith(("!", "?", ":")):
                 break
-            if _opens_attribution(following) and following[0].isupper() and len(following) > 30:
+            if _WORD_LEAD.match(following) and _DATE.search(following):
+                break
+            if not _WORD_LEAD.match(text) and not re.search("[@<]", text + following):
                 break
             joined = f"{joined} {following}"
-    if not text.endswith((":", "]")) or _FIRST_PERSON.search(text):
+    if not text.endswith((":", "]")) or _is_a_sentence(text):
         return None
     if _MUTT.fullmatch(text) or (
         text[-1] == ":" and _VERB.search(text) and _DATE.search(text) and _is_mostly_names(text)
     ):
         return Intro("dated", index + 1)
-    if _BY_NAME.fullmatch(text):
+    if _BY_NAME.fullmatch(text) or _BY_DAY.fullmatch(text):
         return Intro("dated" if _ADDRESS.search(text) else "named", index + 1)
     return None
 
@@ -185,14 +229,10 @@ def _is_mostly_names(text: str) -> bool:
     return sum(word.isalpha() and word.islower() for word in before) <= 2
 
 
-def _closes_attribution(text: str, rows: list[Row], start: int, end: int) -> bool:
-    if text.rstrip("- ").endswith((":", "：")) or text.endswith(
-        ("wrote", "wrote ----", "wrote ---")
-    ):
-        if _VERB.search(text) or _ENDS_WITH_ADDRESS.search(text):
-            return True
-        # In a language that we do not know, a date and a colon will do if a marked quote follows.
-        following = next_filled(rows, end, 3)
-        marked = following is not None and rows[following].depth > rows[start].depth
-        return marked and bool(re.search(r"\d:\d\d|@", text))
-    return False
+def _closes_attribution(text: str, rows: list[Row], end: int) -> bool:
+    if not text.rstrip("- ").endswith((":", "：", " wrote")) or _is_a_sentence(text):
+        return False
+    if _VERB.search(text) or _ENDS_WITH_ADDRESS.search(text):
+        return True
+    # In a language that we do not know, an address will do if a marked quote follows.
+    return "@" in text and _marked_quote_follows(rows, end)

@@ -126,10 +126,11 @@ def _unix_lines(raw: bytes) -> bytes:
 def split_fields(data: bytes, start: int = 0, default_type: str = "text/plain") -> Part:
     """A header block and what follows it. The first line that is no header begins the body."""
     fields: dict[str, list[bytes]] = {}
-    while start < MAX_HEADER_BYTES and (match := _FIELD.match(data, start)):
-        fields.setdefault(match[1].decode().lower(), []).append(match[2][:MAX_HEADER_BYTES])
+    limit = start + MAX_HEADER_BYTES
+    while match := _FIELD.match(data, start, limit):
+        fields.setdefault(match[1].decode().lower(), []).append(match[2])
         start = match.end()
-    if start >= MAX_HEADER_BYTES:
+    if start >= limit - 200 and len(data) > limit and not _MAIL_FIELDS.isdisjoint(fields):
         raise Refusal("mail.headers_too_long", limit_kb=MAX_HEADER_BYTES // 1024)
     part = Part(fields, data[start + data.startswith(b"\n", start) :], default_type)
     if media_type := _MEDIA_TYPE.match(part.get("content-type")):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from bot.game.notes import Refusal
@@ -14,7 +15,7 @@ KeyLookup = Callable[[bytes], bytes | None]
 
 # The authserv-id to configure for Microsoft 365, whose header names no server.
 UNNAMED_SERVER = "(none)"
-MAX_SIGNATURES = 5
+MAX_SIGNATURES = 8
 DNS_TIMEOUT = 5
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|\\.|[^"();\\]+|.')
@@ -201,8 +202,9 @@ def _check(clause: str) -> _Check | None:
 
 
 def _signed(raw: bytes, message: Part, domain: str, letter: Letter, lookup: KeyLookup) -> bool:
-    signatures = message.fields.get("dkim-signature", [])
-    if not signatures or any(len(message.fields.get(name, ())) > 1 for name in _ONLY_ONCE):
+    if "dkim-signature" not in message.fields:
+        return False
+    if any(len(message.fields.get(name, ())) > 1 for name in _ONLY_ONCE):
         return False
     import dkim
 
@@ -210,23 +212,19 @@ def _signed(raw: bytes, message: Part, domain: str, letter: Letter, lookup: KeyL
         return lookup(name)
 
     needed = {b"from", b"subject"} if "subject" in message.fields else {b"from"}
-    tried = 0
-    for index in range(len(signatures)):
-        try:
-            # The tags are read as dkimpy reads them, so that we judge what it verifies.
-            tags = dkim.util.parse_tag_value(signatures[index])
+    try:
+        verifier = dkim.DKIM(raw)
+    except (dkim.DKIMException, IndexError):
+        return False
+    # The signatures are read as dkimpy reads them, so that we judge the one that it verifies.
+    signatures = [value for name, value in verifier.headers if name.lower() == b"dkim-signature"]
+    for index, signature in enumerate(signatures[:MAX_SIGNATURES]):
+        with suppress(Exception):  # dkimpy lets many kinds escape on a malformed signature or key
+            tags = dkim.util.parse_tag_value(signature)
             signer = tags[b"d"].decode().lower()
             covered = {name.strip() for name in tags[b"h"].lower().split(b":")}
-            if not _aligned(signer, domain) or _is_the_lists(signer, letter):
-                continue
-            if b"l" in tags or tags[b"a"] == b"rsa-sha1" or not needed <= covered:
-                continue
-            tried += 1
-            if tried > MAX_SIGNATURES:
-                break
-            verifier = dkim.DKIM(raw)
-            if verifier.verify(index, dnsfunc=key) and verifier.signature_fields == tags:
+            authors = _aligned(signer, domain) and not _is_the_lists(signer, letter)
+            whole = b"l" not in tags and needed <= covered
+            if authors and whole and tags[b"a"] != b"rsa-sha1" and verifier.verify(index, key):
                 return True
-        except Exception:  # dkimpy lets many kinds escape on a malformed signature or key
-            continue
     return False

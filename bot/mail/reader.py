@@ -46,6 +46,8 @@ def read_headers(raw: bytes) -> Letter:
         delivered = _open(raw[: 2 * mime.MAX_HEADER_BYTES])
     except Refusal:
         delivered = Part({}, b"")
+        with suppress(Refusal):
+            delivered = _open(raw[: mime.MAX_HEADER_BYTES // 4])
     with suppress(Refusal):
         mime.cut_up(delivered)
     lists = origin.lists_of(delivered)

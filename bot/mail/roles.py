@@ -7,32 +7,60 @@ two conflict the row is quoted: it stays in the Letter, but cannot act.
 import re
 
 from bot.mail import tails, wraps
-from bot.mail.intros import END_OF_FORWARD, Intro, intro_at
+from bot.mail.intros import END_OF_FORWARD, Intro, announces_forward, intro_at, run_in_quote
 from bot.mail.rows import Row, next_filled
 
 _BOT_END = re.compile(r"\[end of spoonbot['’]s message\]$")
+_SUPERCITE_INTRO = re.compile(r'"([^"\s]{1,20})" == ')
 _BRACE = re.compile(r"[{}]")
 
 
-def assign_roles(rows: list[Row]) -> None:
+def assign_roles(rows: list[Row], always_marks: bool = False) -> None:
+    """`always_marks` says that the sender's client puts a mark on every line that it quotes."""
+    rows[:] = [piece for row in rows for piece in _cut_at_quote(row)]
     tails.strip_armour(rows)
     tails.mark_footers(rows)
     _quote_the_bot(rows)
-    _quote_what_is_introduced(rows, _blocks(rows))
+    _quote_supercite(rows)
+    _quote_what_is_introduced(rows, _blocks(rows), always_marks)
     in_block = _blocks(rows)
     wraps.reclaim_false_quotes(rows, in_block)
+    tails.mark_signatures(rows, in_block)
     for row, inside in zip(rows, in_block, strict=True):
         if row.role == "own" and not inside and wraps.is_fenced(row.text):
             _quote(row)
-    if any(row.depth for row in rows):
+    if any(row.role == "quoted" for row in rows):
         wraps.mark_overflow(rows)
-    tails.mark_signatures(rows, in_block)
+        for row in rows:
+            if row.role == "quoted":
+                row.depth = row.depth or 1
 
 
 def _quote(row: Row) -> None:
     if row.role != "tail":
         row.role = "quoted"
-        row.depth = row.depth or 1
+
+
+def _cut_at_quote(row: Row) -> list[Row]:
+    start = None if row.depth else run_in_quote(row.text)
+    if start is None:
+        return [row]
+    words, *advert = re.split(r"(?=Sent from (?:my|Yahoo) )", row.text[:start], maxsplit=1)
+    pieces = [words, *advert, row.text[start:]]
+    return [Row(piece.rstrip(), soft=True) for piece in pieces if piece.strip()]
+
+
+def _quote_supercite(rows: list[Row]) -> None:
+    """Emacs can mark a quote as "Quill> ", which with no introduction would be a ranking."""
+    names = set()
+    for row in rows:
+        if row.depth and (intro := _SUPERCITE_INTRO.match(row.text)):
+            row.role, row.depth = "attribution", 0
+            names.add(intro[1])
+        elif names and ">" in row.text:
+            name, _, text = row.text.partition(">")
+            if name.strip() in names:
+                row.text, row.role, row.depth = text.removeprefix(" "), "quoted", row.depth + 1
 
 
 def _blocks(rows: list[Row]) -> list[bool]:
@@ -64,6 +92,8 @@ def _quote_the_bot(rows: list[Row]) -> None:
         if not row.depth and "spoonbot" in row.text and not wraps.is_fenced(row.text):
             if row.text.lstrip(" \t*").startswith("[spoonbot]"):
                 marks.append((index, True))
+            elif "[spoonbot] " in row.text and _is_closed_below(rows, index):
+                marks.append((index + 1, True))  # pasted straight after the sender's own words
             if _BOT_END.search(row.text.rstrip("*")):
                 marks.append((index, False))
     start = None
@@ -83,24 +113,28 @@ def _quote_the_bot(rows: list[Row]) -> None:
             _quote(row)
 
 
-def _quote_what_is_introduced(rows: list[Row], in_block: list[bool]) -> None:
+def _is_closed_below(rows: list[Row], start: int) -> bool:
+    """Whether the next line that names the bot in brackets is the last line of its mail."""
+    for index in range(start + 1, len(rows)):
+        if "[spoonbot] " in rows[index].text:
+            return False
+        if _BOT_END.search(rows[index].text):
+            return not rows[index].depth
+    return False
+
+
+def _quote_what_is_introduced(rows: list[Row], in_block: list[bool], always_marks: bool) -> None:
     index = 0
+    top = next_filled(rows, 0)
     while index < len(rows):
         row = rows[index]
         intro = intro_at(rows, index) if row.text and row.role == "own" else None
         if intro is None:
             index += 1
             continue
-        following = next_filled(rows, intro.end)
-        # After a header block, marks show only that the quoted mail itself began with a quote.
-        marked = (
-            intro.kind != "headers"
-            and following is not None
-            and bool(rows[following].marks or (rows[following].depth and rows[following].soft))
-        )
-        if intro.kind == "banner" and following is not None and not marked:
-            inner = intro_at(rows, following)
-            marked = inner is not None and inner.kind != "banner"  # which then decides for itself
+        # The sender may have cut the quote, or typed between it and its attribution.
+        typed_below = always_marks and index == top and intro.kind == "dated"
+        marked = typed_below or _is_marked(rows, intro)
         if in_block[index] and not (intro.certain or (marked and intro.kind == "dated")):
             index += 1
             continue
@@ -110,9 +144,24 @@ def _quote_what_is_introduced(rows: list[Row], in_block: list[bool]) -> None:
         if not marked:
             end = _unmarked_quote_end(rows, intro)
             for quoted in rows[index:end]:
-                quoted.depth += bool(quoted.marks)
+                quoted.depth += quoted.role != "tail"
                 _quote(quoted)
             index = end
+
+
+def _is_marked(rows: list[Row], intro: Intro) -> bool:
+    """Whether what follows an intro shows for itself where it ends."""
+    following = next_filled(rows, intro.end)
+    # After a header block, marks show only that the quoted mail itself began with a quote.
+    if following is None or intro.kind == "headers":
+        return False
+    if rows[following].depth:
+        return True
+    inner = intro_at(rows, following) if intro.kind == "banner" else None
+    if inner is None or inner.kind in ("banner", "named"):
+        return False
+    # Proton puts a banner over its attribution. A forward may just begin with one.
+    return inner.kind == "headers" or not announces_forward(rows[intro.end - 1].text)
 
 
 def _rule_above(rows: list[Row], index: int, intro: Intro) -> int:
@@ -136,10 +185,9 @@ def _unmarked_quote_end(rows: list[Row], intro: Intro) -> int:
             if (text and not text[0].isspace()) if indented else not text:
                 return index
         return len(rows)
-    # Only mutt and its like close a forward, and the forwarded text could imitate the line.
-    announced = any(
-        "orwarded message" in row.text for row in rows[max(intro.end - 16, 0) : intro.end]
-    )
+    # Mutt closes a forward. The last such line counts, as the forwarded text could imitate it.
+    above = rows[max(intro.end - 24, 0) : intro.end]
+    announced = any("Forwarded message from" in row.text for row in above)
     if announced:
         for index in range(len(rows) - 1, intro.end - 1, -1):
             if not rows[index].depth and END_OF_FORWARD.fullmatch(rows[index].text):

@@ -41,14 +41,18 @@ _ADVERT = re.compile(
     r"|this e?-?mail has been checked for viruses)",
     re.IGNORECASE,
 )
-_MORE_THAN_AN_ADVERT = re.compile(r"(?i)[.!,;:)–—-] +(?:\w+ )?I\b|\b(?:vote|propose)\b|[{}]")
+_MORE_THAN_AN_ADVERT = re.compile(
+    r"(?i)(?<!mail)(?<!search)(?<!organize)(?<!free)(?:[.!,;:)]| [–—-]) +"
+    r"(?!(?:so )?(?:please|excuse|sorry|apolog|forgive)|an AT&T|www|http)\w"
+    r"|\b(?-i:I|FOR|AGAINST)\b|\b(?:vote|propose)\b|[{}]"
+)
 _DISCLAIMER = re.compile(
     r"(?i)(?:confidentiality notice|disclaimer:.{0,60}\b(?:e-?mail|message)\b"
     r"|this (?:e-?mail|message)\b.{0,80}\b(?:is|are|may be|may contain) (?:strictly )?confidential)"
 )
 _POSTSCRIPT = re.compile(r"\s*(?:P\.? ?){1,3}S\b", re.IGNORECASE)
 _SIGN_OFF = re.compile(
-    r"\s*(?:--|—|–) ?(?!(?i:for|against|yes|no|aye|nay|abstain|confirm|help)\b)"
+    r"\s*(?:-- ?|—)(?!(?i:for|against|yes|no|aye|nay|abstain|confirm|help)\b)"
     r"[^\W\d][\w.'’]{0,20}(?: [^\W\da-z][\w.'’]{0,20}){0,2}"
 )
 
@@ -97,9 +101,13 @@ def _ruled_footer_end(rows: list[Row], rule: int) -> int | None:
     named = _LIST_NAME.fullmatch(lines[0]) and any(map(_FOOTER_LINE.search, lines[:3]))
     # Mailman's rule is 47 wide, in every language.
     mailman = rows[rule].text == "_" * 47 and linked
-    if not (named or mailman or (linked and _FOOTER_LINE.search(lines[0]))):
+    # Hotmail's is 65 wide, over a slogan and a link.
+    hotmail = (
+        rows[rule].text == "_" * 65 and len(lines) <= 3 and bool(re.search("https?://", lines[-1]))
+    )
+    if not (named or mailman or hotmail or (linked and _FOOTER_LINE.search(lines[0]))):
         return None
-    last = max(number for number, line in enumerate(lines) if _FOOTER_LINE.search(line))
+    last = max((at for at, line in enumerate(lines) if _FOOTER_LINE.search(line)), default=0)
     return rule + last + 2
 
 
@@ -142,9 +150,13 @@ def mark_signatures(rows: list[Row], in_block: list[bool]) -> None:
         elif rows[index].role == "own" and _DISCLAIMER.match(text):
             for row in rows[index : _paragraph_end(rows, index)]:
                 row.role = "tail" if row.role == "own" else row.role
-    own = [rows[index] for index in free if rows[index].role == "own"]
-    if len(own) > 1 and _SIGN_OFF.fullmatch(own[-1].text) and own[-2].text.lstrip()[0] not in "-–—":
-        own[-1].role = "tail"
+    own = [index for index in free if rows[index].role == "own"]
+    if len(own) > 1 and _SIGN_OFF.fullmatch(rows[own[-1]].text):
+        # Not the last of a list of bullets, nor the second half of a wrapped order.
+        before = rows[own[-2]].text.strip()
+        apart = own[-1] - own[-2] > 1 or before[-1] in ".!?}" or "-- " not in rows[own[-1]].text
+        if apart and before[0] not in "-—":
+            rows[own[-1]].role = "tail"
 
 
 def _mark_signature(rows: list[Row], start: int, in_block: list[bool]) -> None:

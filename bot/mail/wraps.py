@@ -4,7 +4,9 @@ import re
 
 from bot.mail.rows import Row
 
-NARROWEST, WIDEST = 60, 82
+# The widths at which clients wrap. A narrow one is believed only on more evidence.
+NARROWEST, USUAL, WIDEST = 30, 60, 82
+BOT_WIDTH = 72
 
 _ANSWER = re.compile(
     r"(?:FOR|AGAINST|ABSTAIN|YES|NO|PRESENT|SHELVE)\b|\d+\W{1,3}(?i:for|against|abstain|yes|no)\b"
@@ -40,7 +42,7 @@ def reclaim_false_quotes(rows: list[Row], in_block: list[bool]) -> None:
         ranking = (
             going_on
             and " > " in above.text
-            and _width(above) + 2 + len(row.text.split()[0]) > NARROWEST
+            and _width(above) + 2 + len(row.text.split()[0]) > USUAL
             and all(len(name.split()) <= 4 for name in row.text.split(">"))
         )
         comparison = (
@@ -54,36 +56,59 @@ def reclaim_false_quotes(rows: list[Row], in_block: list[bool]) -> None:
 
 def mark_overflow(rows: list[Row]) -> None:
     """A client that wraps a long quoted line may leave its last words on a line with no mark."""
-    widths = [_width(row) for row in rows if row.role == "quoted" and " " in row.text]
+    quoted = [row for row in rows if row.role == "quoted"]
+    widths = [_width(row) for row in quoted if " " in row.text]
     limit = max([NARROWEST, *(width for width in widths if width <= WIDEST)])
+    from_bot = any("[spoonbot]" in row.text or "of spoonbot" in row.text for row in quoted)
     suspects = [
         index
         for index in range(1, len(rows))
         if rows[index - 1].role == "quoted" and _did_not_fit(rows[index - 1], rows[index], limit)
     ]
-    # Once wrapping is seen to have broken this quote, doubtful lines inside it are taken as broken.
-    ragged = any(_continues(rows, index) for index in suspects)
+    evidence = sum(_continues(rows, index) for index in suspects)
+    if limit < USUAL and evidence < (1 if from_bot and limit >= 40 else 2):
+        limit = USUAL
+        suspects = [each for each in suspects if _did_not_fit(rows[each - 1], rows[each], limit)]
+        evidence = sum(_continues(rows, index) for index in suspects)
     for index in suspects:
-        above, row = rows[index - 1], rows[index]
-        below = rows[index + 1] if index + 1 < len(rows) else Row("")
-        scrap = below.role == "quoted" and _width(above) + len(row.text) < WIDEST + 10
-        doubtful = ragged and scrap and not _ANSWER.match(row.text)
-        # Fenced text is a player's, who could have placed a word so that it would overflow.
-        if not (is_fenced(above.text) or doubtful or _continues(rows, index)):
-            continue
-        while True:
-            rows[index].role, rows[index].depth = "quoted", above.depth
-            index += 1
-            if index == len(rows) or not _did_not_fit(rows[index - 1], rows[index], limit):
-                break
-            if _ANSWER.match(rows[index].text) and not is_fenced(above.text):
-                break
+        if _is_overflow(rows, index, evidence > 0, from_bot):
+            _quote_overflow(rows, index, limit)
+
+
+def _is_overflow(rows: list[Row], index: int, ragged: bool, from_bot: bool) -> bool:
+    """`ragged` says that wrapping is seen to have broken this quote somewhere."""
+    if _continues(rows, index):
+        return True
+    above, row = rows[index - 1], rows[index]
+    length = len(above.text) + 1 + len(row.text)
+    answer = _ANSWER.match(row.text)
+    # Fenced text is a player's, who could have placed a word so that it would overflow.
+    if is_fenced(above.text) and (length <= BOT_WIDTH or (length <= WIDEST and not answer)):
+        return True
+    if from_bot and ragged and length <= BOT_WIDTH and not (answer and above.text.endswith(")")):
+        return True
+    enclosed = index + 1 < len(rows) and rows[index + 1].role == "quoted"
+    return ragged and enclosed and length <= WIDEST and not answer
+
+
+def _quote_overflow(rows: list[Row], index: int, limit: int) -> None:
+    """A long line overflows into several."""
+    source = rows[index - 1]
+    while True:
+        rows[index].role, rows[index].depth = "quoted", source.depth
+        index += 1
+        if index == len(rows) or not _did_not_fit(rows[index - 1], rows[index], limit):
+            return
+        if _ANSWER.match(rows[index].text) and not is_fenced(source.text):
+            return
 
 
 def _did_not_fit(above: Row, row: Row, limit: int) -> bool:
     if row.role != "own" or not row.text or row.soft or row.text[0].isspace():
         return False
     width = _width(above)
+    if _width(row) > max(limit, USUAL) + 20 and " " in row.text:  # no wrap would have left this
+        return False
     return bool(above.text) and width <= WIDEST and width + 1 + len(row.text.split()[0]) > limit
 
 
