@@ -15,7 +15,7 @@ Word = tuple[str, str]  # its terminal, and its text
 
 LONGEST_NAME = 6
 # Terminals that find their own ends. The others are whole words or single marks.
-_SPANS = ("COAST", "REMARK", "TO", "NUMBER", "WORD")
+_SPANS = ("COAST", "REMARK", "TO", "NUMBER", "OPENER", "EXAMPLE", "OFF_THE_BOARD", "WORD")
 _MARKS = frozenset({"COAST", "REMARK", "TO", "NUMBER", "SEPARATOR", "COLON", "QUESTION", "MARK"})
 _BEFORE_A_UNIT = frozenset({"SUPPORT", "CONVOY"})
 
@@ -57,7 +57,7 @@ def cut(text: str, knows: Knows, *, names_first: bool = False) -> list[Word]:
     while start < count:
         kind, piece = kinds[start], pieces[start]
         start += 1
-        if kind not in _MARKS:
+        if kind not in _MARKS and piece[0].isalnum():
             end = start
             while end < count and end - start < LONGEST_NAME and _continues(kinds, pieces, end):
                 end += 1
@@ -98,9 +98,11 @@ def _remark(piece: str, before: list[Word], knows: Knows) -> list[Word]:
     """What a remark adds to an order: usually nothing."""
     inner = cut(re.sub(r"[()\[\]#]|//", " ", piece), knows)
     kinds = [kind for kind, _ in inner]
-    if "HEDGE" in kinds:
+    if "HEDGE" in kinds or "EXAMPLE" in kinds:
         return [("HEDGE", piece)]
     if kinds in (["PLACE"], ["PLACE", "COAST"]) and before and before[-1][0] == "UNIT":
+        return inner
+    if before and before[-1][0] in _BEFORE_A_UNIT:
         return inner
     if kinds in (["VIA", "CONVOY"], ["CONVOY"], ["CONVOYED"]):
         return [("CONVOYED", piece)]
@@ -112,25 +114,31 @@ def loosen(words: list[Word]) -> list[Word]:
 
     A run of them becomes one STRANGE name, unless it stands where a country's name would.
     """
-    kinds = ["", *(kind for kind, _ in words), "", ""]
+    kinds = ["", *(kind for kind, _ in words), ""]
     loose: list[Word] = []
     for index, (kind, text) in enumerate(words):
-        before, after, later = kinds[index], kinds[index + 2], kinds[index + 3]
+        before, after = kinds[index], kinds[index + 2]
         last = loose[-1][0] if loose else ""
         if kind == "WORD" and (
             (after == "UNIT" and before in _BEFORE_A_UNIT)
             or (after == "COLON" and not before and text[0].isupper())
         ):
             loose.append(("NATION", text))
-        elif kind in {"MOVE", "ATTACK"} and after == "COLON":
+        elif kind == "MOVE" and after in {"COLON", "LABEL"}:
             loose.append(("LABEL", text))
+        elif kind == after == "UNIT" and text.lower() in {"a", "an"}:
+            continue
         elif kind == "UNIT" and len(text) > 2 and last == "PLACE" and after != "PLACE":
             loose.insert(-1, (kind, text))  # "my Paris army"
         elif kind in {"WORD", "SEA", "OF"} and last == "STRANGE":
             loose[-1] = ("STRANGE", f"{loose[-1][1]} {text}")
-        elif kind == "WORD" and last == "PLACE" and after in {"TO", "HOLD"} and later != "WORD":
+        elif kind == "WORD" and last == "PLACE" and _is_second_word(loose[-1][1], text, after):
             # The misspelt end of a long name: "Black See".
             loose[-1] = ("STRANGE", f"{loose[-1][1]} {text}")
         else:
             loose.append(("STRANGE" if kind == "WORD" else kind, text))
     return loose
+
+
+def _is_second_word(first: str, second: str, after: str) -> bool:
+    return len(first) > 3 and second.istitle() and after in {"TO", "HOLD", ""}

@@ -11,6 +11,7 @@ from bot.game.board.mechanics import Mechanics
 from bot.game.board.names import find_place, find_power, knows
 from bot.game.board.orders import interpret, notation
 from bot.game.board.pieces import (
+    UNIT_WORDS,
     Adjudication,
     Dislodged,
     Order,
@@ -18,15 +19,12 @@ from bot.game.board.pieces import (
     Phase,
     Position,
     Unit,
-    UnitType,
     territory_of,
 )
 from bot.game.board.validation import position_problems
 from bot.game.notes import Note, Refusal, note
 from bot.language.orders import read_orders
 from bot.reports.wording import wording
-
-_UNIT_TYPES: dict[str, UnitType] = {"army": "army", "navy": "navy", "fleet": "navy"}
 
 Json = dict[str, Any]
 # The country, the text, and the order or why there is none.
@@ -110,7 +108,7 @@ class Cases:
     def _units(self, case: Json, key: str) -> tuple[Unit, ...]:
         units = []
         for power, kind, at in _records(case, key, "power", "type", "at"):
-            unit_type = _UNIT_TYPES.get(kind.lower())
+            unit_type = UNIT_WORDS.get(kind.lower())
             if unit_type is None:
                 raise CaseError(f'a unit\'s type must be "army" or "navy", not "{kind}"')
             if at not in self.board.steps[unit_type]:

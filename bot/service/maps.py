@@ -9,18 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from bot.game.board.map import Board, Territory
-from bot.game.board.pieces import Unit, UnitType
+from bot.game.board.pieces import UNIT_WORDS, Unit
 from bot.game.board.validation import map_problems
 from bot.resources import MAPS
 
-_UNIT_TYPES: dict[str, UnitType] = {
-    "a": "army",
-    "army": "army",
-    "f": "navy",
-    "n": "navy",
-    "fleet": "navy",
-    "navy": "navy",
-}
 _KINDS = {
     str: "text in quotes",
     bool: "true or false",
@@ -108,7 +100,8 @@ class _Reader:
     def board(self, document: dict[str, Any], stem: str) -> Board:
         top = self._table(
             document, "The map", ("countries", "territories"),
-            name=str, victory_centres=int, impassable=list, countries=dict, setups=dict, territories=dict,
+            name=str, victory_centres=int, impassable=list,
+            countries=dict, setups=dict, territories=dict,
         )  # fmt: skip
         territories = [self._territory(*item) for item in top.get("territories", {}).items()]
         by_id = {territory.id: territory for territory in territories}
@@ -167,8 +160,8 @@ class _Reader:
 
     def _unit(self, power: str, text: str) -> Unit | None:
         match text.lower().split():
-            case [letter, at] if letter in _UNIT_TYPES:
-                return Unit(power, _UNIT_TYPES[letter], at)
+            case [letter, at] if letter in UNIT_WORDS:
+                return Unit(power, UNIT_WORDS[letter], at)
         self.problems.append(
             f'Country {power}: write the unit "{text}" like "A par" or "F stp/sc".'
         )

@@ -127,9 +127,9 @@ class Decisions:
             attack = self._strength(piece, hope)
         strongest: Obstacle | None = None
         for rival in piece.rivals:
-            if rival is not piece and (against := self.prevention(rival, not hope)) >= attack:
-                if strongest is None or against > strongest[3]:
-                    strongest = "contested", rival, attack, against
+            against = 0 if rival is piece else self.prevention(rival, not hope)
+            if against >= attack and (strongest is None or against > strongest[3]):
+                strongest = "contested", rival, attack, against
         return strongest
 
     def head_on(self, piece: Piece) -> bool:

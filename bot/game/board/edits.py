@@ -10,7 +10,7 @@ from bot.game.board.map import Board, Territory
 from bot.game.board.names import find_place, find_power
 from bot.game.board.pieces import Dislodged, Position, Unit, UnitType, territory_of
 from bot.game.board.spelling import plain
-from bot.game.board.validation import map_problems, position_problems
+from bot.game.board.validation import ID, map_problems, position_problems
 from bot.game.notes import Refusal
 
 
@@ -77,6 +77,8 @@ def _add_territory(board: Board, effect: effects.AddTerritory) -> Board:
     key = (effect.abbreviation or "").lower() or next(
         each for each in _abbreviations(name) if each not in board.spellings
     )
+    if not ID.fullmatch(key):
+        raise Refusal("board.bad_id", id=key)
     waters: dict[str, tuple[str, ...]] = {} if effect.terrain == "land" else {key: ()}
     board = _with(
         board, Territory(key, name, effect.terrain, centre=effect.centre, navy_borders=waters)

@@ -191,7 +191,7 @@ class Movement:
     def _retreats(
         self, beaten: list[tuple[Piece, Piece]], units: list[Unit]
     ) -> tuple[Dislodged, ...]:
-        """Those that have somewhere to go: an empty place, with no stand-off, and not whence the attack came."""
+        """A retreat is to an empty place with no stand-off, and not where the attack came from."""
         if not beaten or self.mechanics.dislodgement != "retreat":
             return ()
         closed = {territory_of(unit.at) for unit in units}

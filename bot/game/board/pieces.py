@@ -13,6 +13,15 @@ UnitType = Literal["army", "navy"]
 Phase = Literal["movement", "retreat", "adjustment"]
 OrderKind = Literal["hold", "move", "convoy", "support", "build", "disband", "waive"]
 
+UNIT_WORDS: dict[str, UnitType] = {
+    "a": "army",
+    "army": "army",
+    "f": "navy",
+    "n": "navy",
+    "fleet": "navy",
+    "navy": "navy",
+}
+
 
 def territory_of(place: str) -> str:
     return place.partition("/")[0]

@@ -9,7 +9,7 @@ from bot.game.board.pieces import Position, Unit, territory_of
 from bot.game.board.spelling import plain
 from bot.game.notes import Note, note
 
-_ID = re.compile(r"[a-z][a-z0-9]{2,11}")
+ID = re.compile(r"[a-z][a-z0-9]{2,11}")
 _COASTS = {"nc", "sc", "ec", "wc"}
 
 
@@ -42,7 +42,7 @@ def position_problems(board: Board, position: Position) -> list[Note]:
 def _names(board: Board) -> Iterator[Note]:
     meanings = defaultdict(set)
     for territory in board.territories.values():
-        if not _ID.fullmatch(territory.id):
+        if not ID.fullmatch(territory.id):
             yield note("board.bad_id", id=territory.id)
         for name in (territory.id, territory.name, *territory.aliases):
             meanings[plain(name)].add(territory.id)
