@@ -1,5 +1,6 @@
 """What the IMAP and SMTP clients share: TLS, and putting a failure into words."""
 
+import asyncio
 import base64
 import functools
 import os
@@ -25,6 +26,13 @@ def tls_context(account: Account) -> ssl.SSLContext:
 @functools.cache
 def _system_context() -> ssl.SSLContext:
     return ssl.create_default_context()
+
+
+def hang_up(transport: asyncio.BaseTransport | None) -> None:
+    """Close without waiting for the other end, which may never answer."""
+    # Early releases of Python 3.11 raise on aborting a TLS transport that is already closing.
+    if isinstance(transport, asyncio.WriteTransport) and not transport.is_closing():
+        transport.abort()
 
 
 def diagnose(error: BaseException) -> tuple[Trouble, str]:

@@ -15,7 +15,7 @@ from typing import Any
 from aioimaplib import aioimaplib
 
 from bot.config import ImapConfig
-from bot.transport.connecting import presentable, tls_context
+from bot.transport.connecting import hang_up, presentable, tls_context
 from bot.transport.credentials import read_secret
 from bot.transport.errors import ServerError, Trouble
 
@@ -50,7 +50,7 @@ class _Protocol(aioimaplib.IMAP4ClientProtocol):  # type: ignore[misc]
             for start in range(0, len(data), _SLICE_BYTES):
                 super().data_received(data[start : start + _SLICE_BYTES])
         except (aioimaplib.AioImapException, ValueError):
-            self.transport.abort()
+            hang_up(self.transport)
 
     def connection_lost(self, exc: Exception | None) -> None:
         if not self.lost.done():
@@ -151,8 +151,7 @@ class ImapSession:
     def abort(self) -> None:
         if self._running and not self._running.cancel() and not self._running.cancelled():
             self._running.exception()
-        if self._protocol.transport:
-            self._protocol.transport.abort()
+        hang_up(self._protocol.transport)
 
     async def _log_in(self, user: str, secret: str) -> None:
         protocol = self._protocol

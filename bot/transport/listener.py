@@ -13,6 +13,7 @@ from aiosmtpd.lmtp import LMTP
 from aiosmtpd.smtp import SMTP, Envelope, Session, syntax
 
 from bot.config import ListenerConfig
+from bot.transport.connecting import hang_up
 from bot.transport.errors import ListenerError, Trouble
 
 log = logging.getLogger(__name__)
@@ -151,6 +152,5 @@ async def serve(
     finally:
         server.close()
         for conversation in list(conversations):
-            if isinstance(conversation.transport, asyncio.WriteTransport):
-                conversation.transport.abort()
+            hang_up(conversation.transport)
         await asyncio.sleep(0)

@@ -10,7 +10,7 @@ import aiosmtplib
 from aiosmtplib import SMTPResponseException
 
 from bot.config import SmtpConfig
-from bot.transport.connecting import diagnose, presentable, tls_context
+from bot.transport.connecting import diagnose, hang_up, presentable, tls_context
 from bot.transport.credentials import read_secret
 from bot.transport.errors import (
     MessageDeferred,
@@ -215,6 +215,5 @@ class Sender:
     def _drop(self) -> None:
         client, self._client = self._client, None
         if client:
-            if client.transport:
-                client.transport.abort()  # type: ignore[attr-defined]
+            hang_up(client.transport)
             client.close()
