@@ -172,7 +172,7 @@ def furnish(shapes, land, seats, centres, berths):
     for x, y in berths.values():
         take(x, y, UNIT)
     spots = {}
-    for name in sorted(seats, key=lambda name: (shapes[name].area, name)):
+    for name in sorted(seats, key=lambda name: (name in PLAN["spare"], shapes[name].area)):
         inside = np.zeros_like(on_land)
         x, y = round(seats[name].x), round(seats[name].y)
         around = np.s_[max(y - 120, 0) : y + 120, max(x - 120, 0) : x + 120]
@@ -200,8 +200,8 @@ def furnish(shapes, land, seats, centres, berths):
             "unit": [x, y],
             "label": [x + label[0], y + label[1]],
             "centre": [x + centre[0], y + centre[1]],
-        }
-        take(x, y, UNIT)
+        } | PLAN["pinned"].get(name, {})
+        take(*spots[name]["unit"], UNIT)
         take(*spots[name]["label"], (LABEL[0] + 8, LABEL[1] + 2))
         if name in centres:
             take(*spots[name]["centre"], CENTRE)
@@ -225,13 +225,14 @@ def main():
     seats = {name: Point(spot(text)) for name, text in PLAN["seats"].items()}
     wet = {name: seat for name, seat in seats.items() if name not in ashore}
     dry = {name: seat for name, seat in seats.items() if name not in wet}
+    spare = {name: Point(spot(text)) for name, text in PLAN["spare"].items()}
     shapes = snap(
-        divide(land, PLAN["land"], dry, "impassable")
+        divide(land, PLAN["land"], dry | spare, "impassable")
         + divide(FRAME.difference(land), PLAN["sea"], wet, "lakes")
     )
     berths = {place: [round(v) for v in spot(text)] for place, text in PLAN["berths"].items()}
     centres = set(PLAN["centres"].split())
-    spots = furnish(shapes, land, seats, centres, berths)
+    spots = furnish(shapes, land, seats | spare, centres | set(spare), berths)
     for place, berth in berths.items():
         name, coast = place.split("/")
         spots[name].setdefault("coasts", {})[coast] = berth
@@ -241,12 +242,16 @@ def main():
         "impassable": rings(shapes["impassable"]),
         "canals": [written(curve(line).coords) for line in PLAN["coast"]["canals"]],
     }
-    entries = {n: {"sea": n in wet, **spots[n], "rings": rings(shapes[n])} for n in sorted(seats)}
+
+    def entries(names):
+        return {n: {"sea": n in wet, **spots[n], "rings": rings(shapes[n])} for n in sorted(names)}
 
     def lines(table):
         return ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in table.items())
 
-    text = f'{{\n{lines(head)},\n"territories": {{\n{lines(entries)}\n}}\n}}\n'
+    tables = {"territories": seats, "spare": spare}
+    body = ",\n".join(f'"{key}": {{\n{lines(entries(names))}\n}}' for key, names in tables.items())
+    text = f"{{\n{lines(head)},\n{body}\n}}\n"
     (HERE.parent / "maps" / "standard.geometry.json").write_text(text)
 
 

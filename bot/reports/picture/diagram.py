@@ -4,6 +4,7 @@ The same graph always gives the same places, and no two are nearer than SPACING.
 """
 
 import cmath
+import math
 from collections import Counter
 from functools import lru_cache
 from itertools import combinations
@@ -76,7 +77,7 @@ def arrange(size: int, edges: tuple[Edge, ...]) -> tuple[Point, ...]:
     def bulk(points: list[Point]) -> float:
         # Width counts for more, since a narrow picture is drawn larger on a phone.
         low, high = corners(points)
-        return max((high - low).real, 800) ** 1.3 * ((high - low).imag + SPACING)
+        return math.pow(max((high - low).real, 800), 1.3) * ((high - low).imag + SPACING)
 
     points = min(
         ([p * cmath.rect(1, n * cmath.pi / 24) for p in points] for n in range(24)), key=bulk

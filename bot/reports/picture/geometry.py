@@ -2,10 +2,11 @@
 
 import json
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from bot.game.board.pieces import UnitType
 from bot.reports.picture.plane import Point
@@ -34,12 +35,29 @@ class Shape:
 
 @dataclass(frozen=True, eq=False)
 class Geometry:
+    """`spare` outlines, by lower-case name, are impassable until the board has that territory."""
+
     width: int
     height: int
     credit: str
     shapes: dict[str, Shape]
+    spare: dict[str, Shape]
     impassable: tuple[Line, ...]
     canals: tuple[Line, ...]
+
+    def opened(self, ids: dict[str, str]) -> "Geometry":
+        """With spare outlines in play, given the id that each name now has."""
+        if not (ids := {name: ids[name] for name in self.spare if name in ids}):
+            return self
+        return replace(
+            self,
+            shapes=self.shapes | {ids[name]: self.spare[name] for name in ids},
+            spare={name: shape for name, shape in self.spare.items() if name not in ids},
+        )
+
+    @cached_property
+    def hatched(self) -> tuple[Line, ...]:
+        return self.impassable + tuple(r for shape in self.spare.values() for r in shape.rings)
 
     @cached_property
     def borders(self) -> dict[Pair, list[list[Point]]]:
@@ -87,9 +105,8 @@ def _line(text: str) -> Line:
     return tuple(complex(*map(float, point.split(","))) for point in text.split())
 
 
-def read_geometry(file: Path) -> Geometry:
-    data = json.loads(file.read_text(encoding="utf-8"))
-    shapes = {
+def _shapes(entries: dict[str, Any]) -> dict[str, Shape]:
+    return {
         name: Shape(
             entry["sea"],
             tuple(map(_line, entry["rings"])),
@@ -100,14 +117,19 @@ def read_geometry(file: Path) -> Geometry:
                 {coast: complex(*at) for coast, at in entry.get("coasts", {}).items()},
             ),
         )
-        for name, entry in data["territories"].items()
+        for name, entry in entries.items()
     }
+
+
+def read_geometry(file: Path) -> Geometry:
+    data = json.loads(file.read_text(encoding="utf-8"))
     width, height = data["size"]
     return Geometry(
         width,
         height,
         data.get("credit", ""),
-        shapes,
+        _shapes(data["territories"]),
+        _shapes(data.get("spare", {})),
         tuple(map(_line, data.get("impassable", ()))),
         tuple(map(_line, data.get("canals", ()))),
     )

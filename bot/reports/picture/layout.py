@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 
 from bot.game.board.map import Board
 from bot.game.board.pieces import UnitType, territory_of
@@ -66,6 +67,8 @@ def borders_of(board: Board) -> dict[Pair, frozenset[UnitType]]:
 def lay_out(board: Board) -> Layout:
     geometry = geometry_of(board.name)
     if geometry:
+        new = {t.name.lower(): n for n, t in board.territories.items() if n not in geometry.shapes}
+        geometry = geometry.opened(new)
         added = board.territories.keys() - geometry.shapes.keys()
         drawn = len(board.territories) - len(added)
         if len(added) <= MOST_CARDS_ON_A_MAP and 2 * drawn > len(geometry.shapes):
@@ -164,14 +167,14 @@ def _on_geometry(board: Board, geometry: Geometry) -> Layout:
     links = [
         _link(pair, kinds, ends, 30) for pair, kinds in borders.items() if kinds != shown.get(pair)
     ]
-    height = max([geometry.height, *(round(at.imag + CARD.imag) for at in cards.values())])
+    height = max([geometry.height, *(round(at.imag + CARD.imag / 2 + 8) for at in cards.values())])
     return Layout(geometry.width, height, seats, cards, links, geometry, barriers)
 
 
 def _free_spot(
     geometry: Geometry, neighbours: list[Point], taken: list[Point], cards: list[Point]
 ) -> Point:
-    """The nearest place to its neighbours where a card hides nothing; under the map at worst."""
+    """A place near its neighbours where a card hides no unit or label, and little land."""
     spots = [
         complex(x, y)
         for x in range(64, geometry.width - 60, 16)
@@ -179,12 +182,22 @@ def _free_spot(
     ]
     neighbours = neighbours or [0j]
     spots.sort(key=lambda spot: sum(abs(spot - at) ** 2 for at in neighbours))
-    across, down = CARD.real / 2 + 22, CARD.imag / 2 + 18
-    return next(
+    free = (
         spot
         for spot in spots
         if all(abs(spot - card) >= SPACING for card in cards)
-        and not any(
-            abs(spot.real - p.real) < across and abs(spot.imag - p.imag) < down for p in taken
-        )
+        and not any(_covers(spot, point, 20) for point in taken)
     )
+    land = [*geometry.hatched, *(r for s in geometry.shapes.values() if not s.sea for r in s.rings)]
+    outlines = [point for ring in land for point in ring[::4]]
+
+    def cost(spot: Point) -> float:
+        near = (sum(abs(spot - at) ** 2 for at in neighbours) / len(neighbours)) ** 0.5
+        return float(near + 12 * sum(_covers(spot, point, 0) for point in outlines))
+
+    return min(islice(free, 60), key=cost)
+
+
+def _covers(card: Point, point: Point, margin: float) -> bool:
+    gap = point - card
+    return abs(gap.real) < CARD.real / 2 + margin and abs(gap.imag) < CARD.imag / 2 + margin

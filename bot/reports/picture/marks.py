@@ -135,26 +135,25 @@ class Marks:
         retreating = key in self._waiting and not outcome.dislodged
         if order.kind == "move" and order.to:
             self._move(outcome, unit, order.to, retreating)
-            if retreating and not outcome.succeeded:
+        if retreating:
+            if order.kind != "move" or not outcome.succeeded:
                 self._badge(unit, "disband", aside=True)
-            elif retreating and key in self._lost:
-                del self._pieces[key, True]
-                self._lost.remove(key)
+            elif key in self._lost:
+                self._pieces.pop((key, True), None)
         elif order.kind in ("build", "disband") and not outcome.succeeded:
             self.refused.append(self._layout.at(order.at))
         elif order.kind == "build":
             built = Unit(order.power, order.unit_type or "army", order.at)
             self._badge(self._standing.get(key, built), "build")
         elif order.kind == "disband":
-            self._badge(unit, "disband", aside=retreating)
+            self._badge(unit, "disband")
         elif order.kind == "hold" and outcome.given and key in self._standing:
             self._badge(self._standing[key], "hold")
-        if outcome.dislodged:
+        if outcome.dislodged and (key, True) not in self._pieces:
+            # Destroyed, unless a later outcome is its retreat.
+            self._badge(unit, "disband", aside=True)
             self._waiting[key] = unit
-            if (key, True) not in self._pieces:
-                # Destroyed, unless a later outcome is its retreat.
-                self._badge(unit, "disband", aside=True)
-                self._lost.add(key)
+            self._lost.add(key)
 
     def _occupied(self, at: Point) -> bool:
         return any(piece.at == at for piece in self._pieces.values())
@@ -170,7 +169,7 @@ class Marks:
         route = self._routes[way] = self._route(start, end, navies)
         vacated = not self._occupied(start) or (retreating and arrived is not None)
         spare = max(0, plane.length(route) - 20)
-        head = min(RIM + 1 if self._occupied(end) or not outcome.succeeded else 7, spare * 0.6)
+        head = min(RIM + 1 if self._occupied(end) or not outcome.succeeded else 3, spare * 0.6)
         line = plane.shorten(route, head)
         if not vacated:
             line = plane.shorten(line[::-1], min(RIM - 5, spare * 0.4))[::-1]
@@ -200,7 +199,7 @@ class Marks:
         line = plane.arc(
             start, end, min((b for b in bows if abs(b) <= usual + span / 6), key=clutter)
         )
-        self._obstacles.append(plane.middle(line))
+        self._obstacles += line[4:9:2]
         return line
 
     def _route(self, start: Point, end: Point, navies: list[Point]) -> list[Point]:
@@ -250,7 +249,7 @@ class Marks:
             else:
                 # It joins the move behind the head, where there is most room.
                 span = plane.length(route)
-                joins = [plane.shorten(route, min(span * t, 140 * t))[-1] for t in (0.5, 0.65, 0.4)]
+                joins = [plane.shorten(route, min(back, span * 0.85))[-1] for back in (52, 68, 84)]
                 line = self._curve(start, max(joins, key=self._room))
         self.arrows.append(Arrow(order.kind, order.power, line, not outcome.succeeded))
 

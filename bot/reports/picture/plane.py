@@ -18,14 +18,6 @@ def nearest_on(point: Point, start: Point, end: Point) -> Point:
     return start + (end - start) * (0 if along < 0 else 1 if along > 1 else along)
 
 
-def cross(a: Point, b: Point, c: Point, d: Point) -> bool:
-    """Whether the segments ab and cd cross, other than at their ends."""
-    ab, cd = (b - a).conjugate(), (d - c).conjugate()
-    return (ab * (c - a)).imag * (ab * (d - a)).imag < -1e-9 and (cd * (a - c)).imag * (
-        cd * (b - c)
-    ).imag < -1e-9
-
-
 def arc(start: Point, end: Point, bow: float, steps: int = 12) -> list[Point]:
     """A curve whose middle lies `bow` to the right of the straight way."""
     lift = 4j * bow * direction(start, end)
@@ -44,10 +36,6 @@ def shorten(line: list[Point], by: float) -> list[Point]:
         by -= abs(line.pop() - line[-1])
     line[-1] += direction(line[-1], line[-2]) * min(by, 0.99 * abs(line[-1] - line[-2]))
     return line
-
-
-def middle(line: list[Point]) -> Point:
-    return shorten(line, length(line) / 2)[-1]
 
 
 def rounded(point: Point, digits: int = 0) -> Point:

@@ -8,6 +8,8 @@ import resvg_py
 from PIL import Image
 
 FONTS = [font_roboto.font_files[name] for name in ("RobotoMedium", "RobotoBold")]
+# Without smoothing, fine detail is noise and a line under a pixel wide has gaps.
+COARSE = ".fine{display:none}.outlines{stroke-width:1.8}"
 
 
 class Quality(NamedTuple):
@@ -51,14 +53,18 @@ def _png(svg: str, quality: Quality) -> bytes:
         font_files=FONTS,
         font_family="Roboto",
         sans_serif_family="Roboto",
-        style_sheet=None if quality.smooth else ".fine{display:none}",
+        style_sheet=None if quality.smooth else COARSE,
         shape_rendering="geometric_precision" if quality.smooth else "crisp_edges",
         text_rendering="optimize_legibility" if quality.smooth else "optimize_speed",
     )
     image = Image.open(io.BytesIO(drawn)).convert("RGB")
     # The commonest colours exactly, so that each power keeps the colour that the legend gives it.
     counted = sorted(image.getcolors(image.width * image.height) or (), reverse=True)
-    commonest = [colour for _, colour in counted[:256] if isinstance(colour, tuple)]
+    distinct: dict[tuple[int, ...], tuple[int, ...]] = {}
+    for _, colour in counted:
+        if isinstance(colour, tuple):
+            distinct.setdefault(tuple(channel // 16 for channel in colour), colour)
+    commonest = list(distinct.values())[:256]
     palette = Image.new("P", (1, 1))
     palette.putpalette([channel for colour in commonest for channel in colour])
     file = io.BytesIO()
