@@ -20,7 +20,7 @@ _STRAY_BYTES = {
     0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)
 }
 _SPACES = re.compile("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]")
-_LINE_BREAKS = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_LINE_BREAKS = "\r\x0b\x0c\x85\u2028\u2029"
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
 # Joiners belong in emoji and in some scripts, but beside ASCII they only hide a word.
 _INVISIBLE = re.compile(
@@ -74,5 +74,10 @@ def _is_utf8(data: bytes) -> bool:
 
 def clean(text: str) -> str:
     """One kind of line break, one kind of space, and nothing invisible."""
-    text = _CONTROLS.sub("", _LINE_BREAKS.sub("\n", text))
+    if text.isascii() and text.isprintable():
+        return text
+    text = text.replace("\r\n", "\n")
+    for line_break in _LINE_BREAKS:
+        text = text.replace(line_break, "\n")
+    text = _CONTROLS.sub("", text)
     return text if text.isascii() else _INVISIBLE.sub("", _SPACES.sub(" ", text))

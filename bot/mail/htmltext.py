@@ -38,6 +38,7 @@ _MARKUP = re.compile(
     r"""(?:[\s/](?:=\s*+"(?:[^"<]|<[^"<>]*+>)*+"|=\s*+'[^'<]*+'|[^<>])*+)?>|<""",
     re.DOTALL,
 )
+_OVERLONG_ENTITY = re.compile(r"&(?=#\d{20})")  # the parser raises on thousands of digits
 _ATTRIBUTE = re.compile(
     r"""\s(class|id|style|type|start|value|hidden)\b(?:\s*=\s*(?:"([^"]*)"|'([^']*)'"
     r"|([^\s>]*)))?""",
@@ -47,7 +48,7 @@ _ATTRIBUTE = re.compile(
 
 def html_rows(html: str) -> list[Row]:
     page = _Page()
-    page.feed(_MARKUP.sub(_tidy, html))
+    page.feed(_OVERLONG_ENTITY.sub("&amp;", _MARKUP.sub(_tidy, html)))
     page.close()
     page.end_line()
     return page.rows

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from bot.mail.rows import Row, next_filled
 
 LONGEST = 400
+_OUTLOOK_RULE = "_" * 32
 
 _VERB = re.compile(
     r"\b(?:wrote|writes|written|schrieb|schreibt|écrit|escribió|escribe|escreveu|escriu"
@@ -20,6 +21,7 @@ _DATE = re.compile(
     r"\.?,? (?:de )?(?:19|20)\d\d\b|\b[^\W\d]{3,12}\.? \d\d?(?:th|st|nd|rd)?,? (?:19|20)\d\d\b"
     r"|\d{4}年"
 )
+_COLON_OR_DIGIT = re.compile("[:：0-9]")
 _TIME = re.compile(r"\d:\d\d")
 _WORD_LEAD = re.compile(
     r"(?:-+ ?)?(?:On|At|Le|Am|El|Il|Op|Den|Em|På|W dniu|Dnia|Dne|Dňa|În|Pe|A|Στις"
@@ -31,7 +33,11 @@ _EARLY_GMAIL = re.compile(r"\d{4}[/-]\d\d?[/-]\d\d?,? [^<>]{0,100}<[^<>\s]+@[^<>
 _LOTUS_SECOND_LINE = re.compile(
     r"\s*(?:Sent by: ?\S+@\S+|\d\d[./]\d\d[./]\d{4} \d\d:\d\d(?: [AP]M)?)"
 )
-_BY_DAY = re.compile(r"On (?:\w+day|\w{3}),(?: [^\W\d][\w.]*){1,4}(?: <[^<>]+>)? wrote:")
+_BY_DAY = re.compile(
+    r"On (?:\w+day|[A-Z]\w\w(?: \d\d?)?),?(?: [^\W\da-z][\w.]*){1,4}(?: <[^<>]+>)? wrote:"
+    r"|Am \w+ schrieb [^:]{1,60}:|Le \w+, [^:]{1,60} a écrit ?:"
+)
+_PROSE = re.compile(r"\b(?:the|is|are|was|will|to|for|against|votes?)\b")
 _ADDRESS = re.compile(r"\w@\w|\w at [\w\-]+\.\w")
 _ENDS_WITH_ADDRESS = re.compile(r"@[^\s@]{1,200} ?[>)\]] ?:$")
 _FIRST_PERSON = re.compile(
@@ -47,7 +53,8 @@ _BY_NAME = re.compile(
 _MUTT = re.compile(r"\* .{1,200} \[[^\[\]]*\d\d:\d\d[^\[\]]*\]:?")
 _RUN_ON = re.compile(r"On .{6,200}?@.{1,100}? wrote:(?=\s*\S)")
 _RUN_IN = re.compile(
-    r"(?:(?<=  )|(?<=[^\s\"'(\[{“‘]))On [A-Z][a-z]{2,8},? [^<>]{6,120}<[^<>@]{1,64}@[^<>]{1,99}> wrote:"
+    r"(?:(?<=  )|(?<=[^\s\"'(\[{“‘]))On [A-Z][a-z]{2,8},? [^<>]{6,120}"
+    r"<[^<>@]{1,64}@[^<>]{1,99}> wrote:"
     r"|(?<!-)-{4,12} ?(?:Original|Forwarded) [Mm]essage ?-{4,12} ?(?:From:|On )"
 )
 _BANNERS = (
@@ -108,6 +115,8 @@ class Intro(NamedTuple):
 
 def intro_at(rows: list[Row], index: int) -> Intro | None:
     text = rows[index].text.strip()
+    if text[-1] not in "-‐–—_=*>" and not _COLON_OR_DIGIT.search(text):
+        return None
     if ":" in text or "：" in text:
         if headers := _header_block(rows, index) or _foreign_header_block(rows, index):
             return headers
@@ -144,7 +153,9 @@ def _label_kind(text: str) -> str | None:
 
 
 def _header_block(rows: list[Row], start: int) -> Intro | None:
-    if _label_kind(rows[start].text) in (None, "other"):
+    first = _label_kind(rows[start].text)
+    # "A:" is Italian for "To:", but may as well be an army's order above the block.
+    if first in (None, "other") or (first == "to" and "@" not in rows[start].text):
         return None
     kinds: dict[str, str] = {}
     end = position = start
@@ -167,11 +178,14 @@ def _header_block(rows: list[Row], start: int) -> Intro | None:
     dated = any(character.isdigit() for character in kinds.get("date", ""))
     # "from: {old}" and "to: {new}" are an amendment, and "From: Paris" may be an order.
     count = len(kinds.keys() - {"other"})
-    if (count >= 3 and (dated or "subject" in kinds)) or (count >= 2 and (addressed or dated)):
-        if not (addressed or dated) and "{" in kinds["from"]:
-            return None
-        return Intro("headers", end, addressed and dated)
-    return None
+    if addressed or dated:
+        enough = count >= 2
+    else:
+        # At the very top and with no date, it is a player's own memo: "From: France".
+        below_text = any(row.text for row in rows[max(start - 12, 0) : start])
+        enough = count >= 3 and ("date" in kinds or ("subject" in kinds and below_text))
+    ruled = first == "from" and start > 0 and rows[start - 1].text == _OUTLOOK_RULE
+    return Intro("headers", end, addressed and dated) if enough or ruled else None
 
 
 def _foreign_header_block(rows: list[Row], start: int) -> Intro | None:
@@ -196,7 +210,8 @@ def _is_a_sentence(text: str) -> bool:
 
 
 def _attribution(rows: list[Row], index: int, text: str) -> Intro | None:
-    if (_WORD_LEAD.match(text) or _DATE_LEAD.match(text)) and _DATE.search(text, 0, 60):
+    led = _WORD_LEAD.match(text)
+    if (led and "@" in text) or ((led or _DATE_LEAD.match(text)) and _DATE.search(text, 0, 60)):
         joined = text
         for end in range(index + 1, index + 5):
             if _closes_attribution(joined, rows, end):
@@ -208,8 +223,10 @@ def _attribution(rows: list[Row], index: int, text: str) -> Intro | None:
                 break
             if _WORD_LEAD.match(following) and _DATE.search(following):
                 break
-            if not _WORD_LEAD.match(text) and not re.search("[@<]", text + following):
+            if not led and not re.search("[@<]", text + following):
                 break
+            if _PROSE.search(joined) and len(joined) < 50 and "@" not in joined:
+                break  # a sentence of the sender's that happens to begin with a date
             joined = f"{joined} {following}"
     if not text.endswith((":", "]")) or _is_a_sentence(text):
         return None
@@ -217,7 +234,9 @@ def _attribution(rows: list[Row], index: int, text: str) -> Intro | None:
         text[-1] == ":" and _VERB.search(text) and _DATE.search(text) and _is_mostly_names(text)
     ):
         return Intro("dated", index + 1)
-    if _BY_NAME.fullmatch(text) or _BY_DAY.fullmatch(text):
+    if _BY_DAY.fullmatch(text):
+        return Intro("dated", index + 1)
+    if _BY_NAME.fullmatch(text):
         return Intro("dated" if _ADDRESS.search(text) else "named", index + 1)
     return None
 

@@ -169,7 +169,9 @@ def cut_up(message: Part) -> None:
 def _children(part: Part) -> Iterator[Part]:
     if part.media_type.startswith("multipart/"):
         default = "message/rfc822" if part.media_type == "multipart/digest" else "text/plain"
-        for piece in _pieces(b"\n" + part.body, part.parameter("boundary").encode()):
+        for piece in _pieces(
+            b"\n" + part.body, part.parameter("boundary").encode(errors="replace")
+        ):
             child = split_fields(piece, default_type=default)
             labelled = not child.fields or any(name.startswith("content-") for name in child.fields)
             yield child if labelled else Part({}, piece)

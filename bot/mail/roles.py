@@ -141,12 +141,25 @@ def _quote_what_is_introduced(rows: list[Row], in_block: list[bool], always_mark
         for introducing in rows[_rule_above(rows, index, intro) : intro.end]:
             introducing.role = "attribution"
         index = intro.end
-        if not marked:
+        if marked:
+            _quote_colon_marks(rows, index)
+        else:
             end = _unmarked_quote_end(rows, intro)
             for quoted in rows[index:end]:
                 quoted.depth += quoted.role != "tail"
                 _quote(quoted)
             index = end
+
+
+def _quote_colon_marks(rows: list[Row], start: int) -> None:
+    """Some old newsreaders quote with ": "."""
+    first = next_filled(rows, start)
+    if first is None or rows[first].role != "own" or not rows[first].text.startswith(": "):
+        return
+    for index in range(first, len(rows)):
+        row = rows[index]
+        if row.role == "own" and row.text[:2] in (":", ": "):
+            row.text, row.marks, row.role, row.depth = row.text[2:], ": ", "quoted", 1
 
 
 def _is_marked(rows: list[Row], intro: Intro) -> bool:
@@ -156,6 +169,8 @@ def _is_marked(rows: list[Row], intro: Intro) -> bool:
     if following is None or intro.kind == "headers":
         return False
     if rows[following].depth:
+        return True
+    if intro.kind != "banner" and rows[following].text.startswith(("|", ": ")):
         return True
     inner = intro_at(rows, following) if intro.kind == "banner" else None
     if inner is None or inner.kind in ("banner", "named"):

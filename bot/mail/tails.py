@@ -101,11 +101,13 @@ def _ruled_footer_end(rows: list[Row], rule: int) -> int | None:
     named = _LIST_NAME.fullmatch(lines[0]) and any(map(_FOOTER_LINE.search, lines[:3]))
     # Mailman's rule is 47 wide, in every language.
     mailman = rows[rule].text == "_" * 47 and linked
-    # Hotmail's is 65 wide, over a slogan and a link.
-    hotmail = (
-        rows[rule].text == "_" * 65 and len(lines) <= 3 and bool(re.search("https?://", lines[-1]))
+    # Webmail adds a slogan and a link. Hotmail's rule is 65 wide.
+    advert = (
+        len(lines) <= 4
+        and re.search("https?://", lines[-1])
+        and (rows[rule].text == "_" * 65 or re.search("Yahoo!|MSN|Hotmail", " ".join(lines)))
     )
-    if not (named or mailman or hotmail or (linked and _FOOTER_LINE.search(lines[0]))):
+    if not (named or mailman or advert or (linked and _FOOTER_LINE.search(lines[0]))):
         return None
     last = max((at for at, line in enumerate(lines) if _FOOTER_LINE.search(line)), default=0)
     return rule + last + 2

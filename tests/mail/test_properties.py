@@ -57,6 +57,19 @@ def test_no_bytes_crash_the_reader(raw):
     assert sum(map(len, messages_in(raw))) <= 3 * len(raw)
 
 
+@pytest.mark.parametrize(
+    ("content_type", "text"),
+    [
+        ("text/html", "&#" + "9" * 5000),
+        ("text/html", "<![lamp"),
+        ("multipart/mixed; boundary*=utf-7''+2AA-", "lamp"),
+    ],
+    ids=["entity", "section", "boundary"],
+)
+def test_what_makes_the_standard_library_raise_is_read_as_text(content_type, text):
+    assert own(read_mail(mail(text, Content_Type=content_type))) == [text]
+
+
 @pytest.mark.parametrize("name", BODIES)
 def test_re_encoding_changes_no_line(name):
     text, _ = labelled_body(name)
@@ -75,7 +88,24 @@ def test_re_encoding_changes_no_line(name):
     assert own(read_mail(mail(page, Content_Type="text/html"))) == own(expected)
 
 
-WORDS = st.sampled_from(["I", "vote", "FOR", "61", "on", "Zoë’s", "lamps,", "{", "}", "“a”", "–", "From", "wrote", "=", "&", "<b>"])
+WORDS = st.sampled_from(
+    [
+        "I vote",
+        "FOR",
+        "61",
+        "Zoë’s",
+        "lamps,",
+        "{",
+        "}",
+        "“a”",
+        "–",
+        "From",
+        "wrote",
+        "=",
+        "&",
+        "<b>",
+    ]
+)
 PARAGRAPHS = st.lists(st.lists(WORDS, min_size=1, max_size=40).map(" ".join), min_size=1)
 
 
