@@ -102,8 +102,6 @@ def enact(
     revisions = amend(law.rulebook, [c for c in changes if isinstance(c, RuleChange)], origin)
     if revisions:
         trial.record(RulesRevised(revisions))
-        if not any(kept.mutable for kept in trial.state.law.rulebook.rules.values()):
-            raise Refusal("law.no_mutable_rule")
     rule = next((revision.number for revision in revisions if not revision.repealed), rule)
     remarks: list[Note] = []
     for change in changes:

@@ -39,6 +39,12 @@ def fence(text: str, indent: str = "") -> str:
     return wrap(text, indent + "| ")
 
 
+def brief(text: str | None, width: int) -> str:
+    """On one line, however long it was."""
+    text = " ".join((text or "").split())
+    return text if len(text) <= width else text[: width - 3].rstrip() + "..."
+
+
 def when(moment: datetime | str) -> str:
     moment = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
     moment = moment.astimezone(UTC)
@@ -48,6 +54,18 @@ def when(moment: datetime | str) -> str:
 def listed(items: Any, last: str = "and") -> str:
     *most, final = [str(item) for item in items] or [""]
     return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def _diff(old: str, new: str, context: int = 12) -> str:
+    from bot.reports.diffs import plain_diff
+
+    return plain_diff(old, new, context)
+
+
+def _notation(order: Any) -> str:
+    from bot.game.board.orders import notation
+
+    return notation(order)
 
 
 class Wording:
@@ -62,8 +80,16 @@ class Wording:
             lstrip_blocks=True,
             auto_reload=False,
         )
+        self.environment.globals.update(note=Note)
         self.environment.filters.update(
-            say=self.say, wrap=wrap, fence=fence, when=when, listed=listed
+            say=self.say,
+            wrap=wrap,
+            fence=fence,
+            brief=brief,
+            when=when,
+            listed=listed,
+            diff=_diff,
+            notation=_notation,
         )
 
     def render(self, template: str, /, **context: Any) -> str:

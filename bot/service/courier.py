@@ -1,0 +1,141 @@
+"""Putting a game's mail in the outbox.
+
+Mail for the list is rendered from the public view alone. Private mail carries a reply token in its
+Message-ID. Every Message-ID follows from the content, so it tells nothing of what else was sent.
+"""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from bot.game.draws import keyed
+from bot.game.public import View
+from bot.mail.compose import Attachment, Outgoing, compose
+from bot.mail.letter import Letter
+from bot.reports.messages import Message, parts_of, write
+from bot.reports.wording import wording
+from bot.service import credentials
+from bot.service.credentials import KEY, Party
+from bot.service.office import Office, OpenGame, Purpose
+
+
+class Courier:
+    def __init__(self, office: Office, game: OpenGame, now: datetime) -> None:
+        self.office, self.game, self.now = office, game, now
+        self.wording = wording(office.config.templates)
+
+    def write(self, template: str, **context: Any) -> Message:
+        config = self.game.config
+        return write(
+            self.wording,
+            template,
+            game=config.name,
+            kind=config.kind,
+            bot=self.office.config.address,
+            list_address=config.list_address,
+            site_url=config.site_url,
+            **context,
+        )
+
+    def post(self, template: str, view: View, **published: Any) -> None:
+        """To the list. `published` must be drawn from the view, or from public events."""
+        state, config = self.game.state, self.game.config
+        # In Nomic a reply is a public action; in Dipnomicy it may be a secret.
+        reply_to = config.list_address if config.kind == "nomic" else self.office.config.address
+        mark = credentials.mark_for(state, None)
+        for part in self._parts(self.write(template, view=view, **published)):
+            self._queue(
+                replace(self._outgoing(part, config.list_address, mark), reply_to=reply_to),
+                "report",
+            )
+
+    def tell(self, party: Party, template: str, purpose: Purpose = "alert", **context: Any) -> None:
+        self.send(party, self.write(template, name=party.name, **context), purpose)
+
+    def tell_referee(self, template: str, **context: Any) -> None:
+        self.tell(credentials.referee_of(self.game.config, self.game.state), template, **context)
+
+    def send(
+        self,
+        party: Party,
+        message: Message,
+        purpose: Purpose,
+        *,
+        answering: Letter | None = None,
+        labels: tuple[str, ...] = (),
+        attachments: tuple[Attachment, ...] = (),
+        split: bool = False,
+    ) -> None:
+        """`labels` go into the Message-ID, so that a reply can be tied to what it answers."""
+        config, mark = self.office.config, credentials.mark_for(self.game.state, party)
+        for part in self._parts(message) if split else [message]:
+            outgoing = self._outgoing(part, party.address, ".".join((*labels, mark)))
+            outgoing = replace(
+                threaded(outgoing, answering),
+                reply_to=config.address.replace("@", f"+{mark}@")
+                if config.plus_addressing
+                else None,
+                attachments=attachments,
+            )
+            self._queue(outgoing, purpose if party.known else "stranger")
+            attachments = ()
+
+    def _parts(self, message: Message) -> list[Message]:
+        limit = self.office.config.limits.post_bytes
+        return parts_of(
+            self.wording,
+            message,
+            lambda part: (
+                len(compose(self._outgoing(part, self.game.config.list_address, ""))) + _HEADROOM
+                <= limit
+            ),
+        )
+
+    def _outgoing(self, message: Message, to: str, mark: str) -> Outgoing:
+        config, state = self.office.config, self.game.state
+        content = f"{to}\n{self.now}\n{len(state.notices)}\n{message.subject}\n{message.text}"
+        message_id = (
+            f"<{keyed(state.secret, content)[:16]}.{mark}@{config.address.rpartition('@')[2]}>"
+        )
+        return Outgoing(
+            config.address,
+            config.name,
+            to,
+            message.subject,
+            message.text,
+            message_id,
+            self.now,
+            message.html,
+        )
+
+    def _queue(self, outgoing: Outgoing, purpose: Purpose) -> None:
+        queue(self.office, outgoing, self.game.name, purpose)
+
+
+# For the headers that are added after the size has been judged, by us and on the way to the list.
+_HEADROOM = 1000
+
+
+def threaded(outgoing: Outgoing, letter: Letter | None) -> Outgoing:
+    if letter is None:
+        return outgoing
+    return replace(
+        outgoing,
+        subject=KEY.sub("...", outgoing.subject),
+        in_reply_to=letter.message_id,
+        references=letter.references[::-1],
+        automatic="replied",
+    )
+
+
+def queue(office: Office, outgoing: Outgoing, game: str | None, purpose: Purpose) -> None:
+    assert isinstance(outgoing.to, str)
+    office.queue(
+        compose(outgoing),
+        message_id=outgoing.message_id,
+        recipient=outgoing.to,
+        subject=outgoing.subject,
+        game=game,
+        purpose=purpose,
+        at=outgoing.date,
+    )

@@ -1,0 +1,123 @@
+"""Keys, reply tokens and confirmation codes.
+
+All are derived from the game's secret, so none is stored, and all depend on their holder's key
+generation, so renewing a key revokes the lot. A token is good for one holder and one period.
+"""
+
+import hashlib
+import hmac
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from bot.config import GameConfig
+from bot.game.draws import keyed
+from bot.game.records import Person
+from bot.game.state import Game
+
+KEY = re.compile(r"spoon(?:-[a-z2-9]{4}){4}", re.IGNORECASE)
+REFERENCE = re.compile(r"\bM[0-9A-F]{8}\b", re.IGNORECASE)
+# Public mail has a mark too, with no token, so that a reply shows its game and its turn.
+_MARK = re.compile(r"sb-([0-9a-f]{8})-(\d{1,9})-([0-9a-f]{20}|public)", re.IGNORECASE)
+_KEY_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+@dataclass(frozen=True)
+class Party:
+    """Someone whom the bot writes to. `address` is the registered one, whatever a From says."""
+
+    address: str
+    holder: str
+    name: str | None = None
+    referee: bool = False
+
+    @property
+    def known(self) -> bool:
+        return self.referee or self.name is not None
+
+
+@dataclass(frozen=True)
+class Mark:
+    tag: str
+    period: int
+    token: str
+
+
+def referee_of(config: GameConfig, state: Game) -> Party:
+    person = state.person_at(config.referee)
+    return Party(config.referee, f"referee {config.referee}", person.name if person else None, True)
+
+
+def party_of(config: GameConfig, state: Game, person: Person) -> Party:
+    if person.addresses[0] == config.referee:
+        return referee_of(config, state)
+    return Party(person.addresses[0], f"seat {person.seat}", person.name)
+
+
+def party_at(config: GameConfig, state: Game, address: str) -> Party:
+    if address == config.referee:
+        return referee_of(config, state)
+    person = state.person_at(address)
+    return party_of(config, state, person) if person else Party(address, f"stranger {address}")
+
+
+def parties(config: GameConfig, state: Game) -> list[Party]:
+    people = [party_of(config, state, person) for person in state.people.values()]
+    return list(dict.fromkeys([referee_of(config, state), *people]))
+
+
+def _derived(state: Game, party: Party, purpose: str) -> str:
+    generation = state.key_generations.get(party.holder, 0)
+    return keyed(state.secret, f"{purpose}\n{party.holder}\n{generation}")
+
+
+def _spelt(digest: str, length: int) -> str:
+    number, base = int(digest, 16), len(_KEY_LETTERS)
+    return "".join(_KEY_LETTERS[number // base**place % base] for place in range(length))
+
+
+def key_of(state: Game, party: Party) -> str:
+    letters = _spelt(_derived(state, party, "key"), 16)
+    return "spoon-" + "-".join(letters[start : start + 4] for start in range(0, 16, 4))
+
+
+def confirmation_code(state: Game, party: Party, reference: str) -> str:
+    """It begins with a letter and a digit, so that no word is ever mistaken for one."""
+    return "c7" + _spelt(_derived(state, party, f"confirm {reference}"), 12)
+
+
+@lru_cache(maxsize=1024)
+def tag_of(game_name: str) -> str:
+    return hashlib.sha256(game_name.encode()).hexdigest()[:8]
+
+
+def mark_for(state: Game, party: Party | None) -> str:
+    token = _token(state, party, state.period) if party else "public"
+    return f"sb-{tag_of(state.name)}-{state.period}-{token}"
+
+
+def _token(state: Game, party: Party, period: int) -> str:
+    return _derived(state, party, f"token {period}")[:20]
+
+
+def marks_in(texts: Iterable[str]) -> Iterator[Mark]:
+    for text in texts:
+        for tag, period, token in _MARK.findall(text):
+            yield Mark(tag.lower(), int(period), token.lower())
+
+
+def is_live(state: Game, party: Party, mark: Mark) -> bool:
+    current = mark.period == state.period
+    return current and hmac.compare_digest(mark.token, _token(state, party, mark.period))
+
+
+def has_key(state: Game, party: Party, keys: Iterable[str]) -> bool:
+    return any(
+        hmac.compare_digest(key.lower().encode(), key_of(state, party).encode()) for key in keys
+    )
+
+
+def reference_of(key: str) -> str:
+    """The short name by which receipts, the referee and the journal know a message."""
+    return "M" + hashlib.sha256(key.encode()).hexdigest()[:8].upper()
