@@ -65,7 +65,7 @@ def call(minutes: Minutes[Nomic], action: CallJudgment) -> None:
     called = note(
         "nomic.judgment_called",
         number=number,
-        caller=caller,
+        by=caller,
         judge=judge,
         statement=action.statement,
     )
