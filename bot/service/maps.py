@@ -79,7 +79,7 @@ def _document(path: Path) -> dict[str, Any]:
         text = raw.decode("utf-16" if raw.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
     except UnicodeDecodeError:
         text = raw.decode("cp1252", errors="replace")
-    lines = text.splitlines()
+    lines = text.replace("\N{NO-BREAK SPACE}", " ").splitlines()
     # Blank out a title, so that errors keep their line numbers.
     for number, line in enumerate(lines):
         if re.match(r"\s*(\[|[\w.\"' -]+=\s*[^=\s])", line):

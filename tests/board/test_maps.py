@@ -99,3 +99,7 @@ def test_the_ring_is_planar():
     sides = Counter(frozenset(side) for face in faces for side in combinations(face, 2))
     assert sides == {frozenset((a, b)): 2 for a in near for b in near[a]}
     assert len(near) - len(sides) + len(faces) == 2
+
+
+def test_no_break_spaces_are_spaces(tmp_path):
+    assert load(tmp_path, EXAMPLE.replace(" ", "\N{NO-BREAK SPACE}")) == load(tmp_path, EXAMPLE)

@@ -13,12 +13,12 @@ _COAST = re.compile(r"(.+) (?:([nsew])c|([nsew])(?:orth|outh|ast|est)?(?:ern)? c
 
 def knows(board: Board, name: str) -> bool:
     """Is this the name of at least one territory? It may have a coast."""
-    return name in board.spellings or bool(_look_up(board, name)[0])
+    return name.lower() in board.spellings or bool(_look_up(board, name)[0])
 
 
 def places_named(board: Board, name: str) -> tuple[str, ...]:
     """Every place that a name could mean. A coast is dropped where there is only one."""
-    if found := board.spellings.get(name):
+    if found := board.spellings.get(name.lower()):
         return found
     found, coast = _look_up(board, name)
     if not found:
