@@ -184,7 +184,9 @@ def _log_to_stderr(quiet: bool) -> None:
 
     # systemd's journal has its own times.
     stamp = "" if "JOURNAL_STREAM" in os.environ else "%(asctime)s "
-    logging.basicConfig(format=f"{stamp}%(levelname)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S%z")
-    logging.getLogger("bot").setLevel(logging.WARNING if quiet else logging.INFO)
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter(f"{stamp}%(levelname)s %(message)s", "%FT%T%z"))
     # The libraries' own lines can quote mail.
-    logging.getLogger().handlers[0].addFilter(logging.Filter("bot"))
+    handler.addFilter(logging.Filter("bot"))
+    logging.getLogger().addHandler(handler)
+    logging.getLogger("bot").setLevel(logging.WARNING if quiet else logging.INFO)

@@ -42,35 +42,52 @@ class Deadlines:
             return []
         return sorted((due, name) for name, due in self._due.items() if due <= until)
 
-    def run(self, office: Office, until: datetime, now: datetime) -> None:
-        for due, name in self.due_by(office, until):
-            book = office.shelf.books[name]
-            again_at, length = self._resting.get(name, (0.0, 0))
-            if time.monotonic() < again_at and length == book.length:
-                continue
-            try:
-                with office.attempt():
-                    advance(office, office.game(name), until, now)
-                    self.refresh(office)
-            except STORE_FAULTS:
-                raise
-            except Exception as error:
-                self._resting[name] = (time.monotonic() + RETRY_SECONDS, book.length)
-                self._report(office, name, due, describe(error), now)
-            else:
-                log.info("%s: the clock has run up to %s.", name, until.isoformat())
+    def run(self, office: Office, until: datetime, now: datetime) -> bool:
+        """Pass deadlines one by one, earliest first.
+
+        Stops with False when a game comes unstuck: the mail that waited for it goes before any
+        later deadline.
+        """
+        tried: set[tuple[datetime, str]] = set()
+        while not self.free_unstuck(office):
+            step = next((each for each in self.due_by(office, until) if each not in tried), None)
+            if step is None:
+                return True
+            tried.add(step)
+            self._pass(office, *step, now)
+        return False
 
     def free_unstuck(self, office: Office) -> bool:
-        """Release mail that waited for a deadline now passed or moved. True if there was any."""
+        """Release the mail that waited for a deadline now passed or moved. True if one has."""
         self.refresh(office)
-        released = 0
-        for name, stuck_at in list(office.shelf.stuck.items()):
-            if office.has_game(name) and self._due.get(name) != stuck_at:
-                log.info("%s is no longer stuck.", name)
-                office.shelf.set_stuck(name, None)
-                self._resting.pop(name, None)
-                released += office.inbox.release(name)
-        return released > 0
+        freed = [
+            name
+            for name, stuck_at in office.shelf.stuck.items()
+            if office.has_game(name) and self._due.get(name) != stuck_at
+        ]
+        for name in freed:
+            log.info("%s is no longer stuck.", name)
+            office.shelf.set_stuck(name, None)
+            office.inbox.release(name)
+            self._resting.pop(name, None)
+        return bool(freed)
+
+    def _pass(self, office: Office, due: datetime, name: str, now: datetime) -> None:
+        book = office.shelf.books[name]
+        again_at, length = self._resting.get(name, (0.0, 0))
+        if time.monotonic() < again_at and length == book.length:
+            return
+        try:
+            with office.attempt():
+                advance(office, office.game(name), due, now)
+                self.refresh(office)
+        except STORE_FAULTS:
+            raise
+        except Exception as error:
+            self._resting[name] = (time.monotonic() + RETRY_SECONDS, book.length)
+            self._report(office, name, due, describe(error), now)
+        else:
+            log.info("%s: did what was due at %s.", name, due.isoformat())
 
     def _report(self, office: Office, name: str, due: datetime, fault: str, now: datetime) -> None:
         log.error("%s is stuck at its deadline of %s: %s.", name, due.isoformat(), fault)

@@ -1,6 +1,7 @@
 """Telling of our own failures without quoting what was being handled."""
 
 import logging
+import os
 import traceback
 from datetime import datetime
 from pathlib import Path
@@ -21,6 +22,8 @@ STORE_FAULTS = (DBAPIError, StoreError)
 
 def describe(error: BaseException) -> str:
     """The kind of error and its place. Its text could hold a secret move, so that is left out."""
+    if os.environ.get("SPOONBOT_TRACEBACKS"):
+        traceback.print_exception(error)
     kind = type(error).__name__
     if isinstance(error, TemplateSyntaxError):
         return f"{kind} in {error.name}, line {error.lineno}"

@@ -73,27 +73,23 @@ class Round:
             self._handle(number, item)
         else:
             self._clock_reaches(self.now)
-        self._free_unstuck()
         self.tally.stuck = list(filter(self.office.has_game, self.office.shelf.stuck))
         return self.tally
 
     def _clock_reaches(self, moment: datetime) -> bool:
         """False if the round must end here."""
         if self.read_up_to:
-            self.deadlines.run(self.office, min(moment, self.read_up_to), self.now)
-        if self._free_unstuck():
+            until = min(moment, self.read_up_to)
+            self.tally.more = not self.deadlines.run(self.office, until, self.now)
+        else:
+            self.tally.more = self.deadlines.free_unstuck(self.office)
+        if self.tally.more:
             return False
         self.tally.blocked = any(
             self.read_up_to is None or due > self.read_up_to
             for due, _ in self.deadlines.due_by(self.office, moment)
         )
         return not self.tally.blocked
-
-    def _free_unstuck(self) -> bool:
-        # Released letters arrived earlier than the one in hand, so they go first, next round.
-        released = self.deadlines.free_unstuck(self.office)
-        self.tally.more |= released
-        return released
 
     def _handle(self, number: int, item: Arrival) -> None:
         office = self.office
@@ -121,8 +117,9 @@ class Round:
 
     def _refuse_if_stuck(self, changed: set[str], item: Arrival, handled: Handled) -> None:
         """A late move must not slip into the old turn. The referee may still mend the game."""
+        address = (handled.sender or "").partition(" ")[0]
         for name in changed:
             stuck_at = self.office.shelf.stuck.get(name)
-            from_referee = handled.sender == self.office.config.games[name].referee
+            from_referee = address == self.office.config.games[name].referee
             if stuck_at and stuck_at <= item.arrived_at and not from_referee:
                 raise _GameIsStuck(name)

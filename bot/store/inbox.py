@@ -38,7 +38,10 @@ class Arrival:
 
 @dataclass(frozen=True, slots=True)
 class Handled:
-    """`reason` is logged, so it quotes nothing. Two copies of one letter share a `key`."""
+    """`reason` is logged, so it quotes nothing. Two copies of one letter share a `key`.
+
+    `sender` is an address, and may go on after a space to say how it was proved.
+    """
 
     outcome: Literal["accepted", "held", "rejected", "discarded"]
     reason: str

@@ -1,0 +1,1 @@
+from tests.operating.fixtures import *  # noqa: F403

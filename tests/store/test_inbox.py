@@ -1,0 +1,62 @@
+from datetime import timedelta
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.service.office import Arrival, Handled
+from tests.operating.bots import START, day
+
+
+def test_the_same_bytes_are_stored_once_unless_now_vouched_for(bot):
+    with bot.engine() as engine:
+        assert engine.receive([Arrival(b"a", START), Arrival(b"a", day(1))]) == 1
+        assert engine.receive([Arrival(b"a", day(2)), Arrival(b"a", day(2), trusted=True)]) == 1
+
+
+def test_mail_waits_in_order_of_arrival_then_of_storing(bot):
+    arrivals = [Arrival(b"%d\0\xff" % number, day(number * 7 % 3)) for number in range(60)]
+    with bot.engine() as engine:
+        engine.receive(arrivals)
+        with engine.reading() as office:
+            waiting = [arrival for _, arrival in office.inbox.waiting(day(1))]
+    in_time = [arrival for arrival in arrivals if arrival.arrived_at <= day(1)]
+    assert waiting == sorted(in_time, key=lambda arrival: arrival.arrived_at)
+
+
+def test_what_is_known_of_a_letter_is_the_same_before_and_after_the_commit(bot):
+    odd = "\0\ud800" + "long " * 2000
+    held, copy = Arrival(b"held", START), Arrival(b"copy", START)
+
+    def known(office):
+        keys = office.already_handled(odd), office.already_handled("copy")
+        return keys, office.stored("M1"), office.stored("M2"), office.letters_from(odd, START)
+
+    with bot.engine() as engine:
+        engine.receive([held, copy])
+        with engine.office() as office:
+            (first, _), (second, _) = office.inbox.waiting(START)
+            office.inbox.mark(first, held, Handled("held", odd, odd, "M1", odd))
+            office.inbox.mark(second, copy, Handled("discarded", "a copy", "copy", "M2"))
+            assert known(office) == ((True, False), held, None, 1)
+        with engine.reading() as office:
+            assert known(office) == ((True, False), held, None, 1)
+
+
+def test_counting_a_senders_letters_agrees_with_a_plain_count(bot):
+    minutes = [0, 1, 1, 2, 5, 5, 5, 9]
+    with bot.engine() as engine:
+        times = [START + timedelta(minutes=minute) for minute in minutes]
+        engine.receive([Arrival(b"%d" % number, at) for number, at in enumerate(times)])
+        with engine.office() as office:
+            for number, arrival in office.inbox.waiting(day(1)):
+                office.inbox.mark(number, arrival, Handled("accepted", "", sender="moth"))
+
+        @settings(max_examples=25)
+        @given(st.lists(st.integers(-1, 10), max_size=6))
+        def agrees(cutoffs):
+            with engine.reading() as office:
+                for cutoff in cutoffs:
+                    counted = office.letters_from("moth", START + timedelta(minutes=cutoff))
+                    assert counted == sum(minute >= cutoff for minute in minutes)
+
+        agrees()
