@@ -1,0 +1,103 @@
+"""What a quote says about the answer typed below it.
+
+A fenced line is some player's text, so it is never a ballot line. Nor is the line right after one,
+which may be the rest of it, wrapped by a mail client.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.language.grammar import grammar
+from bot.language.source import Source
+from bot.language.tokens import Passage
+from bot.language.values import proposal_number
+from bot.mail.letter import Line
+
+_PROPOSAL = re.compile(r"(?:proposal |prop |p)#?(\d{1,9}(?:/\d{1,4})?) ?(?::|-|\(|\"|$)", re.I)
+_ELECTION = re.compile(r"election for (?:the )?([^:]{1,80}?)(?: \([\d.]+\))?:(.*)", re.I)
+_MENTION = re.compile(r"\b(?:proposal |prop |p)#?(\d{1,9})\b", re.I)
+
+
+@dataclass(frozen=True)
+class Ballot:
+    """The last item of a quote: a `proposal`, or a `post` and its `candidates`.
+
+    `items` counts the quote's ballot lines, and `crowded` says that the last two leave no room for
+    an answer between them. `direct` says that nothing else stands between the item and the answer.
+    """
+
+    proposal: str | None = None
+    post: str | None = None
+    candidates: tuple[str, ...] = ()
+    items: int = 0
+    crowded: bool = False
+    direct: bool = False
+    # The quote is of someone's vote, or of talk that names one proposal.
+    voted: bool = False
+    mentioned: str | None = None
+
+
+def is_fenced(text: str) -> bool:
+    return text.lstrip().startswith("|")
+
+
+def passage_of(text: str, number: int = 0) -> Passage:
+    return Passage(Source([Line(number, text)]))
+
+
+def read_ballot(lines: Sequence[Line]) -> Ballot:
+    ballot = Ballot()
+    mentioned: set[str] = set()
+    after_fence = in_item = False
+    item_line = ""
+    for line in lines:
+        text = " ".join(line.text.split()).strip("*")
+        if not text or line.role != "quoted":
+            after_fence = in_item = False
+            continue
+        if after_fence or is_fenced(text):
+            after_fence, in_item = True, False
+            continue
+        if item := ballot_line(text):
+            ballot = replace(item, items=ballot.items + 1, crowded=in_item, direct=line.depth <= 1)
+            in_item, item_line = True, text
+        elif in_item and ballot.post and (len(item_line) > 45 or item_line[-1] in ",:"):
+            item_line += " " + text[:200]
+            ballot = replace(ballot, candidates=_candidates(item_line[-2000:].partition(":")[2]))
+        elif not in_item or _is_vote(text):
+            mentioned.update(_MENTION.findall(text))
+            ballot = replace(ballot, direct=False, voted=ballot.items > 0 and _is_vote(text))
+        if item and ballot.proposal and _is_vote(text):
+            ballot = replace(ballot, voted=True)
+    if not ballot.items and len(mentioned) == 1:
+        return Ballot(mentioned=proposal_number(mentioned.pop()))
+    return ballot
+
+
+def ballot_line(text: str) -> Ballot | None:
+    if found := _PROPOSAL.match(text):
+        return Ballot(proposal=proposal_number(found[1]))
+    if found := _ELECTION.match(text):
+        return Ballot(post=found[1], candidates=_candidates(found[2]))
+    return None
+
+
+def _candidates(text: str) -> tuple[str, ...]:
+    return tuple(name.strip() for name in text.split(",") if name.strip())
+
+
+def _is_vote(text: str) -> bool:
+    """A whole line that is a vote, with or without its number."""
+    if len(text) > 60 or "{" in text:
+        return False
+    passage = passage_of(text)
+    if not passage.tokens:
+        return False
+    limit = passage.tokens[0].stop
+    return any(
+        match.shape in ("answer", "vote_line", "vote", "vote_here")
+        and (match.stop == limit or not text.endswith(")"))
+        and (match.stop == limit or passage.tokens[match.said - 1].text.isupper())
+        for match in grammar("votes").matches(passage, 0, limit)
+    )

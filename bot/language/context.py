@@ -1,0 +1,53 @@
+"""What the reader knows when it meets a statement, and what it can make of one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from bot.game.actions import Action, Kind
+from bot.game.notes import Note
+from bot.language.ballots import Ballot, read_ballot
+from bot.mail.letter import Line
+
+
+@dataclass
+class Context:
+    """`answering` holds until the first words after a quote have been read.
+
+    `voting` says that the subject or a heading has announced votes.
+    """
+
+    kind: Kind
+    author: str = ""
+    subject: str = ""
+    # The title that a subject of the sender's own gives, and what the thread is about.
+    subject_title: str | None = None
+    thread_title: str | None = None
+    thread_number: str | None = None
+    case: int | None = None
+    withdrawn: str | None = None
+    drafting: bool = False
+    voting: bool = False
+    keep_answering: bool = False
+    answering: bool = False
+    has_spoken: bool = False
+    more_quotes: bool = False
+    quote: Sequence[Line] = ()
+    _ballot: Ballot | None = field(default=None, repr=False)
+
+    def meet_quote(self, lines: Sequence[Line]) -> None:
+        self.quote, self._ballot, self.answering = lines, None, True
+
+    @property
+    def ballot(self) -> Ballot:
+        if self._ballot is None:
+            self._ballot = read_ballot(self.quote)
+        return self._ballot
+
+
+@dataclass(slots=True)
+class Meaning:
+    """Actions, or the reason why there are none. A heading has neither."""
+
+    stop: int
+    actions: Sequence[Action] = ()
+    problem: Note | None = None

@@ -1,0 +1,297 @@
+"""Reads the text of a proposal or decree into changes.
+
+What cannot be classified but reads as law becomes Freeform, so a proposal is never half applied.
+"""
+
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from bot.game.actions import Change
+from bot.game.effects import SetSetting
+from bot.game.notes import Refusal
+from bot.game.rulebook.changes import Freeform
+from bot.language import changes, effects
+from bot.language.changes import NOWHERE, Scope
+from bot.language.grammar import Match, grammar
+from bot.language.limits import MAX_ACTIONS
+from bot.language.mood import Mood, Tone, is_sign_off, mood_after, tone
+from bot.language.tokens import BARRIERS, Gap, Passage
+from bot.language.values import references, rule_number, title
+from bot.language.vocabulary import cues
+
+
+@dataclass
+class Instruction:
+    """`sure` is false for what only counts as an instruction inside a proposal."""
+
+    changes: list[Change]
+    stop: int
+    scope: Scope
+    sure: bool = True
+
+
+@dataclass
+class Contents:
+    changes: list[Change] = field(default_factory=list)
+    title: str | None = None
+    depends: list[str] = field(default_factory=list)
+    conflicts: list[str] = field(default_factory=list)
+
+    @property
+    def recognised(self) -> list[Change]:
+        return [change for change in self.changes if not isinstance(change, Freeform)]
+
+    def add(self, more: list[Change]) -> None:
+        self.changes += more
+        if len(self.changes) > MAX_ACTIONS:
+            raise Refusal("reading.too_many", limit=MAX_ACTIONS)
+
+
+def past_bullet(passage: Passage, at: int) -> int:
+    """Past a "2.", "b)" or "(iii)" that numbers a sentence."""
+    tokens = passage.tokens
+    label = at + (tokens[at].word == "(")
+    if label + 2 < tokens[at].stop and tokens[label + 1].word in (".", ")"):
+        word = tokens[label].word
+        if word.isdigit() or len(word) == 1 or word in ("ii", "iii", "iv"):
+            return label + 2
+    return at
+
+
+def instruction_at(
+    passage: Passage, at: int, end: int, outer: Scope = NOWHERE, *, depth: int = 0
+) -> Instruction | None:
+    """The instruction that starts here. Unbraced text in it may run on as far as `end`."""
+    at = past_bullet(passage, at)
+    limit = min(passage.tokens[at].stop, end)
+    for match in grammar("changes", "effects").matches(passage, at, limit):
+        if not (match.has("PROSE", "INLINE") or _ends_cleanly(match, limit)):
+            continue
+        if match.shape in effects.BUILDERS:
+            if effect := effects.BUILDERS[match.shape](match):
+                return Instruction([effect], match.stop, outer, effects.is_sure(match))
+        elif found := _rule_change(match, end, outer, depth):
+            return found
+    return None
+
+
+def _ends_cleanly(match: Match, limit: int) -> bool:
+    """Whether what is left of the sentence leaves the instruction's sense alone."""
+    tokens, at = match.passage.tokens, match.stop
+    if at == limit:
+        return True
+    if mood_after(match.passage, at, limit) is not Mood.PLAIN:
+        return False
+    while at < limit and (tokens[at].word in ("and", "then", "also") or tokens[at].word in ",;-"):
+        if not tokens[at].word:
+            break
+        at += 1
+    if at == limit or tokens[match.stop - 1].word == ";":
+        return True
+    word = tokens[at].word
+    if word in cues("IMPERATIVE") or word in ("in", "by", "because", "since", "("):
+        return word not in ("in", "by") or tokens[at - 1].word in ("and", "then", ",")
+    if word in ("as", "which", "it", "it's"):
+        return word != "as" or (at + 1 < limit and tokens[at + 1].word in cues("PRONOUN"))
+    after_block = tokens[match.stop - 1].kind == "block" or tokens[at].kind == "block"
+    return tokens[at].gap >= Gap.WRAP and (after_block or not tokens[at].text.islower())
+
+
+def _rule_change(match: Match, end: int, outer: Scope, depth: int) -> Instruction | None:
+    passage, stop = match.passage, match.stop
+    text = changes.text_of(match)
+    if match.has("PROSE") or (match.has("INLINE") and match.shape == "create"):
+        if depth < 0:
+            return Instruction([], stop, outer)
+        stop = _prose_end(passage, stop, end)
+        if not (text := passage.excerpt(match.stop, stop)):
+            return None
+    if match.shape == "create":
+        return Instruction([changes.create(match, text)], stop, NOWHERE)
+    if match.shape == "create_several":
+        return _several_rules(match, end)
+    scope = changes.scope_of(match, outer)
+    if scope is None or not scope.rules:
+        return None
+    if match.shape == "scope":
+        return _scoped(match, end, scope, depth)
+    found: list[Change] = [*changes.rule_changes(match, scope, text)]
+    carried = outer if scope.rules == outer.rules else Scope(scope.rules)
+    return Instruction(found, stop, carried) if found else None
+
+
+def _several_rules(match: Match, end: int) -> Instruction:
+    passage, stop = match.passage, match.stop
+    blocks = match.tokens("TEXT")
+    inner = passage.inside(blocks[0]).tokens
+    if inner and all(token.kind in ("block", "mark") or token.word == "and" for token in inner):
+        blocks = [token for token in inner if token.kind == "block"] or blocks
+    for index in range(stop, end):
+        token = passage.tokens[index]
+        if token.kind == "block":
+            blocks.append(token)
+            stop = index + 1
+        elif token.kind != "mark" and token.word != "and":
+            break
+    texts = [passage.source.excerpt(*block.inner) for block in blocks]
+    if len(texts) == 1:
+        return Instruction([Freeform(passage.excerpt(match.first, stop))], stop, NOWHERE)
+    return Instruction([changes.create(match, text) for text in texts], stop, NOWHERE)
+
+
+def _scoped(match: Match, end: int, scope: Scope, depth: int) -> Instruction | None:
+    passage, at = match.passage, match.stop
+    while at < end and passage.tokens[at].kind == "mark":
+        at += 1
+    if at >= end or depth > 3:
+        return None
+    if depth < 0:
+        return Instruction([], at, scope) if not passage.tokens[at].word.isalpha() else None
+    if passage.tokens[at].kind != "block":
+        return instruction_at(passage, at, end, scope, depth=depth + 1)
+    inside = passage.inside(passage.tokens[at])
+    contents = read_contents(inside, 0, len(inside.tokens), scope, strict=True, depth=depth + 1)
+    return Instruction(contents.changes, at + 1, NOWHERE) if contents.recognised else None
+
+
+def _prose_end(passage: Passage, first: int, end: int) -> int:
+    """Unbraced text runs to the next instruction on a line of its own, or to closing talk."""
+    tokens = passage.tokens
+    at = tokens[first].stop if first < end else end
+    while at < end:
+        token = tokens[at]
+        if token.kind in BARRIERS or is_sign_off(passage, at):
+            break
+        if token.gap == Gap.PARAGRAPH and tone(passage, at, token.stop) is Tone.TALK:
+            if any(word.word in cues("CHATTY") for word in tokens[at : token.stop]):
+                break
+        if heading_at(passage, at, ("depends", "conflicts")):
+            break
+        # A negative depth only looks, so that a run of such instructions stays linear.
+        if found := instruction_at(passage, at, end, depth=-1):
+            setting = any(isinstance(change, SetSetting) for change in found.changes)
+            if found.sure and (setting or token.gap >= Gap.LINE):
+                break
+        at = token.stop
+    return min(at, end)
+
+
+def heading_at(passage: Passage, at: int, shapes: tuple[str, ...]) -> Match | None:
+    limit = passage.tokens[at].stop
+    for match in grammar("headings").matches(passage, at, limit):
+        if match.shape in ("titled", "byline") and match.shape in shapes and match.has("REST"):
+            # A title never takes the block or the line that comes after it.
+            first = match.labels[-1][1]
+            stop = min(limit, passage.next_gap(first, Gap.WRAP, most=limit - first))
+            stop = next((i for i in range(first, stop) if passage.tokens[i].kind == "block"), stop)
+            return Match(match.shape, passage, at, max(stop, first + 1), [("TITLE", first, stop)])
+        if match.shape in shapes and (match.stop == limit or match.shape == "titled"):
+            return match
+    return None
+
+
+def note_heading(passage: Passage, at: int, contents: Contents) -> int:
+    """Records a title, byline or dependency that starts here, and says where it ends."""
+    token = passage.tokens[at]
+    if token.kind == "title" and not contents.changes and not contents.title:
+        contents.title = title(passage.source.phrase(*token.inner))
+        return at + 1
+    match = heading_at(passage, at, ("titled", "byline", "depends", "conflicts"))
+    if match is None:
+        return at
+    if match.shape == "titled":
+        contents.title = contents.title or title(match["TITLE"]) or None
+    elif match.shape == "depends":
+        contents.depends += references(match)
+    elif match.shape == "conflicts":
+        contents.conflicts += ["all"] if match.has("EVERY_OTHER") else references(match)
+    return match.stop
+
+
+def looks_like_title(passage: Passage, first: int, stop: int) -> bool:
+    tokens = passage.tokens[first:stop]
+    if not tokens or len(tokens) > 12 or tokens[-1].word in (".", ","):
+        return False
+    if len(tokens) == 1 and tokens[0].kind == "quoted":
+        return len(tokens[0].text) < 80
+    if tokens[0].word in cues("CHATTY") or any(token.kind == "block" for token in tokens):
+        return False
+    return not any(token.text in cues("LAWLIKE") for token in tokens)
+
+
+def read_contents(
+    passage: Passage, at: int, end: int, scope: Scope = NOWHERE, *, strict: bool, depth: int = 0
+) -> Contents:
+    """With `strict`, as inside braces, only plain talk is left out; otherwise all but plain law."""
+    tokens, contents = passage.tokens, Contents()
+    first = at
+    # Neighbouring sentences of prose make one Freeform, whose text is filled in at the end.
+    spans: dict[int, tuple[int, int]] = {}
+    loose = False
+    while at < end:
+        token = tokens[at]
+        stop = min(token.stop, end)
+        if token.kind in BARRIERS or token.word in (".", ",", ";", ":", "and", "then"):
+            at += 1
+            continue
+        if found := instruction_at(passage, at, end, scope, depth=depth):
+            contents.add(found.changes)
+            scope, at, loose = found.scope, found.stop, False
+            if at < end and not tokens[at].opens and tokens[at].word in cues("REASON"):
+                at = tokens[at].stop
+            continue
+        if (past := note_heading(passage, at, contents)) > at:
+            at = past
+            continue
+        if token.kind == "block" and depth < 4:
+            inside = passage.inside(token)
+            inner = read_contents(inside, 0, len(inside.tokens), strict=True, depth=depth + 1)
+            # A block with a title of its own is a rule, and a rule's text is never an instruction.
+            if inner.recognised and not (inner.title and (contents.title or contents.changes)):
+                contents.add(inner.changes)
+                contents.title = contents.title or inner.title
+                contents.depends += inner.depends
+                contents.conflicts += inner.conflicts
+                at, loose = at + 1, False
+                continue
+        if at == first and stop < end and not depth and _heads(passage, at, stop, end):
+            contents.title = title(passage.phrase(at, stop).strip("=#"))
+        elif _is_law(passage, at, stop, strict):
+            if not loose:
+                contents.add([Freeform("", _rule_named(passage, at, stop, scope))])
+            index = len(contents.changes) - 1
+            spans[index], loose = (spans[index][0] if loose else at, stop), True
+        at = stop
+    for index, (start, stop) in spans.items():
+        text = passage.source.excerpt(tokens[start].start, tokens[stop - 1].end)
+        contents.changes[index] = replace(contents.changes[index], text=text)  # type: ignore[call-arg]
+    return contents
+
+
+def _heads(passage: Passage, first: int, stop: int, end: int) -> bool:
+    """Whether this is a bare title, on a line of its own above an instruction."""
+    if not (passage.starts_line(stop) and looks_like_title(passage, first, stop)):
+        return False
+    return tone(passage, first, stop) is Tone.NEUTRAL and bool(
+        instruction_at(passage, stop, end, depth=-1)
+    )
+
+
+def _is_law(passage: Passage, first: int, stop: int, strict: bool) -> bool:
+    if passage.tokens[first].kind in ("block", "quoted"):
+        return strict or passage.tokens[first].kind == "block"
+    sounds = tone(passage, first, stop)
+    if sounds is Tone.NEUTRAL and any(t.kind == "block" for t in passage.tokens[first:stop]):
+        return True
+    return sounds is Tone.LAW or (strict and sounds is Tone.NEUTRAL)
+
+
+def _rule_named(passage: Passage, first: int, stop: int, scope: Scope) -> str | None:
+    """The rule that a sentence sets out to change, as against one that it only mentions."""
+    words = [token.word for token in passage.tokens[first:stop]]
+    if words[0] not in cues("IMPERATIVE") and words[0] not in ("in", "if", "rule"):
+        return None
+    for word, following in pairwise(words):
+        if word == "rule" and following[:1].isdigit():
+            return rule_number(following)
+    return scope.rules[0] if len(scope.rules) == 1 and not passage.tokens[first].opens else None

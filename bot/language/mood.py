@@ -1,0 +1,173 @@
+"""Whether the sender means it, judged by the words around a statement."""
+
+from enum import Enum, auto
+
+from bot.language.tokens import Gap, Passage, Token
+from bot.language.vocabulary import cues
+
+
+class Mood(Enum):
+    PLAIN = auto()
+    CONDITIONAL = auto()
+    # Perhaps meant, but wrapped in words that could change its sense.
+    DOUBTFUL = auto()
+    # Someone else's words, an example or a question.
+    MENTIONED = auto()
+
+
+class Tone(Enum):
+    """How a sentence that is no instruction reads, inside a proposal."""
+
+    TALK = auto()
+    NEUTRAL = auto()
+    LAW = auto()
+
+
+_CLAUSE_MARKS = frozenset(",;:-(")
+_ALWAYS_CONDITIONS = frozenset({"if", "iff", "unless", "provided", "assuming", "otherwise"})
+
+
+def _has_condition(words: list[str]) -> bool:
+    for index, word in enumerate(words):
+        before = words[index - 1] if index else ","
+        if word in cues("CONDITION") and before not in ("even", "as"):
+            opens = before in _CLAUSE_MARKS or before in cues("JOINT")
+            if opens or word in _ALWAYS_CONDITIONS:
+                return True
+        elif word == "case" and before == "in" and "any" not in words:
+            return True
+        elif words[index : index + 3] in (["as", "long", "as"], ["so", "long", "as"]):
+            return True
+        elif word in ("condition", "event") and words[index + 1 : index + 2] == ["that"]:
+            return True
+    return False
+
+
+def mood_before(passage: Passage, first: int, start: int) -> Mood:
+    """What the words from `first` make of a statement at `start`, in the same sentence."""
+    tokens = passage.tokens
+    words = [token.word for token in tokens[max(first, start - 80) : start]]
+    if not words:
+        return Mood.PLAIN
+    if words[-1] in cues("CONDITION") and words[-1] not in ("otherwise", "else"):
+        return Mood.MENTIONED
+    cut = max((i + 1 for i, word in enumerate(words) if word in _CLAUSE_MARKS), default=0)
+    clause = [word for word in words[cut:] if word not in cues("FILLER")]
+    if _is_mention(clause or words[-8:], direct=bool(clause) or words[-1] == ":"):
+        return Mood.MENTIONED
+    if _has_condition(words):
+        return Mood.CONDITIONAL
+    if any(word in cues("LATER") for word in words[-6:]):
+        return Mood.DOUBTFUL
+    if words[-1] == ":" and len(words) == 2 and words[0] not in cues("HEADING"):
+        # "Quill: I forfeit" is a line of a log.
+        return Mood.DOUBTFUL
+    if not clause or words[-1] in ("and", "so", "but", "then") or tokens[start].gap >= Gap.LINE:
+        return Mood.PLAIN
+    if clause[-1] in cues("SUBORDINATING"):
+        return Mood.MENTIONED
+    return Mood.PLAIN if clause[0] in cues("LEAD_IN") else Mood.DOUBTFUL
+
+
+def _is_mention(words: list[str], *, direct: bool) -> bool:
+    if any(word in cues("SUPPOSING") for word in words[: None if direct else 2]):
+        return True
+    if words[:2] in (["as", "i"], ["like", "i"]) or words[:1] in (["as"], ["that"]):
+        return False
+    return any(word in cues("REPORTING") for word in words[-4 if direct else -2 :])
+
+
+def mood_after(passage: Passage, stop: int, limit: int) -> Mood:
+    """What the rest of its sentence, and the start of the next, make of a statement."""
+    tokens = passage.tokens
+    if stop < limit and tokens[stop].word == "?":
+        return Mood.MENTIONED
+    rest: list[str] = []
+    for token in tokens[stop : min(limit, stop + 40)]:
+        if token.word in cues("REASON") or token.kind == "block":
+            break
+        if token.gap >= Gap.WRAP and token.word == "i" and rest:
+            break
+        rest.append(token.word)
+    words = [word for word in rest if word[:1].isalnum() and word not in cues("FILLER")]
+    if words[1:2] and words[1] in cues("REPORTING") and words[0] not in ("i", "as", "and", "like"):
+        return Mood.MENTIONED
+    # A remark with a subject of its own keeps its "if" to itself.
+    own = next((i for i, word in enumerate(rest) if word in cues("PRONOUN")), len(rest))
+    if _has_condition(rest[: own + 1]):
+        return Mood.CONDITIONAL
+    if words[:1] in (["or"], ["except"]) or words == ["not"]:
+        return Mood.DOUBTFUL
+    if any(word in cues("LATER") for word in words[:1]):
+        return Mood.DOUBTFUL
+    if limit < len(tokens) and tokens[limit].gap < Gap.PARAGRAPH:
+        return _afterthought(tokens[limit : min(tokens[limit].stop, limit + 30)])
+    return Mood.PLAIN
+
+
+def _afterthought(sentence: list[Token]) -> Mood:
+    words = [token.word for token in sentence if token.kind == "word"]
+    if words[:1] == ["unless"] or ["only", "if"] in (words[:2], words[1:3]):
+        return Mood.CONDITIONAL
+    taken_back = len(words) <= 4 and any(word in cues("JOKING") for word in words)
+    return Mood.DOUBTFUL if taken_back or words == ["not", "really"] else Mood.PLAIN
+
+
+def mood_of_lead(passage: Passage, first: int, stop: int) -> Mood:
+    """What a sentence such as "For example:" or "If 60 passes:" makes of the lines below it."""
+    words = [token.word for token in passage.tokens[first:stop]]
+    if words[-1] == ":":
+        if any(word in cues("DRAFT") for word in words):
+            return Mood.DOUBTFUL
+        hints = cues("REPORTING") | cues("SUPPOSING") | cues("RECORD")
+        if words[0] != "as" and any(word in hints for word in words):
+            return Mood.MENTIONED
+        if _has_condition(words):
+            return Mood.CONDITIONAL
+        if any(word in cues("INTENDING") or word in cues("LATER") for word in words):
+            return Mood.DOUBTFUL
+    elif words[0] in _ALWAYS_CONDITIONS and words[-1].isalnum() and "," not in words:
+        return Mood.CONDITIONAL
+    return Mood.PLAIN
+
+
+def tone(passage: Passage, first: int, stop: int) -> Tone:
+    tokens = passage.tokens[first:stop]
+    words = [token.word for token in tokens if token.kind == "word"]
+    if not words or tokens[0].word in ("(", "[") or tokens[-1].word == "?":
+        return Tone.TALK
+    opening = next((w for w in words if w not in cues("FILLER") and not w.isdigit()), words[0])
+    if opening in cues("IMPERATIVE") and words[1:2] != ["sure"]:
+        return Tone.LAW
+    if any(word in cues("CHATTY") for word in words) or is_sign_off(passage, first):
+        return Tone.TALK
+    lawlike = any(word in cues("LAWLIKE") for word in words)
+    if opening in cues("POINTING") and "rule" not in words[:2]:
+        return Tone.LAW if "shall" in words or "hereby" in words else Tone.TALK
+    if not lawlike and any(word in cues("PERSONAL") for word in words):
+        return Tone.TALK
+    return Tone.LAW if lawlike or opening in cues("LEGISLATING") else Tone.NEUTRAL
+
+
+def is_sign_off(passage: Passage, at: int) -> bool:
+    """ "Cheers,", "-Moth", "P.S." or a name that closes the text."""
+    tokens = passage.tokens
+    if not passage.starts_line(at) and not tokens[at].opens:
+        return False
+    stop = min(passage.next_gap(at, Gap.WRAP, most=12), len(tokens))
+    line = tokens[at:stop]
+    words = [token for token in line if token.kind == "word"]
+    if not words or any(token.kind == "block" for token in line):
+        return False
+    if words[0].word == "ps" or [word.word for word in words[:2]] == ["p", "s"]:
+        return True
+    if words[0].word in cues("FAREWELL") and len(words) <= 6:
+        return not any(word.word in cues("LAWLIKE") for word in words)
+    last = stop == len(tokens) or tokens[stop].kind in ("quote", "key", "address")
+    if len(words) > 3 or not passage.starts_line(at) or words[0].word in cues("IMPERATIVE"):
+        return False
+    if line[0].word in ("-", "~", "/"):
+        return last or line[0].text in ("--", "—")
+    named = all(not word.text.islower() for word in words) or len(words) == 1
+    unpunctuated = line[-1].word not in (".", ":", "!", "?") or len(words[-1].word) == 1
+    return last and tokens[at].opens and (named and (unpunctuated or len(words) == 1))

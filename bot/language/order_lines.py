@@ -1,0 +1,73 @@
+"""Finds the orders in a letter's lines and sentences."""
+
+from collections.abc import Callable, Sequence
+
+from bot.game.actions import Action, UnknownOrder
+from bot.game.notes import Refusal
+from bot.language.context import Meaning
+from bot.language.orders import read_orders
+from bot.language.phrases import Phrase, read_phrase
+from bot.language.tokens import Gap, Passage
+
+Knows = Callable[[str], bool] | None
+_LONGEST = 800
+
+
+def orders_at(passage: Passage, at: int, knows: Knows, phrases: Sequence[Phrase]) -> Meaning | None:
+    """The orders that start here.
+
+    A line is read by itself, unless the next makes sense only as its continuation.
+    """
+    tokens = passage.tokens
+    limit = min(tokens[at].stop, at + _LONGEST)
+    line_end = passage.next_gap(at, Gap.WRAP, most=limit - at)
+    line = _read(passage, at, line_end, knows, phrases)
+    if line_end == limit:
+        stop = passage.next_gap(at, Gap.WRAP, most=_LONGEST)
+        if stop == limit and stop < len(tokens) and tokens[stop].gap == Gap.LINE:
+            # A narrow wrap may have cut one order in two.
+            stop = passage.next_gap(stop, Gap.WRAP, most=_LONGEST)
+            if line is None or not _is_clear(line) or _dangles(passage, limit, stop, knows):
+                joined = _read(passage, at, stop, knows, phrases)
+                if joined and _is_clear(joined) and _dangles(passage, limit, stop, knows):
+                    return joined
+        return line
+    if line and _is_clear(line):
+        following = passage.next_gap(line_end, Gap.WRAP, most=limit - line_end)
+        whole = _read(passage, at, limit, knows, phrases)
+        if whole and _is_clear(whole):
+            return whole
+        if not tokens[line_end].text.islower() or not _dangles(passage, line_end, following, knows):
+            return line
+        return whole
+    whole = _read(passage, at, limit, knows, phrases)
+    return whole if whole and _is_clear(whole) else line or whole
+
+
+def _is_clear(meaning: Meaning) -> bool:
+    return not meaning.problem and not any(isinstance(a, UnknownOrder) for a in meaning.actions)
+
+
+def _dangles(passage: Passage, first: int, stop: int, knows: Knows) -> bool:
+    alone = _read(passage, first, stop, knows, ())
+    return alone is None or not _is_clear(alone)
+
+
+def _read(
+    passage: Passage, first: int, stop: int, knows: Knows, phrases: Sequence[Phrase]
+) -> Meaning | None:
+    tokens = passage.tokens[first:stop]
+    if any(token.kind not in ("word", "mark") for token in tokens):
+        return None
+    text = "".join((" " if token.gap else "") + token.text for token in tokens).strip()
+    try:
+        orders: Sequence[Action] | None = read_orders(text, knows)
+    except Refusal as refusal:
+        custom = read_phrase(text, phrases)
+        return Meaning(stop, [custom]) if custom else Meaning(stop, problem=refusal.note)
+    if orders and phrases:
+        orders = [
+            (read_phrase(order.text, phrases) if isinstance(order, UnknownOrder) else None) or order
+            for order in orders
+        ]
+    return Meaning(stop, orders) if orders else None

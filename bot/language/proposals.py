@@ -1,0 +1,158 @@
+"""Turns the shapes of grammar/proposals.lark, and the text after them, into actions."""
+
+import re
+from dataclasses import replace
+
+from bot.game.actions import Action, Draft, Propose, Repropose, Revise, Withdraw
+from bot.game.notes import note
+from bot.language.context import Context, Meaning
+from bot.language.drafts import Body, DraftReader
+from bot.language.grammar import Match
+from bot.language.mood import Tone, tone
+from bot.language.values import proposal_number, references, title, without_take
+from bot.language.vocabulary import cues
+
+OPENERS = frozenset({"propose", "propose_rule", "label", "revise", "repropose", "several"})
+
+_NUMBERED = re.compile(r"(?:proposal |prop |p)?#?(\d{1,9}(?:/\d+)?)", re.I)
+_NO_PROPOSAL = frozenset({"none", "nothing", "no", "n/a", "pass", "tbd", "nil"})
+
+
+def _body_start(match: Match) -> int:
+    tokens, at = match.passage.tokens, match.said
+    if not match.has("INLINE") and tokens[at - 1].word != ":":
+        while at < match.stop and tokens[at].word != ":":
+            at += 1
+    return next((first for name, first, _ in match.labels if name == "BLOCK"), at)
+
+
+def propose(match: Match, context: Context, drafts: DraftReader) -> Meaning | None:
+    passage = match.passage
+    words = [token.word for token in passage.tokens[match.first : match.said]]
+    name = match.get("TITLE", "LABEL", "PROPER", "BLOCK_TITLE")
+    if match.has("PROPER") and ":" in words[:-1]:
+        return None
+    at, inline = _body_start(match), match.has("INLINE")
+    as_rule = match.shape == "propose_rule"
+    body = drafts.read(at, name and title(name), as_rule=as_rule, inline=inline)
+    if not body.draft and not body.problem and len(match["LABEL"].split()) > 2:
+        # What looked like a title was the whole proposal, in quotation marks.
+        if match.tokens("LABEL")[0].kind == "quoted" and (":" in words or words[-2] == "propose"):
+            body = drafts.read(match.labels[-1][1], as_rule=as_rule)
+    titled = {word for label in match.labels for word in match.text(label).lower().split()}
+    if any(word in cues("DRAFT") and word not in titled for word in words):
+        return Meaning(max(body.stop, match.stop), problem=note("reading.draft"))
+    announced = ":" in (token.word for token in passage.tokens[match.first : match.said + 1])
+    # "This is a good proposal" opens nothing, unless the text plainly follows.
+    weak = not match.first_person and not announced and match.shape != "label"
+    if weak and not (body.marked or (inline and words[0] == "my") or body.instructs):
+        return None
+    if weak and words[0] == "this" and not (body.marked and body.stop <= at + 2):
+        return None
+    if body.problem:
+        return Meaning(body.stop, problem=body.problem)
+    if body.draft is None or _declines(body.draft):
+        if context.kind == "dipnomicy" and not match.first_person:
+            return Meaning(max(body.stop, match.said))
+        return Meaning(max(match.stop, body.stop * body.marked), problem=note("reading.no_text"))
+    if not _is_meant(body, match, context, announced or name is not None):
+        return Meaning(passage.tokens[match.first].stop, problem=note("reading.no_text"))
+    draft = body.draft
+    if draft.title is None and context.subject_title:
+        draft = replace(draft, title=context.subject_title)
+    if draft.title is None and words[0] == "i" and "it" in words and context.withdrawn:
+        draft = replace(draft, title=context.withdrawn)
+    return Meaning(body.stop, [Propose(draft)])
+
+
+def _declines(draft: Draft) -> bool:
+    """ "Proposal: none this turn"."""
+    words = draft.text.lower().strip("().-").split()
+    if words[:1] == ["no"] and words[1:2] not in ([], ["proposal"]):
+        return False
+    return not words or (words[0] in _NO_PROPOSAL and (len(words) == 1 or words[1] in _AFTER_NONE))
+
+
+_AFTER_NONE = frozenset({"this", "yet", "for", "from", "proposal", "today"})
+
+
+def _is_meant(body: Body, match: Match, context: Context, announced: bool) -> bool:
+    """ "I propose that we all calm down" is conversation."""
+    if body.marked or body.instructs:
+        return True
+    if not match.has("INLINE"):
+        return announced or context.kind == "dipnomicy" or match.first_person
+    passage, first = match.passage, match.said
+    sounds = tone(passage, first, passage.tokens[first].stop)
+    if passage.tokens[match.first].word == "my" and context.kind == "dipnomicy":
+        return True
+    if context.kind == "nomic":
+        return sounds is Tone.LAW and passage.tokens[first - 1].word == "that"
+    return sounds is not Tone.TALK
+
+
+def repropose(match: Match, context: Context, drafts: DraftReader) -> Meaning | None:
+    tokens = match.passage.tokens
+    if any(t.word == ":" or t.kind == "block" for t in tokens[match.said : match.said + 2]):
+        return None
+    return Meaning(match.stop, [Repropose(references(match)[0])])
+
+
+def revise(match: Match, context: Context, drafts: DraftReader) -> Meaning | None:
+    named = references(match)
+    words = {token.word for token in match.passage.tokens[match.first : match.said]}
+    if match.has("PROPER", "TITLE") and named[0].lower().split()[:1] in (["rule"], ["rules"]):
+        return None
+    plain = bool(words & {"proposal", "prop", "revise", "revising", "revision"}) or match.has(
+        "P_ID"
+    )
+    body = drafts.read(_body_start(match))
+    if body.problem:
+        return Meaning(body.stop, problem=body.problem)
+    if body.draft and (
+        body.instructs or (body.marked and plain) or (plain and ":" in _after(match))
+    ):
+        if body.marked or plain:
+            proposal = named[0] if named else context.thread_title or context.thread_number
+            return Meaning(body.stop, [Revise(proposal, body.draft)])
+    return Meaning(match.stop, problem=note("reading.revise")) if plain else None
+
+
+def _after(match: Match) -> list[str]:
+    return [token.word for token in match.passage.tokens[match.said - 1 : match.said + 1]]
+
+
+def withdraw(match: Match, context: Context, drafts: DraftReader) -> Meaning | None:
+    named: list[str | None] = [*references(match)]
+    words = {token.word for token in match.passage.tokens[match.first : match.said]}
+    if not named and not words & {"proposal", "prop"}:
+        # "I retract that" may be about a remark.
+        if not context.thread_title:
+            return Meaning(match.stop, problem=note("reading.withdraw"))
+    if named and match.has("TITLE") and (named[0] or "").split()[:1] in (["and"], ["from"]):
+        return None
+    if not named:
+        named = [None if "my" in words else context.thread_title or context.thread_number]
+    context.withdrawn = named[0] if named[0] and not named[0].isdigit() else None
+    return Meaning(match.stop, [Withdraw(proposal) for proposal in named])
+
+
+def from_subject(verb: str, name: str | None, draft: Draft) -> Action:
+    if verb == "proposing":
+        return Propose(replace(draft, title=draft.title or name))
+    return Revise(reference(name) if name else draft.title, draft)
+
+
+def reference(name: str) -> str:
+    name = without_take(name)
+    return proposal_number(found[1]) if (found := _NUMBERED.fullmatch(name)) else name
+
+
+BUILDERS = {
+    "propose": propose,
+    "propose_rule": propose,
+    "label": propose,
+    "repropose": repropose,
+    "revise": revise,
+    "withdraw": withdraw,
+}

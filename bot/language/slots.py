@@ -1,0 +1,212 @@
+"""The terminals that grammar/words.lark declares: names, titles and other open-ended text.
+
+Each is a function from a position to the positions at which it could end, the likeliest first.
+"""
+
+from collections.abc import Callable, Sequence
+
+from bot.language.tokens import BARRIERS, ENCLOSED, Gap, Token
+from bot.language.vocabulary import cues
+
+Slot = Callable[[list[Token], int, int], Sequence[int]]
+
+
+def may_end(tokens: list[Token], at: int) -> bool:
+    """Whether a statement can end before this token, short of the end of its sentence."""
+    token = tokens[at]
+    if token.kind == "mark":
+        return token.word not in "'/>&+%"
+    if token.kind in ENCLOSED or token.kind == "unclosed" or token.gap >= Gap.LINE:
+        return True
+    if tokens[at - 1].word in (":", ";") or tokens[at - 1].kind == "block":
+        return True
+    if token.gap == Gap.WRAP and (not token.text.islower() or token.word[-1:].isdigit()):
+        return True
+    shouted = tokens[at - 1].text in ("FOR", "AGAINST", "ABSTAIN")
+    if shouted and (token.word[-1:].isdigit() or token.word == "proposal"):
+        return True
+    return token.word in cues("JOINT") or starts_clause(tokens, at)
+
+
+def starts_clause(tokens: list[Token], at: int) -> bool:
+    token = tokens[at]
+    if token.word in cues("REASON") or token.word in cues("CONDITION"):
+        return token.text.islower() or token.text.isupper()
+    if token.word not in ("and", "then", "but", "as", "so", "for") or at + 1 == len(tokens):
+        return False
+    after = tokens[at + 1]
+    if after.word in cues("PRONOUN"):
+        return token.word != "for" and (after.text.islower() or after.word[0] == "i")
+    verb = after.word in cues("VERB") or after.word in cues("IMPERATIVE")
+    return token.word in ("and", "then") and after.text.islower() and verb
+
+
+def _words(
+    most: int,
+    *,
+    enclosed: bool = True,
+    marks: str = "",
+    article: bool = False,
+    dangling: bool = False,
+    fits: Callable[[list[Token]], bool] | None = None,
+) -> Slot:
+    """Up to `most` plain words, or one quotation. Only with `article` may it begin with "the"."""
+
+    def slot(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
+        if at >= limit:
+            return ()
+        first = tokens[at]
+        if first.kind in ("quoted", "title"):
+            return (at + 1,) if enclosed and first.end - first.start < 200 else ()
+        if first.kind != "word":
+            return ()
+        if first.word in cues("FILLER") and first.text.islower() and not article:
+            return ()
+        stops = []
+        for index in range(at, min(limit, at + most)):
+            token = tokens[index]
+            if token.kind != "word" and not (token.kind == "mark" and token.word in marks):
+                break
+            if starts_clause(tokens, index) or (index > at and token.gap >= Gap.LINE):
+                break
+            ends_well = dangling or token.word not in cues("DANGLING") or not token.text.islower()
+            if ends_well and token.word not in ",-" and (not fits or fits(tokens[at : index + 1])):
+                stops.append(index + 1)
+        return stops
+
+    return slot
+
+
+def _proper(words: list[Token]) -> bool:
+    """Capitalised like a name: "Ministry of Lamps"."""
+    if words[0].text.islower() or words[0].word in cues("NOBODY") or words[0].word[0].isdigit():
+        return False
+    return all(not w.text.islower() or w.word in ("of", "the", "for", "de", "van") for w in words)
+
+
+def _person(words: list[Token]) -> bool:
+    if len(words) > 1:
+        return _proper(words) and all(word.word != "for" for word in words)
+    return words[0].word not in cues("NOBODY") and not words[0].word.isdigit()
+
+
+def _office(words: list[Token]) -> bool:
+    if any(word.word in ("election", "elections", "for") for word in words):
+        return False
+    if _proper(words):
+        return True
+    if words[0].word in cues("NOBODY") or (len(words) > 1 and words[1].word != "of"):
+        return False
+    return len(words) <= 3 and words[0].word.endswith(tuple(cues("OFFICE_ENDING")))
+
+
+def _noun(words: list[Token]) -> bool:
+    return words[0].word not in cues("NOBODY") and not words[0].word[0].isdigit()
+
+
+def _single(words: list[Token]) -> bool:
+    return all(word.word != "and" for word in words)
+
+
+def _thing(words: list[Token]) -> bool:
+    return _noun(words) and not any(w.word in cues("NOBODY") or w.word == "per" for w in words)
+
+
+def _one(*kinds: str) -> Slot:
+    return lambda tokens, at, limit: (at + 1,) if at < limit and tokens[at].kind in kinds else ()
+
+
+def _rest(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
+    return (limit,) if at < limit and tokens[at].word not in (":", "-", ",", ".") else ()
+
+
+def _prose(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
+    """Takes nothing itself: unbraced text starts here, and the reader finds its end."""
+    if at >= len(tokens) or tokens[at].kind in ("block", "quoted", "unclosed"):
+        return ()
+    before = tokens[at - 1].word
+    announced = before == ":" or (before in cues("ANNOUNCING") and tokens[at].word != ":")
+    return (at,) if announced or tokens[at].gap >= Gap.LINE else ()
+
+
+def _block_title(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
+    """A short block is a title when the text is still to come."""
+    short = at + 1 < limit and tokens[at].kind == "block" and len(tokens[at].text) < 80
+    return (at + 1,) if short and tokens[at + 1].word != "." else ()
+
+
+def _aside(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
+    if at < limit and tokens[at].word == "(":
+        for index in range(at + 1, min(limit, at + 14)):
+            if tokens[index].word in cues("CONDITION"):
+                break
+            if tokens[index].word == ")":
+                return (index + 1,)
+    return ()
+
+
+def _line_start(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
+    if at >= limit:
+        return ()
+    return (at,) if tokens[at].opens and tokens[at].gap >= Gap.LINE else ()
+
+
+def _line_end(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
+    if at < len(tokens) and (at < limit or tokens[at].gap < Gap.WRAP):
+        return ()
+    return (at,)
+
+
+def _sentence_end(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
+    return (at,) if at == limit or tokens[at].kind in BARRIERS else ()
+
+
+def _pause(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
+    """The end, or a remark that leaves the sense alone."""
+    if at == limit or tokens[at].word in (",", ";", "(", "-"):
+        return (at,)
+    token = tokens[at]
+    return (
+        (at,) if starts_clause(tokens, at) or (token.gap >= Gap.WRAP and token.word == "i") else ()
+    )
+
+
+_TITLE = _words(14, marks="'&/!?+%$,-", article=True)
+_PASSAGE = _one("block", "quoted")
+
+SLOTS: dict[str, Slot] = {
+    "_LINE": _line_start,
+    "_EOL": _line_end,
+    "_END": _sentence_end,
+    "_PAUSE": _pause,
+    "_ASIDE": _aside,
+    "_GLOSS": _one("quoted", "title"),
+    "ADDRESS": _one("address"),
+    "MESSAGE_ID": _one("address"),
+    "BLOCK_TITLE": _block_title,
+    "OLD": _PASSAGE,
+    "NEW": _PASSAGE,
+    "TEXT": _PASSAGE,
+    "QUOTING": _PASSAGE,
+    "BLOCK": _one("block"),
+    "LABEL": _one("quoted", "title"),
+    "RULE_LABEL": _one("quoted", "title"),
+    "POST": _words(6, fits=_office),
+    "ANY_POST": _words(5, fits=_noun),
+    "PERSON": _words(4, fits=_person),
+    "OTHER": _words(4, fits=_person),
+    "PROPER": _words(8, enclosed=False, fits=_proper),
+    "NAME": _words(5, marks="'&+@", article=True),
+    "PLACE": _words(6, marks="/.-", fits=_noun),
+    "THING": _words(3, fits=_thing),
+    "SETTING": _words(5, fits=_noun),
+    "VALUE": _words(5, marks="/%", dangling=True, fits=_single),
+    "SECTION": _words(6),
+    "RULE_TITLE": _words(8, fits=_proper),
+    "_ADJECTIVES": _words(4, enclosed=False, fits=_noun),
+    "TITLE": _TITLE,
+    "NEW_TITLE": _TITLE,
+    "PROSE": _prose,
+    "INLINE": lambda tokens, at, limit: (at,),
+    "REST": _rest,
+}

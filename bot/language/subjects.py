@@ -1,0 +1,55 @@
+"""What a subject line says. An inherited one never acts, but it still names the thread."""
+
+import re
+from dataclasses import dataclass
+
+from bot.language.ballots import passage_of
+from bot.language.grammar import grammar
+from bot.language.values import proposal_number, title
+from bot.language.vocabulary import cues
+from bot.mail.letter import Letter
+
+_PROPOSAL_TAG = re.compile(r"\[(?:new )?prop(?:osal)?\]", re.I)
+_NUMBERED = re.compile(r"\b(?:proposal |prop |p)#?(\d{1,9})\b", re.I)
+CASE = re.compile(r"\b(?:cfj|rfj|cfi|consultation|judge?ment) #?(\d{1,9})\b", re.I)
+
+
+@dataclass(frozen=True)
+class Subject:
+    """`verb` is "proposing" or "revising", and `name` is the title or number that follows it."""
+
+    verb: str | None = None
+    name: str | None = None
+    draft: bool = False
+    voting: bool = False
+    number: str | None = None
+
+
+def read_subject(letter: Letter) -> Subject:
+    passage = passage_of(letter.subject[:300].replace("{", "("))
+    words = [token.word for token in passage.tokens]
+    numbers = _NUMBERED.findall(letter.subject)
+    verb = name = None
+    first = 2 if words[:2] in (["bus", ":"], ["dis", ":"]) else int(words[:1] == ["["])
+    for match in grammar("headings").matches(passage, first, len(words)):
+        if match.shape in ("proposing", "revising") and match.stop == len(words):
+            if match.shape == "proposing" and match.has("ID"):
+                break
+            name = match.get("REST", "LABEL", "TITLE")
+            if match.has("TITLE") and words[first] in ("proposal", "prop", "proposals", "my"):
+                # "Proposal deadline" is about proposals, and is not one.
+                if name and (name[0].islower() or name[0].isdigit()):
+                    break
+            verb = match.shape
+            name = proposal_number(match["ID"]) if match.has("ID") else name and title(name)
+            break
+    if verb is None and _PROPOSAL_TAG.search(letter.raw_subject):
+        verb, name = "proposing", title(passage.phrase(0, len(words)))
+    tags = words[:2] + words[-2:] if verb is None or {"(", "["} & set(words) else words[:1]
+    return Subject(
+        verb,
+        name or None,
+        draft=any(word in cues("DRAFT") for word in tags),
+        voting=any(word in ("vote", "votes", "voting", "ballot") for word in words),
+        number=proposal_number(numbers[0]) if len(numbers) == 1 else None,
+    )

@@ -1,0 +1,384 @@
+"""Walks through the sender's own text, and records what each statement comes to.
+
+Nothing becomes an action unless a grammar accounts for its whole clause, and the words around that
+clause leave it plainly meant. What falls short is either asked about or, as conversation, ignored.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from bot.game.actions import Action, Query, Vote
+from bot.game.notes import Note, Refusal, note
+from bot.language import proposals, rankings
+from bot.language.ballots import ballot_line
+from bot.language.context import Context, Meaning
+from bot.language.grammar import Match
+from bot.language.hints import hint_at
+from bot.language.instructions import instruction_at, past_bullet
+from bot.language.interpreter import Interpreter
+from bot.language.limits import MAX_ACTIONS
+from bot.language.mood import Mood, Tone, mood_after, mood_before, mood_of_lead, tone
+from bot.language.order_lines import Knows
+from bot.language.phrases import Phrase, read_phrase
+from bot.language.reading import Unclear, Understood
+from bot.language.subjects import Subject
+from bot.language.tokens import Gap, Passage
+from bot.language.vocabulary import cues
+from bot.mail.letter import Line
+
+_FIRST_PERSON = frozenset({"i", "i'm", "i'd", "i'll", "im"})
+_JOINERS = frozenset({",", ";", "and", "then", "but", "&", "/"})
+_DEEPEST = 3
+
+
+class Walker:
+    """With `expected`, the subject has said that the text is a proposal or a revision."""
+
+    def __init__(
+        self,
+        passage: Passage,
+        context: Context,
+        knows: Knows,
+        phrases: Sequence[Phrase],
+        expected: Subject | None = None,
+        depth: int = 0,
+    ) -> None:
+        self.passage, self.tokens = passage, passage.tokens
+        self.context = context
+        self.interpreter = Interpreter(passage, context, knows, phrases, self._read_inner)
+        self.expected = expected
+        self.depth = depth
+        self.understood: list[Understood] = []
+        self.unclear: list[Unclear] = []
+        self.met_opener = False
+        self._several = False
+        # What a line such as "For example:" makes of the tokens below it, and how far.
+        self._lead, self._lead_stop = Mood.PLAIN, 0
+
+    def walk(self) -> "Walker":
+        tokens, context = self.tokens, self.context
+        last_quote = max((i for i, token in enumerate(tokens) if token.kind == "quote"), default=0)
+        at = 0
+        while at < len(tokens):
+            token = tokens[at]
+            if token.kind == "quote":
+                context.meet_quote(self.passage.source.quotes[token.start])
+                context.more_quotes = at < last_quote or context.has_spoken
+                self._lead_stop = 0
+                at += 1
+            elif token.kind in ("key", "ruler"):
+                at += 1
+            else:
+                at = max(at + 1, self._sentence(at))
+                context.answering, context.keep_answering = context.keep_answering, False
+                context.has_spoken = context.has_spoken or not context.answering
+        return self
+
+    def _read_inner(self, passage: Passage) -> Meaning:
+        if self.depth >= _DEEPEST:
+            return Meaning(0)
+        interpreter = self.interpreter
+        context = replace(self.context, voting=True)
+        inner = Walker(
+            passage, context, interpreter.knows, interpreter.phrases, None, self.depth + 1
+        )
+        inner.walk()
+        problem = inner.unclear[0].why if inner.unclear else None
+        return Meaning(0, [item.action for item in inner.understood], problem)
+
+    def _sentence(self, first: int) -> int:
+        """Reads on from here to the end of a sentence or beyond, and says how far it got."""
+        passage, tokens = self.passage, self.tokens
+        limit = tokens[first].stop
+        if tokens[first].opens and (stop := self._whole(first)):
+            return stop
+        clause, tried = first, -1
+        for start in self._starts(first, limit):
+            if start < clause or start == tried:
+                continue
+            at, implied_i = start, False
+            while at < limit and (found := self._clause(clause, at, implied_i)):
+                clause = at = max(found[0], at + 1)
+                implied_i = found[1]
+                while at < limit and tokens[at].word in _JOINERS:
+                    at += 1
+                joined = any(token.word in ("and", "then", ",") for token in tokens[clause:at])
+                implied_i = implied_i and joined
+                clause, tried = at, at
+            if clause >= limit or (self._several and clause > first):
+                return clause
+        if clause == first:
+            return self._unread(first, limit)
+        self._hint(clause, limit)
+        return limit
+
+    def _starts(self, first: int, limit: int) -> Iterator[int]:
+        tokens = self.tokens
+        yield first
+        if (past := past_bullet(self.passage, first)) > first:
+            yield past
+        for at in range(past + 1, limit):
+            token, before = tokens[at], tokens[at - 1]
+            if token.word in _FIRST_PERSON:
+                yield at
+            elif token.gap >= Gap.WRAP and not token.text.islower():
+                if before.word not in cues("DANGLING"):
+                    yield at
+            elif before.word in (",", "-", ":") and token.word in cues("RESTARTING"):
+                if token.text != "FOR":
+                    yield at
+
+    def _whole(self, first: int) -> int:
+        """What is read by the line or the sentence: orders, rankings and plug-ins' phrases."""
+        passage, token = self.passage, self.tokens[first]
+        meaning = rankings.answer(passage, first, self.context)
+        if meaning is None and token.word == "[" and token.gap >= Gap.LINE:
+            return self._past_brackets(first)
+        if meaning is None and self.interpreter.phrases:
+            if custom := read_phrase(passage.phrase(first, token.stop), self.interpreter.phrases):
+                if not self.interpreter.statement(first):
+                    meaning = Meaning(token.stop, [custom])
+        return self._record(first, meaning, self._mood_here(first)) if meaning else 0
+
+    def _past_brackets(self, first: int) -> int:
+        """Single brackets around whole sentences are a comment on some lists."""
+        for at in range(first, min(first + 400, len(self.tokens))):
+            if self.tokens[at].word == "]":
+                self.context.keep_answering = self.context.answering
+                return at + 1
+            if self.tokens[at].kind == "quote":
+                break
+        return 0
+
+    def _mood_here(self, at: int) -> Mood:
+        return self._lead if at < self._lead_stop else Mood.PLAIN
+
+    def _clause(self, clause: int, at: int, implied_i: bool) -> tuple[int, bool] | None:
+        """Records the statement at `at`, and says where it ends and whether its subject is "I"."""
+        passage, tokens, interpreter = self.passage, self.tokens, self.interpreter
+        limit = tokens[at].stop
+        found = interpreter.statement(at, implied_i=implied_i)
+        opening = at == clause or passage.starts_line(at)
+        if opening and (not found or found[1].problem or found[0].shape == "answer"):
+            decree = not found and tokens[at].word == "move" and self._unopened(at)
+            if decree:
+                return decree
+            if orders := interpreter.orders(at):
+                mood = self._mood_here(at)
+                if at > clause and mood_before(passage, clause, at) is Mood.CONDITIONAL:
+                    mood = Mood.CONDITIONAL
+                return self._record(at, orders, mood), False
+        if not found:
+            return self._unopened(at) if at == clause and not self.expected else None
+        match, meaning = found
+        mood = self._mood(match, meaning, clause)
+        if mood is Mood.MENTIONED and match.shape not in proposals.OPENERS:
+            return None
+        if match.shape in proposals.OPENERS:
+            self.met_opener = self.met_opener or match.shape != "repropose"
+            self._several = match.shape == "several" and mood is Mood.PLAIN
+        if match.has("OTHERS"):
+            meaning = self._all_others(meaning)
+        if mood is Mood.CONDITIONAL:
+            meaning.stop = max(meaning.stop, limit)
+        shown = clause if mood is not Mood.PLAIN else at
+        opener = match.stop if match.shape in proposals.OPENERS else None
+        return self._record(shown, meaning, mood, opener), match.first_person
+
+    def _mood(self, match: Match, meaning: Meaning, clause: int) -> Mood:
+        passage, tokens = self.passage, self.tokens
+        start = match.first
+        while tokens[start].word in cues("FILLER") and start + 1 < match.stop:
+            start += 1
+        before = mood_before(passage, clause, start) if clause < match.first else Mood.PLAIN
+        if before is Mood.DOUBTFUL and not any(
+            t.word in cues("LATER") for t in tokens[clause:start]
+        ):
+            # A block or a "hereby" shows that it is meant, and so does a line to itself.
+            formal = any(
+                t.word == "hereby" or t.kind == "block" for t in tokens[start : meaning.stop]
+            )
+            alone = passage.starts_line(match.first) and passage.starts_line(meaning.stop)
+            if formal or (alone and not match.first_person):
+                before = Mood.PLAIN
+            elif not match.first_person:
+                before = Mood.MENTIONED
+        after = Mood.PLAIN
+        asks = any(isinstance(action, Query) for action in meaning.actions)
+        if (
+            meaning.stop <= tokens[match.first].stop
+            and not asks
+            and not match.has("INLINE", "PROSE")
+        ):
+            after = mood_after(passage, meaning.stop, tokens[match.first].stop)
+        lead = self._mood_here(match.first)
+        if lead is Mood.DOUBTFUL and any(t.word == "hereby" for t in tokens[start : match.stop]):
+            lead = Mood.PLAIN
+        moods = (lead, before, after)
+        return (
+            max(moods, key=lambda mood: mood.value)
+            if Mood.CONDITIONAL not in moods[1:]
+            else (Mood.MENTIONED if Mood.MENTIONED in moods else Mood.CONDITIONAL)
+        )
+
+    def _all_others(self, meaning: Meaning) -> Meaning:
+        """ "The rest" leaves out what this letter has already voted on."""
+        earlier = [item.action for item in self.understood]
+        named = tuple(a.proposal for a in earlier if isinstance(a, Vote) and a.proposal != "all")
+        votes = [
+            replace(vote, excluding=vote.excluding + named)
+            for vote in meaning.actions
+            if isinstance(vote, Vote)
+        ]
+        return Meaning(meaning.stop, votes, meaning.problem)
+
+    def _unopened(self, at: int) -> tuple[int, bool] | None:
+        """An instruction, or a block, with no opener."""
+        token = self.tokens[at]
+        if self._several:
+            return None
+        if token.kind in ("block", "title"):
+            meaning = self.interpreter.bare_proposal(at) if token.opens else None
+        else:
+            meaning = self.interpreter.bare_instruction(at)
+        if meaning is None:
+            return None
+        mood = self._mood_here(at)
+        if self.context.drafting and meaning.problem:
+            meaning.problem = note("reading.draft")
+        elif self.context.drafting:
+            mood = Mood.DOUBTFUL
+        return self._record(at, meaning, mood), False
+
+    def _unread(self, first: int, limit: int) -> int:
+        """A sentence with no statement in it."""
+        passage, context = self.passage, self.context
+        if (self.expected or self._several) and (stop := self._expected_proposal(first)):
+            return stop
+        text = passage.phrase(first, min(limit, first + 40))
+        if passage.starts_line(first) and limit < first + 40 and ballot_line(text):
+            if stop := self._pasted_ballot_line(first, text):
+                return stop
+        lead = mood_of_lead(passage, first, limit)
+        if lead is not Mood.PLAIN and limit < len(self.tokens):
+            self._lead, self._lead_stop = lead, passage.next_gap(limit, Gap.PARAGRAPH, most=2000)
+        elif self._mood_here(first) is not Mood.MENTIONED:
+            self._hint(first, limit)
+            self._trailing_block(first, limit)
+        context.keep_answering = context.answering and limit == first + 1 and not text.isalnum()
+        return limit
+
+    def _trailing_block(self, first: int, limit: int) -> None:
+        """Talk that runs into a block of instructions: "How about this: {...}"."""
+        last = self.tokens[limit - 1]
+        if last.kind != "block" or limit - 1 == first:
+            return
+        if self.unclear and self.unclear[-1].line >= self.passage.line_of(first):
+            return
+        inside = self.passage.inside(last)
+        starts = (i for i, token in enumerate(inside.tokens[:200]) if token.opens)
+        if any(instruction_at(inside, i, len(inside.tokens), depth=-1) for i in starts):
+            if mood_before(self.passage, first, limit - 1) is not Mood.MENTIONED:
+                self._ask(first, limit, note("reading.bare_change"))
+
+    def _pasted_ballot_line(self, first: int, text: str) -> int:
+        """A ballot line copied with no quote marks. Its answer is below it, or at its end."""
+        tokens, limit = self.tokens, self.tokens[first].stop
+        self.context.meet_quote([Line(0, text.partition(":")[0] + ":", "quoted", 1)])
+        self.context.keep_answering = True
+        for at in range(first + 3, limit):
+            marked = tokens[at - 1].word in (")", ":", "-", ">") or tokens[at].gap >= Gap.WRAP
+            if marked and (found := self.interpreter.statement(at)):
+                match, meaning = found
+                formal = tokens[at].text.isupper() or tokens[at - 1].word == ")"
+                if match.shape == "answer" and (formal or tokens[at].gap >= Gap.WRAP):
+                    self.context.keep_answering = False
+                    self._record(first, meaning, self._mood(match, meaning, at))
+                    break
+        return limit
+
+    def _expected_proposal(self, first: int) -> int:
+        """The subject, or "Here are two proposals:", stands in for the opener."""
+        passage, token = self.passage, self.tokens[first]
+        if token.kind == "word" and not instruction_at(passage, first, token.stop, depth=-1):
+            has_block = any(t.kind == "block" for t in self.tokens[first : token.stop])
+            if tone(passage, first, token.stop) is Tone.TALK and not has_block:
+                return 0
+        body = self.interpreter.drafts.read(past_bullet(passage, first) if self._several else first)
+        if self._several and not (body.marked or body.instructs):
+            return 0
+        if body.problem:
+            return self._record(first, Meaning(body.stop, problem=body.problem), Mood.PLAIN)
+        if body.draft is None:
+            return 0
+        subject = self.expected or Subject("proposing")
+        action = proposals.from_subject(subject.verb or "", subject.name, body.draft)
+        if self.expected:
+            self.understood.append(Understood(0, self.context.subject, action))
+            self.expected, self.met_opener = None, True
+            return body.stop
+        return self._record(first, Meaning(body.stop, [action]), Mood.PLAIN)
+
+    def _hint(self, first: int, limit: int) -> None:
+        passage, tokens = self.passage, self.tokens
+        for start in self._starts(first, limit):
+            if start >= limit or not (hint := hint_at(passage, start, limit)):
+                continue
+            mood = mood_before(passage, first, start)
+            asking = tokens[limit - 1].word == "?" and hint.code != "reading.join"
+            if mood is not Mood.MENTIONED and not asking:
+                if mood is Mood.CONDITIONAL or tokens[first].word in cues("CONDITION"):
+                    hint = note("reading.conditional")
+                self._ask(first, limit, hint)
+                return
+        ballot = self.context.ballot if self.context.answering else None
+        if ballot and ballot.proposal and ballot.direct and not ballot.voted:
+            if any(t.text in ("FOR", "AGAINST", "ABSTAIN") for t in tokens[first:limit]):
+                self._ask(first, limit, note("reading.vote"))
+        elif self.context.kind == "dipnomicy":
+            self._buried_orders(first, limit)
+
+    def _buried_orders(self, first: int, limit: int) -> None:
+        """Orders after a few words of talk: "Change of plan: A Par - Pic"."""
+        tokens = self.tokens
+        marks = [
+            at for at in range(first + 1, min(limit, first + 30)) if tokens[at - 1].word in ":,"
+        ]
+        for at in marks[:3]:
+            if tokens[at - 1].word and (orders := self.interpreter.orders(at)) and orders.actions:
+                mood = mood_of_lead(self.passage, first, at)
+                if mood is Mood.PLAIN:
+                    mood = mood_before(self.passage, first, at)
+                short = tokens[at - 1].word == ":" or at - first <= 3
+                if mood is Mood.PLAIN and not short:
+                    mood = Mood.DOUBTFUL
+                self._record(first, orders, mood)
+                return
+
+    def _record(self, first: int, meaning: Meaning, mood: Mood, shown: int | None = None) -> int:
+        stop = min(meaning.stop, shown or meaning.stop)
+        if mood is Mood.MENTIONED or not (meaning.actions or meaning.problem):
+            return meaning.stop
+        if mood is Mood.CONDITIONAL:
+            self._ask(first, meaning.stop, note("reading.conditional"))
+        elif mood is Mood.DOUBTFUL:
+            self._ask(first, stop, meaning.problem or note("reading.doubtful"))
+        else:
+            self._act(first, stop, meaning.actions)
+            if meaning.problem:
+                self._ask(first, stop, meaning.problem)
+        return meaning.stop
+
+    def _act(self, first: int, stop: int, actions: Sequence[Action]) -> None:
+        line, text = self.passage.line_of(first), self.passage.summary(first, stop)
+        self.understood += [Understood(line, text, action) for action in actions]
+        self._count()
+
+    def _ask(self, first: int, stop: int, why: Note) -> None:
+        text = self.passage.summary(first, max(stop, first + 1))
+        self.unclear.append(Unclear(self.passage.line_of(first), text, why))
+        self._count()
+
+    def _count(self) -> None:
+        if len(self.understood) + len(self.unclear) > MAX_ACTIONS:
+            raise Refusal("reading.too_many", limit=MAX_ACTIONS)
