@@ -1,5 +1,6 @@
 """The list of commands."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -72,6 +73,11 @@ for _name, _module, _function in COMMANDS:
 
 
 def main() -> None:
+    # Imports make many objects and no garbage, and collecting as often as usual slows each start.
+    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    app(prog_name="spoonbot")
+    try:
+        app(prog_name="spoonbot")
+    finally:
+        gc.freeze()  # Spares the interpreter a last sweep on its way out.

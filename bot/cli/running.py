@@ -23,7 +23,7 @@ from bot.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from bot.service.rounds import Tally
+    from bot.service.tally import Tally
 
 
 def run(

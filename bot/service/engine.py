@@ -4,7 +4,8 @@
         engine.deliver([raw], at)
         engine.state("Spoon Nomic")
 
-An engine is for one thread at a time. Async code reaches it through `call`.
+An engine is for one thread at a time. Async code reaches it through `call`. The grammar and
+templates are imported only when there is work for them, so commands that just look start sooner.
 """
 
 import logging
@@ -13,19 +14,21 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from typing import Self, TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from bot.config import Config
 from bot.game.state import Game
-from bot.service.deadlines import Deadlines
-from bot.service.faults import describe
 from bot.service.office import Arrival, Memory, Office
-from bot.service.rounds import Round, Tally
+from bot.service.tally import Tally
 from bot.store import pulse
 from bot.store.database import Database
 from bot.store.errors import StoreError
 from bot.store.inbox import Inbox
 from bot.store.outbox import Outbox, Outgoing
+
+if TYPE_CHECKING:
+    from bot.service.deadlines import Deadlines
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +51,6 @@ class Engine:
         self.config = config
         self.database = Database(config.database_url, create=create, patience=patience)
         self._memory = Memory()
-        self._deadlines = Deadlines(self._memory.shelf)
         self._thread = ThreadPoolExecutor(1, "engine")
         self.stale_sites: set[str] = set()
         self._next_pulse = 0.0
@@ -118,6 +120,8 @@ class Engine:
 
     def work(self, now: datetime, read_up_to: datetime | None) -> Tally:
         """One round. `read_up_to` is None while the mailbox is unreadable."""
+        from bot.service.rounds import Round
+
         with self.office() as office:
             tally = Round(office, self._deadlines, now, read_up_to).run()
             if time.monotonic() >= self._next_pulse:
@@ -180,6 +184,12 @@ class Engine:
         with suppress(StoreError):
             write_sites(self.config, self.take_stale_sites())
 
+    @cached_property
+    def _deadlines(self) -> "Deadlines":
+        from bot.service.deadlines import Deadlines
+
+        return Deadlines(self._memory.shelf)
+
     def _read_mailbox(self, moment: datetime) -> tuple[datetime | None, str | None]:
         if self.config.imap is None:
             return moment, None
@@ -216,6 +226,8 @@ def write_sites(config: Config, states: dict[str, Game]) -> None:
 
             refresh_site(config, config.games[name], state)
         except Exception as error:
+            from bot.service.faults import describe
+
             cause = error.strerror if isinstance(error, OSError) else describe(error)
             log.error("The site of %s was not written: %s. Try `spoonbot publish`.", name, cause)
 

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from bot.game.games import next_deadline
-from bot.service.clock import next_due
+from bot.game.games import next_deadline, next_due
 from bot.service.engine import Engine
 from bot.service.office import Office
 from bot.store import inbox, outbox, pulse

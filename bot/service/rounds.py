@@ -6,7 +6,6 @@ is handled ahead of a deadline that came before it.
 
 import logging
 import time
-from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -15,41 +14,13 @@ from bot.service.deadlines import Deadlines
 from bot.service.faults import STORE_FAULTS, alert, describe
 from bot.service.letters import handle_letter
 from bot.service.office import Arrival, Handled, Office
+from bot.service.tally import Tally
 from bot.store.inbox import DELAYED, SET_ASIDE
 
 log = logging.getLogger(__name__)
 
 # Long enough to spread the cost of a commit, short enough that other writers hardly wait.
 BATCH_SECONDS = 0.25
-
-
-@dataclass(slots=True)
-class Tally:
-    """`more`: call again. `blocked`: a deadline waits for the mailbox to be read."""
-
-    outcomes: Counter[str] = field(default_factory=Counter)
-    reasons: Counter[tuple[str, str]] = field(default_factory=Counter)
-    stuck: list[str] = field(default_factory=list)
-    more: bool = False
-    blocked: bool = False
-    repeats: int = 0
-    mailbox_problem: str | None = None
-
-    def add(self, later: "Tally") -> None:
-        self.outcomes += later.outcomes
-        self.reasons += later.reasons
-        self.stuck, self.more, self.blocked = later.stuck, later.more, later.blocked
-
-    def count(self, outcome: str, reason: str) -> None:
-        self.outcomes[outcome] += 1
-        if outcome != "accepted":
-            self.reasons[outcome, reason] += 1
-
-    def __str__(self) -> str:
-        total = self.outcomes.total()
-        parts = [f"{self.outcomes['accepted']} accepted"] if self.outcomes["accepted"] else []
-        parts += [f"{count} {what} ({why})" for (what, why), count in self.reasons.items()]
-        return f"{total} message{'s' * (total != 1)}{': ' * bool(parts)}{', '.join(parts)}"
 
 
 class _GameIsStuck(Exception):

@@ -21,8 +21,8 @@ from bot.service.engine import Clock, Engine, let_others_write, wall_clock, writ
 from bot.service.faults import describe
 from bot.service.intake import Intake
 from bot.service.office import Arrival
-from bot.service.rounds import Tally
 from bot.service.sending import Postman
+from bot.service.tally import Tally
 from bot.store.errors import StoreError
 from bot.transport.errors import ImapError, ServerError, Trouble
 from bot.transport.listener import listen
