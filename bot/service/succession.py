@@ -14,7 +14,15 @@ from bot.service.office import Office
 from bot.store import codec
 from bot.store.codec import Entry
 from bot.store.errors import StoreError
-from bot.store.gamefile import JournalLine, PrivateFile, PublicFile, Received, Unsent, heading
+from bot.store.gamefile import (
+    JournalLine,
+    PrivateFile,
+    PublicFile,
+    Received,
+    Unsent,
+    checksum,
+    heading,
+)
 from bot.store.inbox import DELAYED, UNHANDLED, WAITING
 from bot.store.shelf import entries
 
@@ -27,10 +35,12 @@ def export_public(engine: Engine, name: str) -> PublicFile:
 def export_private(engine: Engine, name: str) -> PrivateFile:
     with engine.reading() as office:
         state = office.game(name).state
+        journal = [_line(entry) for entry in entries(office.connection, name)]
         return PrivateFile(
             **heading(name, state.kind, public=False),
             created_at=office.shelf.books[name].created_at,
-            journal=[_line(entry) for entry in entries(office.connection, name)],
+            checksum=checksum(journal),
+            journal=journal,
             received=[_received(row, name, state.holds) for row in office.inbox.rows()],
             unsent=[
                 Unsent.model_validate(mail, from_attributes=True)
@@ -74,6 +84,11 @@ def replayed(file: PrivateFile) -> Game:
     state = codec.final_state(file.name, map(_entry, file.journal))
     if (state.name, state.kind) != (file.name, file.kind):
         raise StoreError(f'The journal in the file is that of "{state.name}". Export it again.')
+    if file.checksum not in (None, checksum(file.journal)):
+        raise StoreError(
+            "The file's journal has been altered since it was exported. Use an untouched copy; "
+            'or, if the change is meant, delete the line "checksum".'
+        )
     return state
 
 

@@ -1,5 +1,6 @@
 """The portable game file: JSON, private or public. Every later release must read version 1."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -71,6 +72,7 @@ class _Heading(_Part):
 
 class PrivateFile(_Heading):
     created_at: AwareDatetime
+    checksum: str | None = None
     journal: list[JournalLine]
     received: list[Received]
     unsent: list[Unsent]
@@ -82,6 +84,14 @@ class PublicFile(_Heading):
 
 def heading(name: str, kind: Kind, *, public: bool) -> dict[str, Any]:
     return {"format": FORMAT, "version": VERSION, "public": public, "name": name, "kind": kind}
+
+
+def checksum(journal: list[JournalLine]) -> str:
+    """An editor or a JSON tool can change a game and leave it valid, as by sorting its keys."""
+    digest = hashlib.sha256()
+    for line in journal:
+        digest.update(json.dumps([line.letter, line.event, line.data]).encode())
+    return digest.hexdigest()
 
 
 def write_game_file(file: PrivateFile | PublicFile, path: Path) -> None:

@@ -122,6 +122,7 @@ def test_anyone_can_verify_a_public_export(played, tmp_path, kind, true, false):
         (lambda text: text.replace('"number": 3,', '"number": 4,'), 1, "lost or repeated"),
         (lambda text: text.replace('"Joined"', '"Unheard"'), 1, "newer spoonbot"),
         (lambda text: text.replace('"seat"', '"chair"'), 1, "damaged"),
+        (lambda text: json.dumps(json.loads(text), sort_keys=True), 1, "has been altered"),
         (lambda text: text.replace('"unsent"', '"unseen"'), 1, "damaged at unsent"),
         (lambda text: text.replace(NOMIC, "Other"), 2, '[games."Other"]'),
     ],
