@@ -5,7 +5,7 @@ after the plug-in has been removed.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.game.actions import Kind
 from bot.game.board.pieces import Unit
@@ -19,13 +19,18 @@ class Declined(Exception):
 
 @dataclass(frozen=True)
 class Call:
-    """A player's use of a new action or order, with public facts about the game."""
+    """A player's use of a new action or order, with public facts about the game.
+
+    `words` maps each rule of its grammar to the text matched. `unit` is the one ordered.
+    """
 
     player: str
     countries: tuple[str, ...]
     words: Mapping[str, str]
     settings: Mapping[str, Value]
     balances: Mapping[str, Mapping[str, int]]
+    units: tuple[Unit, ...] = ()
+    owners: Mapping[str, str] = field(default_factory=dict)
     unit: Unit | None = None
 
 

@@ -102,6 +102,8 @@ class Minutes(Generic[G]):
     def player(self) -> str:
         """The sender's name, who must be playing."""
         person = self.state.person_at(self.request.address)
+        if person is None and self.request.referee and self.state.kind == "dipnomicy":
+            raise Refusal("dipnomicy.referee_cannot_play")
         if person is None:
             raise Refusal("game.not_a_player", address=self.request.address, kind=self.state.kind)
         if person.waiting:

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from bot.game.actions import Custom
 from bot.game.attributes import all_balances
-from bot.game.board.pieces import Unit
+from bot.game.board.pieces import Position, Unit
+from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.enactment import current_value, enact
 from bot.game.extension import Call, Declined, NewAction
 from bot.game.minutes import G, Minutes
@@ -27,8 +28,16 @@ def call(
 ) -> tuple[Note, ...]:
     state = minutes.state
     settings = {setting: current_value(minutes, setting) for setting in minutes.settings()}
+    position = state.position if isinstance(state, Dipnomicy) else Position()
     asked = Call(
-        player, tuple(state.countries(player)), dict(words), settings, all_balances(state), unit
+        player,
+        tuple(state.countries(player)),
+        dict(words),
+        settings,
+        all_balances(state),
+        position.units,
+        dict(position.owners),
+        unit,
     )
     try:
         effects = list(enabled(minutes, name).carry_out(asked))

@@ -118,6 +118,8 @@ def _address(text: str) -> str | None:
 
 def message_ids(value: str) -> list[str]:
     """Each with its angle brackets, even if the sender left them out."""
+    # Python's email package encodes an id that is too long for one line, as ours can be.
+    value = words(value)
     squeezed = "".join(value.split())
     found: list[str] = _MESSAGE_ID.findall(squeezed)
     if found or "@" not in value:

@@ -7,6 +7,7 @@ from typing import Literal
 from bot.game import actions
 from bot.game.actions import Action
 from bot.game.dipnomicy.state import GRACE, Dipnomicy
+from bot.game.effects import RemoveUnit
 from bot.game.extension import NewOrder
 from bot.game.notes import Refusal
 from bot.game.records import HoldReason
@@ -54,6 +55,12 @@ class Case:
     released: Literal["sender", "referee"] | None = None
     # The period for which it was held.
     period: int | None = None
+
+
+def as_meant(case: Case, action: Action) -> Action:
+    """To remove a unit is an order from a player, and a decree from the referee."""
+    removal = isinstance(action, actions.WrittenOrder) and action.order == "disband" and action.at
+    return actions.Decree((RemoveUnit(removal),)) if removal and case.party.referee else action
 
 
 def is_secret(state: Game, action: Action) -> bool:
@@ -139,7 +146,7 @@ def is_closed(state: Dipnomicy, at: datetime) -> bool:
 def _turn_in_doubt(state: Dipnomicy, case: Case) -> bool:
     """Raises Refusal if the sender's own text names a turn that is not being played."""
     turn, phase = case.reading.turn, case.reading.phase
-    if not state.turn:
+    if not state.turn or state.over or case.party.name not in state.players():
         return False
     if turn is not None:
         if turn < state.turn:

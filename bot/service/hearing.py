@@ -18,7 +18,7 @@ from bot.language.reading import Understood
 from bot.reports.receipts import Answer, ReceiptLine
 from bot.service import credentials, holding
 from bot.service.credentials import KEY
-from bot.service.gate import Case, is_closed, is_secret, reasons_to_hold
+from bot.service.gate import Case, as_meant, is_closed, is_secret, reasons_to_hold
 from bot.service.proving import Proof
 from bot.service.queries import answer
 from bot.service.sitting import Sitting
@@ -56,7 +56,7 @@ class Hearing:
             sitting.commit(minutes)
 
     def _take(self, index: int, statement: Understood) -> None:
-        state, action = self.sitting.state, statement.action
+        state, action = self.sitting.state, as_meant(self.case, statement.action)
         line = ReceiptLine(statement.line, KEY.sub("...", statement.text), "done")
         try:
             if reasons := reasons_to_hold(state, self.case, action):
