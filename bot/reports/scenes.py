@@ -1,0 +1,40 @@
+"""Which position a report's map shows."""
+
+from dataclasses import dataclass
+
+from bot.game.board.map import Board
+from bot.game.board.pieces import Outcome, Position
+from bot.game.dipnomicy.state import Report
+from bot.game.public import DipnomicyView
+from bot.reports.pages import Words
+from bot.reports.picture.drawing import draw_svg
+from bot.reports.wording import Wording
+
+
+@dataclass(frozen=True)
+class Scene:
+    title: str
+    board: Board
+    position: Position
+    outcomes: tuple[Outcome, ...] = ()
+    before: Position | None = None
+
+    def svg(self, wording: Wording) -> str:
+        return draw_svg(
+            self.board,
+            self.position,
+            self.outcomes,
+            before=self.before,
+            title=self.title,
+            wording=wording,
+        )
+
+
+def scene_of(wording: Wording, view: DipnomicyView, report: Report | None = None) -> Scene:
+    """What a report's orders led to, or with no report the board as it stands."""
+    titles = Words(wording, "picture/titles.txt")
+    if report is None:
+        return Scene(titles.standing(view.name, view.turn, view.phase), view.board, view.position)
+    title = titles.resolved(view.name, report.turn, report.phase)
+    board = view.boards[report.board_after]
+    return Scene(title, board, report.after, report.outcomes, report.before)

@@ -1,0 +1,1 @@
+"""The public web site, made from the public view alone."""

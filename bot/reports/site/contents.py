@@ -1,0 +1,132 @@
+"""Which files a game's site has, and how each is made."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from importlib.metadata import PackageNotFoundError, version
+from typing import Any
+
+from bot.game.public import DipnomicyView, NomicView, View
+from bot.game.rulebook.rules import Rule, numeric
+from bot.game.rulebook.settings import Setting
+from bot.reports.pages import Words, pages
+from bot.reports.picture.powers import liveries
+from bot.reports.scenes import Scene, scene_of
+from bot.reports.site import feeds
+from bot.reports.site.chart import charts
+from bot.reports.site.redaction import redacted
+from bot.reports.wording import Wording
+
+# Every file says this, so that it is known for ours even if the folder's list of them is lost.
+SIGNATURE = "Written by spoonbot"
+
+
+@dataclass(frozen=True)
+class File:
+    """A file that is slow to make has a `fingerprint` of all that goes into it."""
+
+    path: str
+    make: Callable[[], str]
+    fingerprint: str = ""
+
+
+@dataclass(frozen=True)
+class Whereabouts:
+    bot: str
+    list_address: str
+    site_url: str | None
+
+
+class Site:
+    def __init__(
+        self, wording: Wording, view: View, settings: Mapping[str, Setting], where: Whereabouts
+    ) -> None:
+        self._wording = wording
+        self._view = view = redacted(view, Words(wording, "site/words.txt").address_removed())
+        self._histories: dict[str, list[Rule]] = {}
+        for rule in sorted(view.law.rulebook.history, key=lambda rule: numeric(rule.number)):
+            self._histories.setdefault(rule.number, []).append(rule)
+        self._context: dict[str, Any] = {
+            "view": view,
+            "game": view.name,
+            "kind": view.kind,
+            "bot": where.bot,
+            "list_address": where.list_address,
+            "site_url": where.site_url and where.site_url.removesuffix("index.html").rstrip("/"),
+            "signature": SIGNATURE,
+            "settings": settings,
+            "histories": self._histories,
+            "rule_pages": {number: f"rules/{number}.html" for number in self._histories},
+            "happenings": feeds.happenings(view),
+            "charts": charts(view),
+            "liveries": liveries(view.board.powers) if isinstance(view, DipnomicyView) else {},
+            "site_words": Words(wording, "site/words.txt"),
+            "feeds": feeds,
+        }
+
+    def files(self) -> Iterator[File]:
+        """What is linked to comes before what links to it, as far as it can."""
+        view = self._view
+        yield self._page("style.css")
+        for number, path in self._context["rule_pages"].items():
+            yield self._page(path, "rule.html", revisions=self._histories[number])
+        for number, proposal in view.proposals.items():
+            yield self._page(f"proposals/{number}.html", "proposal.html", proposal=proposal)
+        for path in ("rules.html", "settings.html", "proposals.html", "notices.html", "feed.xml"):
+            yield self._page(path)
+        calendar = self._page("deadlines.ics")
+        yield replace(calendar, make=lambda: feeds.folded(calendar.make()))
+        if isinstance(view, NomicView):
+            yield from self._nomic(view)
+        if isinstance(view, DipnomicyView):
+            yield from self._dipnomicy(view)
+
+    def _nomic(self, view: NomicView) -> Iterator[File]:
+        for number, results in enumerate(view.results, 1):
+            yield self._page(f"results/{number}.html", "nweek.html", number=number, results=results)
+        for path in ("results.html", "elections.html", "judgments.html"):
+            yield self._page(path)
+        yield self._page("index.html", "nomic.html")
+
+    def _dipnomicy(self, view: DipnomicyView) -> Iterator[File]:
+        standing = scene_of(self._wording, view)
+        shown = None
+        for index, report in enumerate(view.reports):
+            name, scene = feeds.turn_name(report), scene_of(self._wording, view, report)
+            yield self._map(name, scene)
+            yield self._page(f"turns/{name}.html", "turn.html", index=index, report=report)
+            current = (scene.board, scene.position) == (standing.board, standing.position)
+            shown = name if current else None
+        if shown is None:
+            yield self._map(shown := "now", standing)
+        yield self._page("turns.html")
+        yield self._page("index.html", "dipnomicy.html", map_name=shown)
+
+    def _page(self, path: str, template: str | None = None, **context: Any) -> File:
+        context |= self._context | {"path": path, "root": "../" * path.count("/")}
+        render = pages(self._wording).render
+        return File(path, partial(render, f"site/{template or path}", **context))
+
+    def _map(self, name: str, scene: Scene) -> File:
+        return File(
+            f"maps/{name}.svg",
+            lambda: f"{scene.svg(self._wording)}\n<!-- {SIGNATURE} -->\n",
+            hashlib.sha256(ascii((self._artist, scene)).encode()).hexdigest()[:32],
+        )
+
+    @cached_property
+    def _artist(self) -> list[str]:
+        """A new release or an operator's template draws the same scene differently."""
+        environment = self._wording.environment
+        assert environment.loader
+        names = environment.list_templates(filter_func=lambda name: name.startswith("picture/"))
+        sources = [
+            environment.loader.get_source(environment, name)[0]
+            for name in names
+            if name.endswith(".svg")
+        ]
+        try:
+            return [version("spoonbot"), *sources]
+        except PackageNotFoundError:
+            return sources
