@@ -104,8 +104,13 @@ def enact(
         trial.record(RulesRevised(revisions))
     rule = next((revision.number for revision in revisions if not revision.repealed), rule)
     remarks: list[Note] = []
+    # Settings go first, since one may bring into being what another effect uses, as points do.
     for change in changes:
-        if isinstance(change, Effect):
+        if isinstance(change, SetSetting):
+            remarks += _carry_out(trial, change, rule, law)
+    trial.procedure.check_settings(trial)
+    for change in changes:
+        if isinstance(change, Effect) and not isinstance(change, SetSetting):
             remarks += _carry_out(trial, change, rule, law)
     _check_settings(trial)
     amendments = tuple(Amendment(law.rulebook.rules.get(r.number), r) for r in revisions)

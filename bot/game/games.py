@@ -82,16 +82,14 @@ def _act_for(minutes: Minutes[Any], action: actions.ActFor) -> None:
         minutes.procedure,
     )
     for each in action.actions:
-        if isinstance(each, actions.Command):
+        if isinstance(each, actions.Command | actions.Disown):
             raise Refusal("game.cannot_act_for")
         _dispatch(stand_in, each)
     minutes.record(*stand_in.events)
-    minutes.announce(
-        note("referee.acted_for", name=player),
-        details=() if secret else stand_in.notes,
-        urgent=not secret,
-    )
-    if secret:
+    public = not secret and not any(isinstance(each, actions.SetAddress) for each in action.actions)
+    told = note("referee.acted_for", name=player, shown=public)
+    minutes.announce(told, details=stand_in.notes if public else (), urgent=public)
+    if not public:
         minutes.say(*stand_in.notes)
 
 

@@ -75,7 +75,7 @@ class Table:
             list_address=LIST,
             referee=REFEREE,
             database=database,
-        )
+        ).replace("#pictures = true", "pictures = false")
         folder.mkdir(exist_ok=True)
         self.config_path = folder / "config.toml"
         self.config_path.write_text(more(text) if more else text)
@@ -164,7 +164,7 @@ class Table:
         return self._collect()
 
     def deadline(self):
-        """Run the clock through the next deadline, and on past the hour in which mail is doubted."""
+        """Run the clock through the next deadline, and past the hour in which mail is doubted."""
         self.now = self.view.deadline
         return Sent(self.wait(seconds=0) + self.wait(hours=2))
 

@@ -127,9 +127,7 @@ def test_the_last_mutable_rule_stays(dip):
 
 
 def test_a_vote_edits_the_map(dip):
-    dip.adopt(
-        "Add a land territory called Switzerland bordering Bur, Mun, Tyr, Pie and Mar, with a centre."
-    )
+    dip.adopt("Add a land territory called Switzerland bordering Bur, Mun and Mar, with a centre.")
     dip.order(France="A Mar - Switzerland")
     dip.deadline()
     (swiss,) = (t for t in dip.view.board.territories.values() if t.name == "Switzerland")

@@ -6,7 +6,12 @@ from bot.service.office import Arrival
 from tests.games.table import BOT, LIST, REFEREE, Table
 
 VIA_LIST = [("List-Id", "<game.lists.example.org>"), ("List-Post", f"<mailto:{LIST}>")]
-SECOND_GAME = '\n[games.Wick]\nkind = "dipnomicy"\nlist_address = "wick@lists.example.org"\nreferee = "other@example.org"\n'
+SECOND_GAME = """
+[games.Wick]
+kind = "dipnomicy"
+list_address = "wick@lists.example.org"
+referee = "other@example.org"
+"""
 
 
 def by_mailbox(table, raw):
@@ -71,7 +76,7 @@ def test_two_authors_are_refused_and_the_referee_told(nomic):
 
 
 def test_a_digest_tells_the_referee_that_the_bot_needs_regular_delivery(nomic):
-    text = "Today's Topics:\n\n   1. Hi (Moth)\n\nMessage: 1\nFrom: moth@example.org\n\nI stand for Oracle."
+    text = "Today's Topics:\n\n   1. Hi (Moth)\n\nMessage: 1\n\nI stand for Oracle."
     sent = nomic.post(
         "game-request@lists.example.org",
         text,

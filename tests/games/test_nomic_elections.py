@@ -128,7 +128,7 @@ def test_a_proposal_creates_a_post_whose_term_ends(nomic):
 def test_a_setting_adopted_governs_only_the_next_election(nomic):
     nomic.do(
         "Moth",
-        'I stand for Oracle.\nI propose "Strict": { Change the setting unlisted_rank_below to off. }',
+        'I stand for Oracle.\nI propose "Strict": { Set unlisted_rank_below to off. }',
     )
     nomic.do("Quill", "I stand for Oracle.")
     nomic.deadline()

@@ -106,3 +106,16 @@ def test_thresholds_and_quorum(nomic, decree, votes, status):
         nomic.do(who, f"Proposal 1: {vote}")
     nomic.deadline()
     assert nomic.status(1) == status
+
+
+def test_one_proposal_can_turn_points_on_and_give_some(nomic):
+    nomic.adopt("Give Quill 3 points.\nChange the setting points to on.")
+    assert nomic.view.balances["points"]["Quill"] == 3
+
+
+def test_the_referee_acts_for_a_player_in_public_but_keeps_addresses_private(nomic):
+    assert "Candidate for Oracle" in nomic.rule("Act for Moth: { I stand for Oracle. }").one(LIST)
+    assert nomic.view.candidates["Oracle"] == ("Moth",)
+    nomic.rule("Act for Moth: { Change my address to new@example.org }")
+    assert nomic.state.people["Moth"].addresses == ("new@example.org",)
+    assert "new@example.org" not in repr(nomic.view)

@@ -1,4 +1,4 @@
-"""From the 29 initial rules to standard Diplomacy and a winner, by mailed votes and orders alone."""
+"""From the 29 initial rules to standard Diplomacy and a winner, by mail alone."""
 
 from collections import Counter, deque
 
@@ -70,7 +70,7 @@ def build(view, power):
 def test_one_vote_at_a_time_to_classic_and_on_to_a_winner(dip):
     for name, written, value in STEPS:
         dip.order(
-            France=f"Proposal: {{\nCreate a rule: {{ We use {name}. }}\nSet {name} to {written}.\n}}"
+            France=f"Proposal: {{\nCreate a rule: {{ Use {name}. }}\nSet {name} to {written}.\n}}"
         )
         dip.next_vote()
         dip.order(France="I vote FOR all.", Italy="I vote FOR all.")

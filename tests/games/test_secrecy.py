@@ -80,7 +80,7 @@ def test_the_bots_own_mail_quoted_back_is_never_an_action(dip):
     name, state = dip.player("France"), dip.state
     assert dip.status(1) == "open"
     for mail in list(dip.sent.to(LIST) + dip.sent.to(name)):
-        outlook = f"-----Original Message-----\nFrom: bot@example.org\nSent: today\nSubject: x\n\n{mail.text}"
+        outlook = f"From: bot@example.org\nSent: today\nTo: me\nSubject: x\n\n{mail.text}"
         for text in (mail.quoted(), outlook, mail.text):
             dip.mail(name, f"Thanks.\n\n{text}", reply_to=mail)
     assert dip.state == state

@@ -18,7 +18,8 @@ def test_acts_on_a_secret_submission_are_announced_without_it(dip):
     sent = dip.order(France='A Par - Bur\nI propose "Heron": { Repeal rule 23. }')
     italy = dip.order(Italy="A Rom - Tus").one(REFEREE)
     sent = dip.rule(
-        f"Veto France's proposal.\nVoid message {italy.reference}.\nAct for Russia: {{ A War - Gal }}"
+        f"Veto France's proposal.\nVoid message {italy.reference}.\n"
+        "Act for Russia: { A War - Gal }"
     )
     assert not sent.to(LIST)
     assert "A War - Gal" in sent.one(dip.player("Russia"))

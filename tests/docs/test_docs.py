@@ -1,0 +1,84 @@
+"""The guides' examples are played, in order, in real games."""
+
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+from tests.games.table import REFEREE, Table
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# An example, or a comment with a step that the reader need not see.
+STEP = re.compile(
+    r"^```(?P<info>[^\n]*)\n(?P<text>.*?)^```"
+    r"|^<!-- (?P<aside>\w+ \w+)(?:: (?P<said>.*?))? -->",
+    re.MULTILINE | re.DOTALL,
+)
+
+
+def play(page, tables):
+    examples = 0
+    for step in STEP.finditer((ROOT / "docs" / page).read_text()):
+        kind, who, *how = (step["aside"] or step["info"].removeprefix("mail ")).split()
+        table, text = tables[kind], step["said"] or step["text"]
+        who = {"referee": REFEREE, **getattr(table.view, "holders", {})}.get(who, who)
+        examples += bool(step["text"])
+        if who == "deadline":
+            table.deadline()
+        elif how == ["unclear"]:
+            assert "UNCLEAR (" in table.post(who, text).receipt(who)
+        else:
+            sent = table.mail(who, text) if how == ["private"] else table.do(who, text)
+            receipt = "".join(mail.text for mail in sent.to(who, "Re: "))
+            assert not re.search(r"(?m)^(REFUSED|UNCLEAR|HELD) |ILLEGAL", receipt), receipt
+            assert step["aside"] or "cannot carry out" not in receipt, receipt
+            if "{" not in text and ">" not in text:
+                lines = [line for line in text.splitlines() if not line.startswith("Turn")]
+                assert len(re.findall(r"(?m)^(DONE|ASKED) ", receipt)) >= len(lines), receipt
+    return examples
+
+
+@pytest.fixture
+def tables(tmp_path):
+    with Table(tmp_path / "n", "nomic") as nomic, Table(tmp_path / "d", "dipnomicy") as dipnomicy:
+        yield {"nomic": nomic, "dipnomicy": dipnomicy}
+
+
+def test_the_players_guide(tables):
+    tables["nomic"].do("Quill", "I join as Quill.")
+    tables["dipnomicy"].start()
+    assert play("players.md", tables) == (ROOT / "docs/players.md").read_text().count("```") // 2
+    assert [p["status"] for p in tables["nomic"].shown["proposals"]] == ["adopted", "adopted"]
+    assert tables["nomic"].text("1-4").endswith("Lamps are lit at dusk.")
+    assert tables["dipnomicy"].unit("eng") == "France"
+
+
+def test_the_referees_guide(tables):
+    tables["nomic"].join(2)
+    tables["dipnomicy"].join(7)
+    assert play("referees.md", tables) > 10
+    assert tables["dipnomicy"].unit("nth") == "France"
+    assert tables["nomic"].view.balances["gold"] == {"Moth": 10, "Quill": 5}
+
+
+def test_the_settings_page_is_current():
+    script = runpy.run_path(str(ROOT / "scripts/write_settings_doc.py"))
+    assert script["text"]() == script["DOC"].read_text(), "run scripts/write_settings_doc.py"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_architecture_page_names_real_files():
+    named = re.findall(
+        r"`(\w+/[\w/]+\.(?:py|lark|txt))`", (ROOT / "docs/architecture.md").read_text()
+    )
+    assert (
+        named
+        and [n for n in named if not (ROOT / n).exists() and not (ROOT / "bot" / n).exists()] == []
+    )
