@@ -4,7 +4,6 @@ import gc
 import io
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -65,8 +64,6 @@ def spoonbot(
 
 
 for _name, _module, _function in COMMANDS:
-    if find_spec(f"bot.cli.{_module}") is None:
-        continue
     _command = getattr(import_module(f"bot.cli.{_module}"), _function)
     _summary = (_command.__doc__ or "").partition("\n")[0]
     app.command(_name, short_help=_summary)(without_tracebacks(_command))

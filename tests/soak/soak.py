@@ -47,7 +47,7 @@ def differences(calm, rough):
         yield f"{len(lost)} messages never went out"
     if extra := set(rough["mail"]) - set(calm["mail"]):
         yield f"{len(extra)} messages went out that the calm run never sent"
-    if any(status not in ("accepted", "held") for _, status in calm["inbox"]):
+    if any(status != "accepted" for _, status in calm["inbox"]):
         yield "the bot did not act on every letter of the script"
     nomic, dipnomicy = calm["states"]
     if not (nomic.settled and dipnomicy.reports):
@@ -98,7 +98,7 @@ def soak(seed, faults, nweeks, processes, on_postgres):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--faults", type=int, default=240)
+    parser.add_argument("--faults", type=int, default=400)
     parser.add_argument("--nweeks", type=int, default=3)
     parser.add_argument("--processes", type=int, default=1)
     parser.add_argument("--postgres", action="store_true")

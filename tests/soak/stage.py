@@ -31,7 +31,13 @@ def serve(config_path, clock, ready):
         )
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, service.stop)
         ready.value = True
-        await service.run()
+        running, seen = asyncio.create_task(service.run()), clock.value
+        while not running.done():
+            await asyncio.wait([running], timeout=0.02)
+            if clock.value != seen:
+                seen = clock.value
+                service.wake()
+        running.result()
 
     asyncio.run(run())
 
