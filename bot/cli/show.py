@@ -13,11 +13,25 @@ def show(
     game: GameOption = None,
 ) -> None:
     """Show the public state of a game."""
-    import json
-
     from bot.game.public import public_view
-    from bot.reports.summary import summary
 
     with open_engine(config, game) as engine:
-        view = public_view(engine.state(game))
-    print(json.dumps(summary(view), indent=2))
+        state = engine.state(game)
+    view = public_view(state)
+    if as_json:
+        import json
+
+        from bot.reports.summary import summary
+
+        print(json.dumps(summary(view), indent=2))
+        return
+
+    from rich.console import Console
+
+    from bot.game.minutes import settings_table
+    from bot.reports.terminal import overview
+    from bot.reports.wording import wording
+    from bot.service.plugins import plugins_for
+
+    settings = settings_table(state, plugins_for(state.kind))
+    Console().print(overview(wording(engine.config.templates), view, settings))

@@ -63,6 +63,7 @@ class Config(Table):
     database: Line = Field("sqlite:///spoonbot.db", repr=False)
     templates: LocalPath | None = None
     maps: LocalPath | None = None
+    pictures: bool = True
     plus_addressing: bool = False
     imap: ImapConfig | None = None
     smtp: SmtpConfig | None = None

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from bot.reports import prose
+from bot.reports.messages import without_controls
 from bot.reports.wording import Wording
 
 
@@ -24,7 +25,6 @@ class Words:
 
 class Pages:
     def __init__(self, wording: Wording) -> None:
-        self.wording = wording
         self.environment = wording.environment.overlay()
         self.environment.globals = {
             **wording.environment.globals,
@@ -40,7 +40,7 @@ class Pages:
         }
 
     def render(self, template: str, /, **context: Any) -> str:
-        return prose.without_controls(self.environment.get_template(template).render(context))
+        return without_controls(self.environment.get_template(template).render(context))
 
 
 @cache

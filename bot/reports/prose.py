@@ -8,11 +8,8 @@ from markupsafe import Markup, escape
 
 from bot.game.rulebook.prose import comments, is_list_item, outline
 from bot.reports.diffs import word_diff
+from bot.reports.messages import without_controls
 
-# Controls could steer a terminal or spoil XML, and direction marks reorder what a reader sees.
-_CONTROLS = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
 _CITATION = re.compile(r"\b[Rr]ule (\d+(?:[-.]\d+)*)")
 # A line is taken to have been wrapped if the next word would have carried it past this column.
 _WRAPPED_AT = 60
@@ -21,10 +18,6 @@ _FENCE_WIDTH = 48
 # Controls stand in for the tags while a diff is wrapped.
 _STAND_INS = {"same": "\1", "removed": "\2", "added": "\3"}
 _TAGS = {"same": "", "removed": "del", "added": "ins"}
-
-
-def without_controls(text: str) -> str:
-    return _CONTROLS.sub("\ufffd", text)
 
 
 def reflowed(text: str) -> str:

@@ -25,29 +25,27 @@ class Courier:
         self.wording = wording(office.config.templates)
 
     def write(self, template: str, **context: Any) -> Message:
-        config = self.game.config
-        return write(
-            self.wording,
-            template,
-            game=config.name,
-            kind=config.kind,
-            bot=self.office.config.address,
-            list_address=config.list_address,
-            site_url=config.site_url,
-            **context,
-        )
+        return write(self.wording, template, **self._whereabouts(), **context)
 
     def post(self, template: str, view: View, **published: Any) -> None:
         """To the list. `published` must be drawn from the view, or from public events."""
+        from bot.service.posts import Post  # slow to import, and receipts need none of it
+
         state, config = self.game.state, self.game.config
         # In Nomic a reply is a public action; in Dipnomicy it may be a secret.
         reply_to = config.list_address if config.kind == "nomic" else self.office.config.address
         mark = credentials.mark_for(state, None)
-        for part in self._parts(self.write(template, view=view, **published)):
+        post = Post(self.wording, template, view, self._whereabouts() | published)
+        message, for_players = post.laid_out(self._room, pictures=self.office.config.pictures)
+        for part in self._parts(message):
             self._queue(
                 replace(self._outgoing(part, config.list_address, mark), reply_to=reply_to),
                 "report",
             )
+        if for_players:
+            for name in view.players:
+                party = credentials.party_of(config, state, state.people[name])
+                self.send(party, for_players, "prompt")
 
     def tell(self, party: Party, template: str, purpose: Purpose = "alert", **context: Any) -> None:
         self.send(party, self.write(template, name=party.name, **context), purpose)
@@ -75,21 +73,29 @@ class Courier:
                 reply_to=config.address.replace("@", f"+{mark}@")
                 if config.plus_addressing
                 else None,
-                attachments=attachments,
+                attachments=(*part.attachments, *attachments),
             )
             self._queue(outgoing, purpose if party.known else "stranger")
             attachments = ()
 
+    def _whereabouts(self) -> dict[str, Any]:
+        config = self.game.config
+        return {
+            "game": config.name,
+            "kind": config.kind,
+            "bot": self.office.config.address,
+            "list_address": config.list_address,
+            "site_url": config.site_url,
+        }
+
     def _parts(self, message: Message) -> list[Message]:
+        return parts_of(self.wording, message, lambda part: self._room(part) >= 0)
+
+    def _room(self, message: Message) -> int:
+        """How many more bytes it could have as a post."""
         limit = self.office.config.limits.post_bytes
-        return parts_of(
-            self.wording,
-            message,
-            lambda part: (
-                len(compose(self._outgoing(part, self.game.config.list_address, ""))) + _HEADROOM
-                <= limit
-            ),
-        )
+        size = len(compose(self._outgoing(message, self.game.config.list_address, "")))
+        return limit - min(_HEADROOM, limit // 4) - size
 
     def _outgoing(self, message: Message, to: str, mark: str) -> Outgoing:
         config, state = self.office.config, self.game.state
@@ -106,14 +112,15 @@ class Courier:
             message_id,
             self.now,
             message.html,
+            attachments=message.attachments,
         )
 
     def _queue(self, outgoing: Outgoing, purpose: Purpose) -> None:
         queue(self.office, outgoing, self.game.name, purpose)
 
 
-# For the headers that are added after the size has been judged, by us and on the way to the list.
-_HEADROOM = 1000
+# For what is added after the size has been judged: our last headers, relays' and the list's own.
+_HEADROOM = 2000
 
 
 def threaded(outgoing: Outgoing, letter: Letter | None) -> Outgoing:

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="utf-8"?>
-{% set base = site_url ~ "/" if site_url else "" %}
+{% set base = site_url or "" %}
 <feed xmlns="http://www.w3.org/2005/Atom">
 <id>{{ feeds.identifier(view, "feed").urn }}</id>
 <title>{{ game }}</title>

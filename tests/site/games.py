@@ -3,7 +3,7 @@
 from tests.games.table import REFEREE, address
 
 HOSTILE = "<script>alert(1)</script> <img src=x onerror=alert(2)> &amp; [red]x[/red]"
-NAME = "O'Hara & \"Sons\""
+NAME = "O'Hara&Sons"
 LONG_WORD = "Lamp" * 40
 
 
@@ -33,7 +33,7 @@ def play_nomic(table):
         table.do(name, "I stand for Oracle.")
     table.do("Moth", 'I call for judgment: "Rule 1-2 lets a lamp join."')
     table.do(table.view.judgments[0].judge, "I judge 1 FALSE, because lamps cannot write.")
-    table.rule("Set points for voting to 2.")
+    table.rule("Change the setting points to on.")
     table.deadline()
     table.do("Moth", "I vote FOR 1-3.\nI vote for Oracle: Moth > Tansy > Quill")
     table.do("Quill", "I vote FOR 1-2.\nI vote AGAINST 4.\nI vote for Oracle: Tansy > Quill")
@@ -46,7 +46,7 @@ def play_nomic(table):
         table,
         "Quill",
         "Lamp Tax",
-        "Create a rule: {\nAt the end of each nweek, every Player who has left a lamp burning pays\n"
+        "Create a rule: {\nAt the end of each nweek, every Player who left a lamp burning pays\n"
         "one point to the Rulekeeper, who spends it on oil.\n\n[[This is not a joke.]]\n}",
     )
     propose(table, "Moth", "A quorum", "Change the setting quorum to 2.")

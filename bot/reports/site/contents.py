@@ -53,7 +53,7 @@ class Site:
             "kind": view.kind,
             "bot": where.bot,
             "list_address": where.list_address,
-            "site_url": where.site_url and where.site_url.removesuffix("index.html").rstrip("/"),
+            "site_url": where.site_url and feeds.site_root(where.site_url),
             "signature": SIGNATURE,
             "settings": settings,
             "histories": self._histories,

@@ -25,6 +25,11 @@ class Happening:
     what: Notice | Report | Results | None = None
 
 
+def site_root(url: str) -> str:
+    """The operator's `site_url`, ready for a page's path to be added."""
+    return url.removesuffix("index.html").rstrip("/") + "/"
+
+
 def turn_name(report: Report) -> str:
     return str(report.turn) if report.phase == "movement" else f"{report.turn}-{report.phase}"
 
