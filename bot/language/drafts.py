@@ -56,7 +56,7 @@ class DraftReader:
     def read(
         self, at: int, name: str | None = None, *, as_rule: bool = False, inline: bool = False
     ) -> Body:
-        """With `as_rule` the text is a new rule's. `inline` text continues the opener's sentence."""
+        """With `as_rule` the text is a new rule's. `inline` text continues the opener."""
         heads = Contents(title=name)
         if not inline:
             at = self._past_headings(at, heads)
@@ -76,7 +76,9 @@ class DraftReader:
 
     def _past_headings(self, at: int, heads: Contents) -> int:
         tokens = self.tokens
-        while at < len(tokens):
+        for _ in range(_PREAMBLE):
+            if at >= len(tokens):
+                break
             token = tokens[at]
             if token.word in (":", ".", ",", "!", "...") or (token.word == "-" and not token.opens):
                 at += 1
@@ -101,7 +103,7 @@ class DraftReader:
         stop = at + 1
         if token.kind == "block":
             inside = passage.inside(token)
-            short = "\n" not in token.text and looks_like_title(inside, 0, len(inside.tokens))
+            short = len(token.text) < 60 and looks_like_title(inside, 0, len(inside.tokens))
             if not (short and stop < len(tokens) and tokens[stop].kind == "block"):
                 return at
             return at if instruction_at(inside, 0, len(inside.tokens)) else stop
@@ -148,9 +150,12 @@ class DraftReader:
                 break
             if instruction_at(passage, at, len(tokens)):
                 break
-            if block is not None and not passage.starts_line(block):
-                if tokens[block - 1].word != ":":
-                    block = None
+            if (
+                block is not None
+                and not passage.starts_line(block)
+                and tokens[block - 1].word != ":"
+            ):
+                block = None
             at = token.stop if block is None else block
         return None
 
@@ -228,9 +233,12 @@ class DraftReader:
                 lead = [word.word for word in tokens[max(first, at - 8) : at]]
                 shows = lead[-1:] == [":"] and any(word in cues("SHOWING") for word in lead)
                 example = shows or (example and token.gap == Gap.LINE and token.word == "-")
-            elif token.gap != Gap.WRAP or token.text.islower():
-                continue
-            elif tokens[at - 1].word in cues("DANGLING") or tokens[at - 1].word in (":", ","):
+            elif (
+                token.gap != Gap.WRAP
+                or token.text.islower()
+                or tokens[at - 1].word in cues("DANGLING")
+                or tokens[at - 1].word in (":", ",")
+            ):
                 continue
             if at > first and is_sign_off(passage, at):
                 return at

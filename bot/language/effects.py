@@ -44,6 +44,15 @@ def _setting(match: Match) -> Effect | None:
     )
 
 
+def settings(match: Match) -> list[Effect]:
+    """Several at once, where each is known by its name."""
+    names = [name.lower().replace("_", " ").split() for name in match.all("SETTING")]
+    if not all(cues("SETTING_WORD").intersection(name) for name in names):
+        return []
+    pairs = zip(names, match.all("VALUE"), strict=True)
+    return [effects.SetSetting("_".join(name), value) for name, value in pairs]
+
+
 def _attribute(match: Match) -> Effect:
     low, _, high = match["SPAN"].partition("-")
     minimum, maximum = match.get("MINIMUM") or low, match.get("MAXIMUM") or high

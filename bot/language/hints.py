@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from bot.game.notes import Note, note
 from bot.language.grammar import Match, grammar
+from bot.language.instructions import instruction_at
 from bot.language.tokens import Passage
 from bot.language.vocabulary import slip_of
 
@@ -31,17 +32,20 @@ def hint_at(passage: Passage, at: int, limit: int) -> Note | None:
     for match in grammar("hints").matches(passage, at, limit):
         if _is_convincing(match):
             return _NOTES[match.shape]()
-    if tokens[at].word == "i" and at + 1 < limit:
-        if meant := slip_of(tokens[at + 1].word, "NOTICED"):
-            return note("reading.slip", written=tokens[at + 1].text, meant=meant)
-    return None
+    if tokens[at].word != "i" or at + 1 >= limit:
+        return None
+    if meant := slip_of(tokens[at + 1].word, "NOTICED"):
+        return note("reading.slip", written=tokens[at + 1].text, meant=meant)
+    # "I repeal rule 5" is more than one player can do.
+    found = instruction_at(passage, at + 1, limit, depth=-1)
+    return note("reading.bare_change") if found and found.sure else None
 
 
 def _is_convincing(match: Match) -> bool:
-    if match.first_person or not match.has("SHOUT"):
+    if not match.has("SHOUT"):
         return True
     tokens = match.passage.tokens
     if tokens[match.first].word in ("i", "i'll", "i'm"):
-        return match["SHOUT"] != "for" or match.has("ID")
+        return match["SHOUT"] != "for" or match.shape != "vote" or match.has("ID")
     # In "Proposal 61/2: FOR the win (Moth)" it starts a title.
     return match["SHOUT"].isupper() and "/" not in match["ID"]

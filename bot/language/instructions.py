@@ -3,7 +3,7 @@
 What cannot be classified but reads as law becomes Freeform, so a proposal is never half applied.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from bot.game.actions import Change
@@ -67,7 +67,10 @@ def instruction_at(
     for match in grammar("changes", "effects").matches(passage, at, limit):
         if not (match.has("PROSE", "INLINE") or _ends_cleanly(match, limit)):
             continue
-        if match.shape in effects.BUILDERS:
+        if match.shape == "set_settings":
+            if several := effects.settings(match):
+                return Instruction([*several], match.stop, outer)
+        elif match.shape in effects.BUILDERS:
             if effect := effects.BUILDERS[match.shape](match):
                 return Instruction([effect], match.stop, outer, effects.is_sure(match))
         elif found := _rule_change(match, end, outer, depth):
@@ -162,9 +165,9 @@ def _prose_end(passage: Passage, first: int, end: int) -> int:
         token = tokens[at]
         if token.kind in BARRIERS or is_sign_off(passage, at):
             break
-        if token.gap == Gap.PARAGRAPH and tone(passage, at, token.stop) is Tone.TALK:
-            if any(word.word in cues("CHATTY") for word in tokens[at : token.stop]):
-                break
+        chatty = any(word.word in cues("CHATTY") for word in tokens[at : token.stop])
+        if token.gap == Gap.PARAGRAPH and chatty and tone(passage, at, token.stop) is Tone.TALK:
+            break
         if heading_at(passage, at, ("depends", "conflicts")):
             break
         # A negative depth only looks, so that a run of such instructions stays linear.
@@ -231,7 +234,8 @@ def read_contents(
     while at < end:
         token = tokens[at]
         stop = min(token.stop, end)
-        if token.kind in BARRIERS or token.word in (".", ",", ";", ":", "and", "then"):
+        joins = token.word in (".", ",", ";", ":", "and", "then", "by") and not token.opens
+        if token.kind in BARRIERS or joins:
             at += 1
             continue
         if found := instruction_at(passage, at, end, scope, depth=depth):
@@ -258,13 +262,13 @@ def read_contents(
             contents.title = title(passage.phrase(at, stop).strip("=#"))
         elif _is_law(passage, at, stop, strict):
             if not loose:
-                contents.add([Freeform("", _rule_named(passage, at, stop, scope))])
+                contents.add([Freeform("")])
             index = len(contents.changes) - 1
             spans[index], loose = (spans[index][0] if loose else at, stop), True
         at = stop
     for index, (start, stop) in spans.items():
         text = passage.source.excerpt(tokens[start].start, tokens[stop - 1].end)
-        contents.changes[index] = replace(contents.changes[index], text=text)  # type: ignore[call-arg]
+        contents.changes[index] = Freeform(text, _rule_named(passage, start, stop))
     return contents
 
 
@@ -286,7 +290,7 @@ def _is_law(passage: Passage, first: int, stop: int, strict: bool) -> bool:
     return sounds is Tone.LAW or (strict and sounds is Tone.NEUTRAL)
 
 
-def _rule_named(passage: Passage, first: int, stop: int, scope: Scope) -> str | None:
+def _rule_named(passage: Passage, first: int, stop: int) -> str | None:
     """The rule that a sentence sets out to change, as against one that it only mentions."""
     words = [token.word for token in passage.tokens[first:stop]]
     if words[0] not in cues("IMPERATIVE") and words[0] not in ("in", "if", "rule"):
@@ -294,4 +298,4 @@ def _rule_named(passage: Passage, first: int, stop: int, scope: Scope) -> str | 
     for word, following in pairwise(words):
         if word == "rule" and following[:1].isdigit():
             return rule_number(following)
-    return scope.rules[0] if len(scope.rules) == 1 and not passage.tokens[first].opens else None
+    return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.game.actions import Action, ActFor, AttachEffects, Decree, Propose
+from bot.game.actions import ActFor, Action, AttachEffects, Decree, Propose
 from bot.game.board.pieces import Phase
 from bot.game.effects import Effect
 from bot.game.notes import note
@@ -83,7 +83,9 @@ class Interpreter:
             return False
         for match in statement_grammar().matches(passage, at, token.stop):
             if match.shape in proposals.OPENERS or match.shape in ("withdraw", "call_judgment"):
-                if match.first_person or match.shape == "label" or token.word in ("my", "here"):
+                if match.first_person or match.shape == "label" or passage.starts_line(at):
+                    return True
+                if token.word in ("my", "here"):
                     return True
             elif match.shape in ("turn", "game", "vote_heading", "enclosure"):
                 return passage.starts_line(at)
@@ -129,9 +131,13 @@ class Interpreter:
             return None
         if match.labels[0][0] == "PROPER" and match["PROPER"].lower() in _NOT_A_COUNTRY:
             return None
-        if match.stop < tokens[match.first].stop and not self.interrupts(match.stop):
-            if tokens[match.first].word in ("turn", "for") and not self._orders_follow(match.stop):
-                return None
+        if (
+            match.stop < tokens[match.first].stop
+            and not self.interrupts(match.stop)
+            and tokens[match.first].word in ("turn", "for")
+            and not self._orders_follow(match.stop)
+        ):
+            return None
         if self.turn is None:
             self.turn, self.phase = int(match["NUMBER"]), commands.phase_of(match)
         return Meaning(match.stop)

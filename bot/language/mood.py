@@ -34,11 +34,7 @@ def _has_condition(words: list[str]) -> bool:
             opens = before in _CLAUSE_MARKS or before in cues("JOINT")
             if opens or word in _ALWAYS_CONDITIONS:
                 return True
-        elif word == "case" and before == "in" and "any" not in words:
-            return True
-        elif words[index : index + 3] in (["as", "long", "as"], ["so", "long", "as"]):
-            return True
-        elif word in ("condition", "event") and words[index + 1 : index + 2] == ["that"]:
+        elif f"{before} {word}" in cues("CONDITION_PAIR"):
             return True
     return False
 
@@ -51,13 +47,16 @@ def mood_before(passage: Passage, first: int, start: int) -> Mood:
         return Mood.PLAIN
     if words[-1] in cues("CONDITION") and words[-1] not in ("otherwise", "else"):
         return Mood.MENTIONED
+    if words[-1] in ("vote", "voted", "voting", "not", "never") and tokens[start].word != "i":
+        # The line break in "I do not vote / FOR 61" starts nothing new.
+        return Mood.MENTIONED
     cut = max((i + 1 for i, word in enumerate(words) if word in _CLAUSE_MARKS), default=0)
     clause = [word for word in words[cut:] if word not in cues("FILLER")]
     if _is_mention(clause or words[-8:], direct=bool(clause) or words[-1] == ":"):
         return Mood.MENTIONED
     if _has_condition(words):
         return Mood.CONDITIONAL
-    if any(word in cues("LATER") for word in words[-6:]):
+    if "behalf" in words or any(word in cues("LATER") for word in words[-6:]):
         return Mood.DOUBTFUL
     if words[-1] == ":" and len(words) == 2 and words[0] not in cues("HEADING"):
         # "Quill: I forfeit" is a line of a log.
@@ -96,7 +95,7 @@ def mood_after(passage: Passage, stop: int, limit: int) -> Mood:
     own = next((i for i, word in enumerate(rest) if word in cues("PRONOUN")), len(rest))
     if _has_condition(rest[: own + 1]):
         return Mood.CONDITIONAL
-    if words[:1] in (["or"], ["except"]) or words == ["not"]:
+    if words[:1] in (["or"], ["except"]) or words == ["not"] or "behalf" in words:
         return Mood.DOUBTFUL
     if any(word in cues("LATER") for word in words[:1]):
         return Mood.DOUBTFUL
@@ -124,7 +123,8 @@ def mood_of_lead(passage: Passage, first: int, stop: int) -> Mood:
             return Mood.MENTIONED
         if _has_condition(words):
             return Mood.CONDITIONAL
-        if any(word in cues("INTENDING") or word in cues("LATER") for word in words):
+        changed = "change" in words or "new" in words
+        if not changed and any(w in cues("INTENDING") or w in cues("LATER") for w in words):
             return Mood.DOUBTFUL
     elif words[0] in _ALWAYS_CONDITIONS and words[-1].isalnum() and "," not in words:
         return Mood.CONDITIONAL
@@ -170,4 +170,8 @@ def is_sign_off(passage: Passage, at: int) -> bool:
         return last or line[0].text in ("--", "—")
     named = all(not word.text.islower() for word in words) or len(words) == 1
     unpunctuated = line[-1].word not in (".", ":", "!", "?") or len(words[-1].word) == 1
-    return last and tokens[at].opens and (named and (unpunctuated or len(words) == 1))
+    return (
+        last
+        and tokens[at].opens
+        and (named and (unpunctuated or (len(words) == 1 and words[0].text.istitle())))
+    )

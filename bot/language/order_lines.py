@@ -1,5 +1,6 @@
 """Finds the orders in a letter's lines and sentences."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from bot.game.actions import Action, UnknownOrder
@@ -11,6 +12,7 @@ from bot.language.tokens import Gap, Passage
 
 Knows = Callable[[str], bool] | None
 _LONGEST = 800
+_OTHER_BUSINESS = re.compile(r"i|p\d+|proposal|votes?")
 
 
 def orders_at(passage: Passage, at: int, knows: Knows, phrases: Sequence[Phrase]) -> Meaning | None:
@@ -20,6 +22,13 @@ def orders_at(passage: Passage, at: int, knows: Knows, phrases: Sequence[Phrase]
     """
     tokens = passage.tokens
     limit = min(tokens[at].stop, at + _LONGEST)
+    for index in range(at + 2, limit - 1):
+        if tokens[index].word in (",", ";", "and") and _OTHER_BUSINESS.fullmatch(
+            tokens[index + 1].word
+        ):
+            if (found := _read(passage, at, index, knows, phrases)) and _is_clear(found):
+                return found
+            break
     line_end = passage.next_gap(at, Gap.WRAP, most=limit - at)
     line = _read(passage, at, line_end, knows, phrases)
     if line_end == limit:

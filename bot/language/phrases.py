@@ -38,7 +38,7 @@ def read_phrase(text: str, phrases: Sequence[Phrase]) -> Custom | None:
         except LarkError:
             continue
         words: dict[str, str] = {}
-        for node in [] if isinstance(tree, Token) else tree.iter_subtrees_topdown():
+        for node in [] if isinstance(tree, Token) else reversed([*tree.iter_subtrees()]):
             if node.data != "start" and not node.meta.empty:
                 words.setdefault(str(node.data), text[node.meta.start_pos : node.meta.end_pos])
         return Custom(phrase.name, text, words)

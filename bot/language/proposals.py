@@ -8,6 +8,7 @@ from bot.game.notes import note
 from bot.language.context import Context, Meaning
 from bot.language.drafts import Body, DraftReader
 from bot.language.grammar import Match
+from bot.language.instructions import instruction_at
 from bot.language.mood import Tone, tone
 from bot.language.values import proposal_number, references, title, without_take
 from bot.language.vocabulary import cues
@@ -27,27 +28,19 @@ def _body_start(match: Match) -> int:
 
 
 def propose(match: Match, context: Context, drafts: DraftReader) -> Meaning | None:
-    passage = match.passage
-    words = [token.word for token in passage.tokens[match.first : match.said]]
+    tokens = match.passage.tokens
+    words = [token.word for token in tokens[match.first : match.said]]
     name = match.get("TITLE", "LABEL", "PROPER", "BLOCK_TITLE")
-    if match.has("PROPER") and ":" in words[:-1]:
+    announced = ":" in words or ":" in _after(match)
+    # "This is a good proposal" opens nothing, unless the text plainly follows.
+    weak = not match.first_person and not announced and match.shape != "label"
+    if (match.has("PROPER") and ":" in words[:-1]) or not _may_open(match, words, weak):
         return None
-    at, inline = _body_start(match), match.has("INLINE")
-    as_rule = match.shape == "propose_rule"
-    body = drafts.read(at, name and title(name), as_rule=as_rule, inline=inline)
-    if not body.draft and not body.problem and len(match["LABEL"].split()) > 2:
-        # What looked like a title was the whole proposal, in quotation marks.
-        if match.tokens("LABEL")[0].kind == "quoted" and (":" in words or words[-2] == "propose"):
-            body = drafts.read(match.labels[-1][1], as_rule=as_rule)
+    body = _body(match, words, name, drafts)
     titled = {word for label in match.labels for word in match.text(label).lower().split()}
     if any(word in cues("DRAFT") and word not in titled for word in words):
         return Meaning(max(body.stop, match.stop), problem=note("reading.draft"))
-    announced = ":" in (token.word for token in passage.tokens[match.first : match.said + 1])
-    # "This is a good proposal" opens nothing, unless the text plainly follows.
-    weak = not match.first_person and not announced and match.shape != "label"
-    if weak and not (body.marked or (inline and words[0] == "my") or body.instructs):
-        return None
-    if weak and words[0] == "this" and not (body.marked and body.stop <= at + 2):
+    if weak and not (body.marked or body.instructs or (match.has("INLINE") and words[0] == "my")):
         return None
     if body.problem:
         return Meaning(body.stop, problem=body.problem)
@@ -56,13 +49,36 @@ def propose(match: Match, context: Context, drafts: DraftReader) -> Meaning | No
             return Meaning(max(body.stop, match.said))
         return Meaning(max(match.stop, body.stop * body.marked), problem=note("reading.no_text"))
     if not _is_meant(body, match, context, announced or name is not None):
-        return Meaning(passage.tokens[match.first].stop, problem=note("reading.no_text"))
-    draft = body.draft
-    if draft.title is None and context.subject_title:
-        draft = replace(draft, title=context.subject_title)
-    if draft.title is None and words[0] == "i" and "it" in words and context.withdrawn:
-        draft = replace(draft, title=context.withdrawn)
+        return Meaning(tokens[match.first].stop, problem=note("reading.no_text"))
+    again = context.withdrawn if "it" in words else None
+    draft = replace(body.draft, title=body.draft.title or context.subject_title or again)
     return Meaning(body.stop, [Propose(draft)])
+
+
+def _may_open(match: Match, words: list[str], weak: bool) -> bool:
+    passage, at = match.passage, match.said
+    if match.has("INLINE"):
+        if words[-1] in ("to", "that"):
+            return not weak or words[0] == "my" or passage.starts_line(match.first)
+        # "I propose a toast" and "I propose that we attack" are conversation.
+        if at >= passage.tokens[match.first].stop:
+            return False
+        return bool(instruction_at(passage, at, passage.tokens[at].stop, depth=-1))
+    if not weak or match.has("BLOCK"):
+        return True
+    block = any(token.kind == "block" for token in passage.tokens[at : match.stop + 1])
+    return block or (words[0] != "this" and passage.starts_line(match.stop))
+
+
+def _body(match: Match, words: list[str], name: str | None, drafts: DraftReader) -> Body:
+    as_rule, inline = match.shape == "propose_rule", match.has("INLINE")
+    body = drafts.read(_body_start(match), name and title(name), as_rule=as_rule, inline=inline)
+    if body.draft or body.problem or len(match["LABEL"].split()) < 3:
+        return body
+    if match.tokens("LABEL")[0].kind == "quoted" and (":" in words or words[-2] == "propose"):
+        # What looked like a title was the whole proposal, in quotation marks.
+        return drafts.read(match.labels[-1][1], as_rule=as_rule)
+    return body
 
 
 def _declines(draft: Draft) -> bool:
@@ -109,12 +125,10 @@ def revise(match: Match, context: Context, drafts: DraftReader) -> Meaning | Non
     body = drafts.read(_body_start(match))
     if body.problem:
         return Meaning(body.stop, problem=body.problem)
-    if body.draft and (
-        body.instructs or (body.marked and plain) or (plain and ":" in _after(match))
-    ):
-        if body.marked or plain:
-            proposal = named[0] if named else context.thread_title or context.thread_number
-            return Meaning(body.stop, [Revise(proposal, body.draft)])
+    given = body.marked or ":" in _after(match)
+    if body.draft and ((given or body.instructs) if plain else (body.marked and body.instructs)):
+        proposal = named[0] if named else context.thread_title or context.thread_number
+        return Meaning(body.stop, [Revise(proposal, body.draft)])
     return Meaning(match.stop, problem=note("reading.revise")) if plain else None
 
 
@@ -125,10 +139,9 @@ def _after(match: Match) -> list[str]:
 def withdraw(match: Match, context: Context, drafts: DraftReader) -> Meaning | None:
     named: list[str | None] = [*references(match)]
     words = {token.word for token in match.passage.tokens[match.first : match.said]}
-    if not named and not words & {"proposal", "prop"}:
-        # "I retract that" may be about a remark.
-        if not context.thread_title:
-            return Meaning(match.stop, problem=note("reading.withdraw"))
+    # "I retract that" may be about a remark.
+    if not named and not words & {"proposal", "prop"} and not context.thread_title:
+        return Meaning(match.stop, problem=note("reading.withdraw"))
     if named and match.has("TITLE") and (named[0] or "").split()[:1] in (["and"], ["from"]):
         return None
     if not named:

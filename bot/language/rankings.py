@@ -61,9 +61,10 @@ def rank(match: Match, context: Context) -> Meaning | None:
         return None
     listed = ">" in words or "[" in words
     known = {_key(name) for name in context.ballot.candidates}
-    if any(name.islower() and _key(name) not in known for name in names):
-        if any(" " in name and name.islower() for name in names) or not (listed or post):
-            return None
+    if any(name.islower() and _key(name) not in known for name in names) and (
+        any(" " in name and name.islower() for name in names) or not (listed or post)
+    ):
+        return None
     if "=" in words or any(name.upper() in ("PRESENT", "ABSTAIN") for name in names):
         return Meaning(match.stop, problem=note("reading.ranking"))
     if post and words[0] == "election" and listed_below(match.passage, match.stop, context, post):
@@ -73,9 +74,15 @@ def rank(match: Match, context: Context) -> Meaning | None:
             return None
         if len(names) == 1 and not (context.voting or context.ballot.post or words[0] == "for"):
             return None
-    if not post and not listed and not (context.ballot.post and _key(names[0]) in known):
-        if "rank" not in words and "ranking" not in words and (len(names) == 1 or "and" in words):
-            return Meaning(match.stop, problem=note("reading.ranking")) if "i" in words else None
+    if (
+        not post
+        and not listed
+        and not (context.ballot.post and _key(names[0]) in known)
+        and "rank" not in words
+        and "ranking" not in words
+        and (len(names) == 1 or "and" in words)
+    ):
+        return Meaning(match.stop, problem=note("reading.ranking")) if "i" in words else None
     if post and words[0] == "vote" and ":" not in words and not listed:
         return None  # "Vote Moth for Oracle!" is canvassing.
     ranking = _in_order(match.all("NUMBER"), names)
@@ -98,7 +105,7 @@ def listed_below(
     known = {_key(name) for name in context.ballot.candidates}
     names: list[str] = []
     places: list[str] = []
-    marked = False
+    marked, lines = False, 0
     while context.kind == "nomic" and at < len(tokens) and tokens[at].kind in ("word", "mark"):
         start = at + (tokens[at].word in ("[", "("))
         match = next(grammar("rankings").matches(passage, start, tokens[at].stop), None)
@@ -106,9 +113,12 @@ def listed_below(
             break
         more = _names(match, context)
         bulleted = match.has("NUMBER") or tokens[at].kind == "mark"
-        if any(name.islower() and _key(name) not in known for name in more) and not bulleted:
-            if not any(token.word == ">" for token in tokens[at : match.stop]):
-                break
+        if (
+            any(name.islower() and _key(name) not in known for name in more)
+            and not bulleted
+            and not any(token.word == ">" for token in tokens[at : match.stop])
+        ):
+            break
         if names:
             # A name that follows the list is a signature.
             apart = tokens[at].gap == Gap.PARAGRAPH and not match.has("NUMBER")
@@ -117,7 +127,7 @@ def listed_below(
             if not marked and (more[0] in names or (known and _key(more[0]) not in known)):
                 break
         else:
-            lines, marked = 0, bulleted
+            marked = bulleted
             arrows = any(token.word == ">" for token in tokens[at : match.stop])
             plain = announced or arrows or match.has("NUMBER") or tokens[at].word == "["
             if not plain and not all(_key(name) in known for name in more[:1]):
@@ -147,8 +157,12 @@ def answer(passage: Passage, at: int, context: Context) -> Meaning | None:
     if found and context.ballot.post and not context.ballot.direct:
         signed = found.stop == at + 1
         return None if signed else Meaning(found.stop, problem=note("reading.ranking"))
-    if found and found.stop == len(tokens) and context.has_spoken:
-        # A candidate's own name, last in the letter, may be a vote or a signature.
-        if passage.phrase(at, found.stop).strip("-~ ").casefold() in context.author.casefold():
-            return Meaning(found.stop, problem=note("reading.ranking"))
+    # A candidate's own name, last in the letter, may be a vote or a signature.
+    if (
+        found
+        and found.stop == len(tokens)
+        and context.has_spoken
+        and passage.phrase(at, found.stop).strip("-~ ").casefold() in context.author.casefold()
+    ):
+        return Meaning(found.stop, problem=note("reading.ranking"))
     return found

@@ -22,6 +22,8 @@ def may_end(tokens: list[Token], at: int) -> bool:
         return True
     if token.gap == Gap.WRAP and (not token.text.islower() or token.word[-1:].isdigit()):
         return True
+    if tokens[at - 1].word == "-" and tokens[at - 2].word == "proposal":
+        return True
     shouted = tokens[at - 1].text in ("FOR", "AGAINST", "ABSTAIN")
     if shouted and (token.word[-1:].isdigit() or token.word == "proposal"):
         return True
@@ -32,6 +34,9 @@ def starts_clause(tokens: list[Token], at: int) -> bool:
     token = tokens[at]
     if token.word in cues("REASON") or token.word in cues("CONDITION"):
         return token.text.islower() or token.text.isupper()
+    following = tokens[at + 1].word if at + 1 < len(tokens) else ""
+    if token.word in ("this", "effective", "right") and following in cues("NOW"):
+        return True
     if token.word not in ("and", "then", "but", "as", "so", "for") or at + 1 == len(tokens):
         return False
     after = tokens[at + 1]
@@ -104,8 +109,12 @@ def _noun(words: list[Token]) -> bool:
     return words[0].word not in cues("NOBODY") and not words[0].word[0].isdigit()
 
 
+def _setting(words: list[Token]) -> bool:
+    return _noun(words) and all(word.word not in ("and", "set", "change") for word in words)
+
+
 def _single(words: list[Token]) -> bool:
-    return all(word.word != "and" for word in words)
+    return all(word.word not in ("and", "to") for word in words)
 
 
 def _thing(words: list[Token]) -> bool:
@@ -138,7 +147,8 @@ def _block_title(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
 def _aside(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
     if at < limit and tokens[at].word == "(":
         for index in range(at + 1, min(limit, at + 14)):
-            if tokens[index].word in cues("CONDITION"):
+            word = tokens[index].word
+            if word in cues("CONDITION") or word in cues("LATER") or tokens[at + 1].word == "and":
                 break
             if tokens[index].word == ")":
                 return (index + 1,)
@@ -199,7 +209,7 @@ SLOTS: dict[str, Slot] = {
     "NAME": _words(5, marks="'&+@", article=True),
     "PLACE": _words(6, marks="/.-", fits=_noun),
     "THING": _words(3, fits=_thing),
-    "SETTING": _words(5, fits=_noun),
+    "SETTING": _words(5, fits=_setting),
     "VALUE": _words(5, marks="/%", dangling=True, fits=_single),
     "SECTION": _words(6),
     "RULE_TITLE": _words(8, fits=_proper),

@@ -27,7 +27,7 @@ def only_in(kind: actions.Kind, build: Builder) -> Builder:
 
 
 def free_text(match: Match) -> tuple[str, int]:
-    """The statement's block or quotation, or else the rest of its paragraph; and where that ends."""
+    """The statement's block or quotation, or else the rest of its paragraph; and its end."""
     passage = match.passage
     if match.has("TEXT"):
         return match["TEXT"], match.stop
@@ -97,7 +97,9 @@ def _take_post(match: Match, _: Context) -> Meaning | None:
     return None
 
 
-def _call(match: Match, _: Context) -> Meaning:
+def _call(match: Match, _: Context) -> Meaning | None:
+    if match["REST"].endswith(":") or match["REST"].lower().startswith("the following"):
+        return None
     passage, at = match.passage, match.stop
     tokens = passage.tokens
     start = match.labels[-1][1] if match.has("PROSE") else at

@@ -36,10 +36,14 @@ def read_subject(letter: Letter) -> Subject:
             if match.shape == "proposing" and match.has("ID"):
                 break
             name = match.get("REST", "LABEL", "TITLE")
-            if match.has("TITLE") and words[first] in ("proposal", "prop", "proposals", "my"):
-                # "Proposal deadline" is about proposals, and is not one.
-                if name and (name[0].islower() or name[0].isdigit()):
-                    break
+            # "Proposal deadline" is about proposals, and is not one.
+            if (
+                match.has("TITLE")
+                and words[first] in ("proposal", "prop", "proposals", "my")
+                and name
+                and (name[0].islower() or name[0].isdigit())
+            ):
+                break
             verb = match.shape
             name = proposal_number(match["ID"]) if match.has("ID") else name and title(name)
             break

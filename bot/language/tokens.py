@@ -60,6 +60,7 @@ _ABBREVIATIONS = frozenset({"st", "mr", "mrs", "dr", "vs", "e", "g", "prop", "cf
 # No client wraps narrower than this, unless the text itself shows that it did.
 _USUAL_WRAP = 60
 _NARROWEST_WRAP = 16
+_NARROWEST_BEFORE_CAPITAL = 28
 
 
 class Passage:
@@ -187,12 +188,17 @@ class Passage:
             return False
         line_start = plain.rfind("\n", 0, token.start)
         above = plain.rfind("\n", 0, line_start) + 1
-        if token.word.isdigit() and (before.word in (":", ".") or plain[above].isdigit()):
+        numbered = token.word.isdigit() and plain[token.end : token.end + 1] != ","
+        if numbered and (before.word in (":", ".") or plain[above].isdigit()):
             return False
+        if index > 1 and self.tokens[index - 2].word == "vote" and token.word[-1:].isdigit():
+            return True
         if before.word in cues("DANGLING") and before.text.islower() and index > 1:
             earlier = self.tokens[index - 2]
             if earlier.kind == "word" and not earlier.word[-1].isdigit():
                 return True
+        if token.text[0].isupper():
+            width = max(width, _NARROWEST_BEFORE_CAPITAL)
         following = plain[token.start : token.start + _USUAL_WRAP].split(None, 1)
         return line_start - above + 1 + len(following[0] if following else "") > width
 
@@ -233,11 +239,25 @@ class Passage:
             token.text.islower() and token.word in cues("CONDITION")
         )
 
+    def _continues_list(self, index: int) -> bool:
+        """The numbers of "I rank: 1. Quill 2. Moth"."""
+        tokens, word = self.tokens, self.tokens[index].word
+        if word == "1":
+            return index > 0 and tokens[index - 1].word in (":", "vote", "rank")
+        earlier = chr(ord(word[0]) - 1) if len(word) == 1 else None
+        return any(
+            tokens[at].word == earlier
+            and tokens[at + 1].word == "."
+            and not any(token.text.islower() for token in tokens[at:index])
+            and self._abbreviates(at)
+            for at in range(max(0, index - 6), index - 2)
+        )
+
     def _abbreviates(self, index: int) -> bool:
         """Whether the full stop after this token leaves the sentence open: "St.", or "2."."""
         if index < 0:
             return False
         token = self.tokens[index]
         if token.word.isdigit():
-            return token.gap >= Gap.LINE
+            return token.gap >= Gap.LINE or self._continues_list(index)
         return token.word in _ABBREVIATIONS and self.tokens[index + 1].word == "."

@@ -77,12 +77,14 @@ def _goes_on_voting(match: Match) -> bool:
 
 def vote(match: Match, context: Context) -> Meaning | None:
     word = _word(match)
-    if match.has("PROPER") and not match.passage.tokens[match.labels[-1][1] - 1].word.startswith(
-        "prop"
+    # "I vote for Moth" is more likely about an election.
+    if (
+        match.has("PROPER")
+        and not match.passage.tokens[match.labels[-1][1] - 1].word.startswith("prop")
+        and (word.text == "for" or match["PROPER"] in context.ballot.candidates)
     ):
-        # "I vote for Moth" is more likely about an election.
-        if word.text == "for" or match["PROPER"] in context.ballot.candidates:
-            return None
+        return None
+    context.voting = True
     return _votes(match, _proposals(match))
 
 
@@ -92,30 +94,50 @@ def vote_line(match: Match, context: Context) -> Meaning | None:
     opening = next(token for token in tokens[match.first : match.stop] if token.kind != "mark")
     alone = _stands_alone(match)
     emphatic = word.text.isupper() and len(word.text) > 1
-    if opening.word in ("vote", "votes") and context.kind == "nomic" and not context.voting:
-        # "Vote for 61!" is canvassing.
-        if tokens[match.first + 1].word != ":" and match.labels[0][0] in _CHOICES:
-            if not emphatic or tokens[match.stop - 1].word == "!":
-                return Meaning(match.stop, problem=note("reading.vote")) if emphatic else None
+    # "Vote for 61!" is canvassing.
+    if (
+        opening.word in ("vote", "votes")
+        and context.kind == "nomic"
+        and not context.voting
+        and tokens[match.first + 1].word != ":"
+        and match.labels[0][0] in _CHOICES
+        and (not emphatic or tokens[match.stop - 1].word == "!")
+    ):
+        return Meaning(match.stop, problem=note("reading.vote")) if emphatic else None
     if opening is word:
         following = tokens[min(match.labels[0][2], len(tokens) - 1)].word
         if following == "," or not (_is_formal(word) or following in ("on", "to", ":", "for")):
             return None
-        if not (emphatic or alone or following == "on"):
+        continues = context.voting and not tokens[match.first].opens
+        if not (emphatic or alone or continues or following == "on"):
             return None
     elif opening.word.isdigit() and not (emphatic and _is_formal(word)):
+        if not context.voting and _is_tally(match):
+            return Meaning(tokens[match.first].stop)
         enumerated = tokens[match.first + 1].word in (".", ")") and len(opening.word) == 1
         if enumerated and not (context.voting or context.ballot.items or _is_formal(word)):
             # These may be answers to numbered questions.
             return Meaning(match.stop, problem=note("reading.vote")) if alone else None
         if word.word == "for" and not alone and tokens[match.stop].word not in ",;(-":
             return None
-    elif match.has("LABEL", "ALL", "OTHERS") and not (emphatic or _is_formal(word) and alone):
-        if not context.voting:
-            return None
+    elif (
+        match.has("LABEL", "ALL", "OTHERS")
+        and not (emphatic or (_is_formal(word) and alone))
+        and not context.voting
+    ):
+        return None
     if match.has("ID") and not alone and not emphatic and _is_ballot_line(match):
         return None
     return _votes(match, _proposals(match))
+
+
+def _is_tally(match: Match) -> bool:
+    """In "3 for, 2 against" the numbers count votes."""
+    tokens = match.passage.tokens[match.first : match.first + 5]
+    words = [token.text for token in tokens if token.word not in (",", "and")]
+    if words[1::2][:2] != ["for", "against"] or not (words[0] + words[2]).isdecimal():
+        return False
+    return len(words[2]) > 9 or int(words[2]) != int(words[0]) + 1
 
 
 def _is_ballot_line(match: Match) -> bool:
@@ -132,7 +154,7 @@ def _stands_alone(match: Match) -> bool:
     limit = tokens[match.first].stop
     while at < limit and tokens[at].word in (",", ";", "and", "but"):
         at += 1
-    if at >= limit or tokens[at].gap >= Gap.WRAP and at == match.stop:
+    if at >= limit or (tokens[at].gap >= Gap.WRAP and at == match.stop):
         return True
     return any(m.shape == "vote_line" for m in grammar("votes").matches(match.passage, at, limit))
 

@@ -88,7 +88,7 @@ class Walker:
 
     def _sentence(self, first: int) -> int:
         """Reads on from here to the end of a sentence or beyond, and says how far it got."""
-        passage, tokens = self.passage, self.tokens
+        tokens = self.tokens
         limit = tokens[first].stop
         if tokens[first].opens and (stop := self._whole(first)):
             return stop
@@ -124,9 +124,12 @@ class Walker:
             elif token.gap >= Gap.WRAP and not token.text.islower():
                 if before.word not in cues("DANGLING"):
                     yield at
-            elif before.word in (",", "-", ":") and token.word in cues("RESTARTING"):
-                if token.text != "FOR":
-                    yield at
+            elif (
+                before.word in (",", "-", ":")
+                and token.word in cues("RESTARTING")
+                and token.text != "FOR"
+            ):
+                yield at
 
     def _whole(self, first: int) -> int:
         """What is read by the line or the sentence: orders, rankings and plug-ins' phrases."""
@@ -134,11 +137,19 @@ class Walker:
         meaning = rankings.answer(passage, first, self.context)
         if meaning is None and token.word == "[" and token.gap >= Gap.LINE:
             return self._past_brackets(first)
-        if meaning is None and self.interpreter.phrases:
-            if custom := read_phrase(passage.phrase(first, token.stop), self.interpreter.phrases):
-                if not self.interpreter.statement(first):
-                    meaning = Meaning(token.stop, [custom])
-        return self._record(first, meaning, self._mood_here(first)) if meaning else 0
+        if (
+            meaning is None
+            and self.interpreter.phrases
+            and (custom := read_phrase(passage.phrase(first, token.stop), self.interpreter.phrases))
+            and not self.interpreter.statement(first)
+        ):
+            meaning = Meaning(token.stop, [custom])
+        if meaning is None:
+            return 0
+        mood, limit = self._mood_here(first), self.tokens[meaning.stop - 1].stop
+        if mood is Mood.PLAIN:
+            mood = mood_after(passage, meaning.stop, limit)
+        return self._record(first, meaning, mood)
 
     def _past_brackets(self, first: int) -> int:
         """Single brackets around whole sentences are a comment on some lists."""
@@ -238,7 +249,8 @@ class Walker:
         if self._several:
             return None
         if token.kind in ("block", "title"):
-            meaning = self.interpreter.bare_proposal(at) if token.opens else None
+            in_a_run = at > 0 and self.tokens[at - 1].kind == token.kind == "title"
+            meaning = self.interpreter.bare_proposal(at) if token.opens and not in_a_run else None
         else:
             meaning = self.interpreter.bare_instruction(at)
         if meaning is None:
@@ -256,9 +268,13 @@ class Walker:
         if (self.expected or self._several) and (stop := self._expected_proposal(first)):
             return stop
         text = passage.phrase(first, min(limit, first + 40))
-        if passage.starts_line(first) and limit < first + 40 and ballot_line(text):
-            if stop := self._pasted_ballot_line(first, text):
-                return stop
+        if (
+            passage.starts_line(first)
+            and limit < first + 40
+            and ballot_line(text)
+            and (stop := self._pasted_ballot_line(first, text))
+        ):
+            return stop
         lead = mood_of_lead(passage, first, limit)
         if lead is not Mood.PLAIN and limit < len(self.tokens):
             self._lead, self._lead_stop = lead, passage.next_gap(limit, Gap.PARAGRAPH, most=2000)
@@ -277,9 +293,11 @@ class Walker:
             return
         inside = self.passage.inside(last)
         starts = (i for i, token in enumerate(inside.tokens[:200]) if token.opens)
-        if any(instruction_at(inside, i, len(inside.tokens), depth=-1) for i in starts):
-            if mood_before(self.passage, first, limit - 1) is not Mood.MENTIONED:
-                self._ask(first, limit, note("reading.bare_change"))
+        if (
+            any(instruction_at(inside, i, len(inside.tokens), depth=-1) for i in starts)
+            and mood_before(self.passage, first, limit - 1) is not Mood.MENTIONED
+        ):
+            self._ask(first, limit, note("reading.bare_change"))
 
     def _pasted_ballot_line(self, first: int, text: str) -> int:
         """A ballot line copied with no quote marks. Its answer is below it, or at its end."""

@@ -62,7 +62,7 @@ def _action(action: Action, board: Board | None) -> dict[str, Any]:
         from bot.language.orders import order_json
 
         return order_json(action, board)
-    facts = asdict(action) if is_dataclass(action) else {}
+    facts: dict[str, Any] = asdict(action) if is_dataclass(action) else {}
     facts.update(facts.pop("draft", {}))
     if isinstance(action, actions.ActFor):
         facts["actions"] = [_action(inner, board) for inner in action.actions]
