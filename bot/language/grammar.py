@@ -109,6 +109,8 @@ class Grammar:
         With `implied_i`, its subject may be missing, as after the "and" of "I do this and that".
         """
         tokens = passage.tokens
+        if first >= limit:
+            return
         todo: list[tuple[int, Stack, tuple[Label, ...]]] = [(first, (self._start,), ())]
         if implied_i and (stack := self._shift((self._start,), "_I")):
             todo.append((first, stack, (("_I", first, first),)))

@@ -26,6 +26,8 @@ class Subject:
 
 
 def read_subject(letter: Letter) -> Subject:
+    if not letter.subject and not letter.raw_subject:
+        return Subject()
     passage = passage_of(letter.subject[:300].replace("{", "("))
     words = [token.word for token in passage.tokens]
     numbers = _NUMBERED.findall(letter.subject)

@@ -191,6 +191,8 @@ class Passage:
         numbered = token.word.isdigit() and plain[token.end : token.end + 1] != ","
         if numbered and (before.word in (":", ".") or plain[above].isdigit()):
             return False
+        if before.word in ("rule", "rules") and before.gap < Gap.LINE and token.word[:1].isdigit():
+            return True
         if index > 1 and self.tokens[index - 2].word == "vote" and token.word[-1:].isdigit():
             return True
         if before.word in cues("DANGLING") and before.text.islower() and index > 1:
