@@ -4,13 +4,18 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint bench
+# The test through a real Mailman runs in CI, and with: make test MAILMAN=1
+MAILMAN_VENV ?= .venv-mailman
+export MAILMAN MAILMAN_VENV
+MAILMAN_IF_WANTED := $(if $(MAILMAN)$(filter true True TRUE,$(CI)),$(MAILMAN_VENV)/.installed)
+
+.PHONY: demo test lint bench installs
 
 demo: $(VENV)/.installed
-	$(BIN)/spoonbot demo
+	$(BIN)/spoonbot demo $(ARGS)
 
-test: $(VENV)/.installed-dev
-	$(BIN)/python -m pytest -n 2 $(ARGS)
+test: $(VENV)/.installed-dev $(MAILMAN_IF_WANTED)
+	$(BIN)/python -m pytest -n 2 --dist loadgroup $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -21,13 +26,22 @@ lint: $(VENV)/.installed-dev
 bench: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
+installs: $(VENV)/.installed-dev
+	sh .ci/installs $(BIN)/python
+
 $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) -e .
+	@echo "Installing spoonbot into $(VENV), which happens only once."
+	@$(INSTALL) -e .
 	@touch $@
 
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) -e '.[dev,postgres]'
 	@touch $(VENV)/.installed $@
+
+$(MAILMAN_VENV)/.installed: .ci/mailman.txt | $(BIN)/pip
+	$(BIN)/python -m venv $(MAILMAN_VENV)
+	$(MAILMAN_VENV)/bin/python -m pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "spoonbot needs Python 3.11 or later. Name one, as in: make PYTHON=python3.11")'
