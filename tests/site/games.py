@@ -1,6 +1,8 @@
 """Two short games with something of everything in them, hostile text included."""
 
-from tests.games.table import REFEREE, address
+from html.parser import HTMLParser
+
+from tests.games.table import REFEREE, address, flat
 
 HOSTILE = "<script>alert(1)</script> <img src=x onerror=alert(2)> &amp; [red]x[/red]"
 NAME = "O'Hara&Sons"
@@ -77,3 +79,26 @@ def play_dipnomicy(table):
     table.order(France="F Mao - Por\nA Par - Bur", Germany="A Kie - Hol\nA Mun - Bur")
     propose(table, "Wren", "Support", "Change the setting support to on.")
     table.deadline()
+
+
+class Page(HTMLParser):
+    """`tags` holds each tag with its attributes, and `text` what a reader sees."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.html, self.tags, self._pieces = html, [], []
+        self.feed(html)
+        self.text = flat("".join(self._pieces))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+        self._pieces.append(" " if tag in ("td", "th", "br") else "")
+
+    def handle_data(self, data):
+        self._pieces.append(data)
+
+    def has_script(self):
+        return any(
+            tag == "script" or any(name.startswith("on") for name in attributes)
+            for tag, attributes in self.tags
+        )
