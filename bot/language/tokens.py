@@ -188,11 +188,12 @@ class Passage:
             return False
         line_start = plain.rfind("\n", 0, token.start)
         above = plain.rfind("\n", 0, line_start) + 1
-        numbered = token.word.isdigit() and plain[token.end : token.end + 1] != ","
-        if numbered and (before.word in (":", ".") or plain[above].isdigit()):
-            return False
         if before.word in ("rule", "rules") and before.gap < Gap.LINE and token.word[:1].isdigit():
             return True
+        numbered = token.word.isdigit() and plain[token.end : token.end + 1] != ","
+        in_a_list = plain[above].isdigit() and before.word not in cues("DANGLING") - {"for"}
+        if numbered and (before.word in (":", ".") or in_a_list):
+            return False
         if index > 1 and self.tokens[index - 2].word == "vote" and token.word[-1:].isdigit():
             return True
         if before.word in cues("DANGLING") and before.text.islower() and index > 1:
