@@ -83,7 +83,7 @@ class Nweek:
             ),
             (
                 self.tansy,
-                "I vote FOR proposal 1 and AGAINST proposal 2.\nFor Oracle, I rank Tansy > Quill.",
+                "I vote FOR proposal 1 and AGAINST proposal 2.\nI vote for Oracle: Tansy, Quill.",
                 {},
             ),
             (self.wren, "1 against\n2 for", {election: "Quill, Tansy, Moth"}),
@@ -93,7 +93,7 @@ class Nweek:
         await self._post(
             self.wren,
             "Second thoughts",
-            "On reflection, my vote for Oracle is: Tansy > Moth > Quill",
+            "I change my vote for Oracle to Tansy > Moth > Quill.",
         )
 
     async def _count(self) -> None:
