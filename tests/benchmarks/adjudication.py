@@ -1,7 +1,5 @@
 """Adjudication speed and outcomes, beside PyPI's `diplomacy`.
 
-    python -m tests.benchmarks.adjudication
-
 That package is AGPL, so it runs in a venv of its own, .venv-baseline, which is made on first use.
 Both sides play the same distinct turns, and are timed in CPU seconds.
 """
@@ -13,19 +11,17 @@ import time
 from pathlib import Path
 from random import Random
 
+from bot.game.board.adjudication import adjudicate
+from bot.game.board.centres import capture, starting_position
+from bot.game.board.mechanics import CLASSIC
+from bot.game.board.orders import fault
+from bot.game.board.pieces import Order, Position
+from bot.service.cases import Cases
+from bot.service.maps import load_map
+from tests.benchmarks.rows import Row
+from tests.board.random_turns import random_orders
+
 ROOT = Path(__file__).resolve().parents[2]
-sys.path.insert(0, str(ROOT))
-
-from bot.game.board.adjudication import adjudicate  # noqa: E402
-from bot.game.board.centres import capture, starting_position  # noqa: E402
-from bot.game.board.mechanics import CLASSIC  # noqa: E402
-from bot.game.board.orders import fault  # noqa: E402
-from bot.game.board.pieces import Order, Position  # noqa: E402
-from bot.service.cases import Cases  # noqa: E402
-from bot.service.maps import load_map  # noqa: E402
-from tests.board.random_turns import random_orders  # noqa: E402
-
-TURNS = 1000
 BASELINE = "diplomacy==1.1.2"
 BOARD = load_map("standard")
 
@@ -141,11 +137,12 @@ def _timed(function, inputs):
     return 1000 * (time.process_time() - started) / (len(inputs) - 1)
 
 
-def measure():
-    turns = mid_game_turns(TURNS + 1)
+def measure(folder, quick):
+    count = 50 if quick else 1000
+    turns = mid_game_turns(count + 1)
     theirs = _baseline(turns[1:])
     their_parsed, their_text = (
-        1000 * sum(each[key] for each in theirs) / TURNS for key in ("process", "from_text")
+        1000 * sum(each[key] for each in theirs) / count for key in ("process", "from_text")
     )
 
     cases = Cases(BOARD, CLASSIC)
@@ -163,34 +160,26 @@ def measure():
     different = _differing(turns[1:], theirs)
     unexplained = _unexplained(different)
     return [
-        {
-            "what": "a classic mid-game turn, from parsed orders",
-            "ours": f"{our_parsed:.3f} ms",
-            "baseline": f"{their_parsed:.3f} ms",
-            "target": "5 times as fast",
-            "met": their_parsed >= 5 * our_parsed,
-        },
-        {
-            "what": f"outcomes of {TURNS:,} random turns",
-            "ours": f"{TURNS - len(different):,} the same, "
+        Row(
+            "a classic mid-game turn, from parsed orders",
+            f"{our_parsed:.3f} ms ({their_parsed / our_parsed:.1f} times as fast)",
+            f"{their_parsed:.3f} ms",
+            "5 times as fast",
+            their_parsed >= 5 * our_parsed,
+        ),
+        Row(
+            f"outcomes of {count:,} random turns",
+            f"{count - len(different):,} the same, "
             f"{len(different) - len(unexplained)} explained by DATC 6.D.12 and 6.E.7",
-            "baseline": f"{TURNS:,} played",
-            "target": "the same, or explained by the DATC",
-            "met": not unexplained,
-        },
-        {
-            "what": "the same turn, from order text, through adjudicate",
-            "ours": f"{1000 / our_text:,.0f} turns/s",
-            "baseline": f"{1000 / their_text:,.0f} turns/s",
-            "target": "faster",
-            "met": our_text < their_text,
-        },
+            f"{count:,} played",
+            "the same, or explained by the DATC",
+            not unexplained,
+        ),
+        Row(
+            "the same turn, from order text, through `adjudicate`",
+            f"{1000 / our_text:,.0f} turns/s",
+            f"{1000 / their_text:,.0f} turns/s",
+            "faster",
+            our_text < their_text,
+        ),
     ]
-
-
-if __name__ == "__main__":
-    for row in measure():
-        verdict = "met" if row["met"] else "MISSED"
-        print(
-            f"{row['what']}: {row['ours']} against {row['baseline']} ({row['target']}: {verdict})"
-        )
