@@ -21,7 +21,7 @@ Election for Oracle: Quill
 
 I vote AGAINST proposal 1.
 
-Wrapping-puts-the-next-words-on-their-own-line [end of spoonbot's message] and-these-on-the-line-after-them
+Wrapping-sets-the-next-words-quite-apart-now [end of spoonbot's message] and-these-on-the-next-line
 
 </div></blockquote><div>I forfeit.</div>
 
