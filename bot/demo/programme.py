@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 from bot.demo import dipnomicy, nomic
 from bot.demo.folder import Folder
 from bot.demo.narrator import Narrator
-from bot.demo.people import expect
 from bot.demo.stage import Stage
 
 _GAMES = (
@@ -31,15 +30,13 @@ async def perform(out: Path) -> None:
     for billing, lasts, script in _GAMES:
         narrator.title(billing.name)
         stage = Stage(billing, morning - lasts - timedelta(days=1), folder.keep)
+        sites[billing.kind] = out.absolute() / f"{billing.kind}-site"
         with TemporaryDirectory(prefix="spoonbot-demo-") as scratch:
-            site = Path(scratch, f"{billing.kind}-site")
-            async with stage.open(Path(scratch), site):
+            async with stage.open(Path(scratch)):
                 await script(stage, narrator).play()
-            sites[billing.kind] = folder.copy(site) / "index.html"
-
-    expect(all(page.is_file() for page in sites.values()), "a site for each game")
+                await stage.publish(sites[billing.kind])
 
     narrator.title(f"Done in {time.monotonic() - began:.0f} s")
     narrator.place(f"{folder.mail_count} mails", str(out.absolute() / "*.eml"))
-    for kind, page in sites.items():
-        narrator.place(f"{kind.capitalize()} site", str(page.absolute()))
+    for kind, site in sites.items():
+        narrator.place(f"{kind.capitalize()} site", str(site / "index.html"))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import aiosmtplib
 
-from bot.config import Config, config_text, parse_config
+from bot.config import config_text, parse_config
 from bot.demo.people import Mail, OffScript, Person, as_sent
 from bot.demo.servers import HOST, Delivery, MailingList, imap_server, mail_system
 from bot.game.actions import Kind
@@ -21,6 +21,7 @@ from bot.game.state import Game
 from bot.service.engine import Engine
 from bot.service.founding import found_game
 from bot.service.runner import Service
+from bot.service.site import publish_site
 
 BOT = "spoonbot@example.org"
 PATIENCE_SECONDS = 60
@@ -58,7 +59,7 @@ class Stage:
         self._smtp: aiosmtplib.SMTP
 
     @asynccontextmanager
-    async def open(self, folder: Path, site: Path) -> AsyncIterator[None]:
+    async def open(self, folder: Path) -> AsyncIterator[None]:
         """The bot keeps its database in `folder`."""
         billing = self.billing
         the_list = MailingList(billing.list_address, billing.name, [BOT, *self._people])
@@ -79,7 +80,7 @@ class Stage:
                 imap=mailbox.settings(_PASSWORD_VARIABLE),
                 smtp=system.settings(),
             )
-            config = _with_site(parse_config(text, folder), site)
+            config = parse_config(text, folder)
             with Engine(config, create=True) as engine, engine.office() as office:
                 # A known secret deals the same countries every time.
                 found_game(office, billing.name, self.now, secret=f"the demo of {billing.kind}")
@@ -96,6 +97,10 @@ class Stage:
 
     async def view(self) -> View:
         return public_view(await self._state())
+
+    async def publish(self, folder: Path) -> None:
+        config = self._service.engine.config
+        publish_site(config, config.game(), await self._state(), folder)
 
     async def send(self, message: EmailMessage) -> None:
         self.now += _BETWEEN_LETTERS
@@ -181,8 +186,3 @@ class Stage:
     async def _stop(self) -> None:
         self._service.stop()
         await self._running
-
-
-def _with_site(config: Config, site: Path) -> Config:
-    game = config.game().model_copy(update={"site_dir": site})
-    return config.model_copy(update={"games": {game.name: game}})

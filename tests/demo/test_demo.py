@@ -133,7 +133,7 @@ def test_a_refused_step_stops_the_play_and_keeps_the_mail(tmp_path):
     stage = Stage(nomic.BILLING, datetime(2025, 3, 1, tzinfo=UTC), kept.append)
 
     async def play():
-        async with stage.open(tmp_path, tmp_path / "site"):
+        async with stage.open(tmp_path):
             moth = stage.players[0]
             text = "I join as Moth. I stand for Lamplighter."
             await stage.do(moth, moth.write(nomic.BILLING.list_address, "Hello", text))
