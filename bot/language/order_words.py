@@ -5,8 +5,6 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from bot.resources import GRAMMAR
-
 if TYPE_CHECKING:
     from lark import Lark
 
@@ -22,14 +20,9 @@ _BEFORE_A_UNIT = frozenset({"SUPPORT", "CONVOY"})
 
 @cache
 def parser() -> "Lark":
-    from lark import Lark
+    from bot.language.tables import cached_parser, grammar_text
 
-    return Lark(
-        (GRAMMAR / "orders.lark").read_text(encoding="utf-8"),
-        parser="lalr",
-        lexer="basic",
-        start=["start", "prose"],
-    )
+    return cached_parser(grammar_text("orders"), lexer="basic", start=["start", "prose"])
 
 
 @cache

@@ -4,19 +4,15 @@ A terminal is a list of phrases, written as a regular expression with only `|`, 
 else a pattern for a single word, told by its backslash or bracket.
 """
 
-import os
 import re
-import stat
-import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from lark import Lark
 from lark.lexer import Lexer
 
+from bot.caches import cache_folder
 from bot.resources import GRAMMAR
 
 
@@ -35,28 +31,14 @@ def grammar_text(*names: str) -> str:
 
 
 def load(text: str) -> Lark:
-    folder = _cache_folder()
+    """For tokens that are fed to it."""
+    return cached_parser(text, lexer=_NoLexer, maybe_placeholders=False)
+
+
+def cached_parser(text: str, **options: Any) -> Lark:
+    folder = cache_folder()
     cache = str(folder / f"grammar-{zlib.crc32(text.encode()):08x}") if folder else False
-    return Lark(text, parser="lalr", lexer=_NoLexer, cache=cache, maybe_placeholders=False)
-
-
-def _cache_folder() -> Path | None:
-    """Lark's cache is a pickle, so it is only kept where nobody else can write."""
-    if not hasattr(os, "getuid"):
-        return None
-    home = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
-    for shared in (False, True):
-        with suppress(OSError):
-            if shared:
-                folder = Path(tempfile.gettempdir(), f"spoonbot-{os.getuid()}")
-            elif not (folder := home / "spoonbot").is_absolute():
-                continue
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            found = folder.lstat()
-            private = found.st_uid == os.getuid() and not found.st_mode & 0o022
-            if private and stat.S_ISDIR(found.st_mode) and os.access(folder, os.W_OK):
-                return folder
-    return None
+    return Lark(text, parser="lalr", cache=cache, **options)
 
 
 def is_pattern(terminal: str) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 import jinja2
 
 from bot.game.notes import Note
+from bot.reports.compiled import template_cache
 from bot.resources import TEMPLATES
 
 WIDTH = 72
@@ -79,6 +80,7 @@ class Wording:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            bytecode_cache=template_cache(),
         )
         self.environment.globals.update(note=Note)
         self.environment.filters.update(
