@@ -44,8 +44,13 @@ def vote(minutes: Minutes[G], action: Vote, *, changeable: bool = True) -> None:
 
 
 def votes_on(state: Game, proposal: Proposal) -> dict[str, Choice]:
-    cast = {player: on_file(state, player, _slot(proposal)) for player in state.players()}
-    return {player: item.choice for player, item in cast.items() if isinstance(item, Ballot)}
+    cast = {player: vote_of(state, player, proposal) for player in state.players()}
+    return {player: choice for player, choice in cast.items() if choice}
+
+
+def vote_of(state: Game, player: str, proposal: Proposal) -> Choice | None:
+    item = on_file(state, player, _slot(proposal))
+    return item.choice if isinstance(item, Ballot) else None
 
 
 def count(

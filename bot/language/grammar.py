@@ -8,13 +8,13 @@ No state is visited twice, and a statement is at most LONGEST tokens, which boun
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import lark
 from lark.parsers.lalr_analysis import Shift
 
-from bot.language.slots import SLOTS, may_end
+from bot.language.slots import SLOTS, Slot, may_end
 from bot.language.tables import grammar_text, is_pattern, load, phrases
 from bot.language.tokens import ENCLOSED, Gap, Passage, Token
 from bot.language.vocabulary import cues
@@ -22,6 +22,7 @@ from bot.language.vocabulary import cues
 LONGEST = 300
 # These mark where the caller reads on, so no word may be skipped on either side of them.
 _HANDOVERS = ("INLINE", "PROSE")
+_FIRST_PERSON = frozenset({"_I", "_I_AM", "_I_WILL"})
 
 Stack = tuple[int, ...]
 Label = tuple[str, int, int]
@@ -87,7 +88,11 @@ class Grammar:
         self._states, self._start = table.states, table.start_state
         self._keywords: Trie = {}
         self._patterns: dict[str, str] = {}
-        self._expected: dict[int, tuple[list[tuple[str, re.Pattern[str]]], list[str]]] = {}
+        self._slots: dict[int, list[tuple[str, Slot]]] = {}
+        # These follow from the grammar alone. Statements come in few shapes, and words recur.
+        self._shift = lru_cache(maxsize=8192)(self._shifted)
+        self._outline = lru_cache(maxsize=1024)(self._parsed)
+        self._fitting = lru_cache(maxsize=8192)(self._patterns_for)
         self._fillers = cues("FILLER") | set(",:;-*#()[]=.!")
         for terminal in self._lark.terminals:
             value = terminal.pattern.value
@@ -160,12 +165,8 @@ class Grammar:
         self, tokens: list[Token], at: int, limit: int, state: int
     ) -> list[tuple[str, int]]:
         expected = self._states[state]
-        if state not in self._expected:
-            self._expected[state] = (
-                [(n, re.compile(p)) for n, p in self._patterns.items() if n in expected],
-                [name for name in SLOTS if name in expected],
-            )
-        patterns, slots = self._expected[state]
+        if state not in self._slots:
+            self._slots[state] = [(name, slot) for name, slot in SLOTS.items() if name in expected]
         found: list[tuple[str, int]] = []
         node = self._keywords
         for index in range(at, limit):
@@ -176,13 +177,18 @@ class Grammar:
             elif index == at or word not in cues("FILLER"):
                 break
         if at < limit:
-            word = tokens[at].word
-            found += [(name, at + 1) for name, pattern in patterns if pattern.fullmatch(word)]
-        for name in slots:
-            found += [(name, stop) for stop in SLOTS[name](tokens, at, limit)]
+            for name in self._fitting(tokens[at].word):
+                if name in expected:
+                    found.append((name, at + 1))
+        for name, slot in self._slots[state]:
+            for stop in slot(tokens, at, limit):
+                found.append((name, stop))
         return found
 
-    def _shift(self, stack: Stack, terminal: str) -> Stack | None:
+    def _patterns_for(self, word: str) -> tuple[str, ...]:
+        return tuple(name for name, each in self._patterns.items() if re.fullmatch(each, word))
+
+    def _shifted(self, stack: Stack, terminal: str) -> Stack | None:
         states = self._states
         while step := states[stack[-1]].get(terminal):
             action, target = step
@@ -195,26 +201,33 @@ class Grammar:
         return None
 
     def _parse(self, passage: Passage, first: int, stop: int, labels: tuple[Label, ...]) -> Match:
+        terminals = tuple([label[0] for label in labels])
+        shape, named = self._outline(terminals)
+        kept = [labels[index] for index in named]
+        first_person = not _FIRST_PERSON.isdisjoint(terminals[:2])
+        return Match(shape, passage, first, stop, kept, labels[-1][2], first_person)
+
+    def _parsed(self, terminals: tuple[str, ...]) -> tuple[str, tuple[int, ...]]:
+        """The rule that these make, and which of them are named in its tree."""
         parser = self._lark.parse_interactive("")
-        for label in labels:
-            parser.feed_token(lark.Token(label[0], "", label[1], end_pos=label[2]))
-        match = Match("", passage, first, stop, [], labels[-1][2])
-        match.first_person = any(label[0] in ("_I", "_I_AM", "_I_WILL") for label in labels[:2])
-        _flatten(parser.feed_token(lark.Token("$END", "")), match)
-        return match
+        for index, name in enumerate(terminals):
+            parser.feed_token(lark.Token(name, "", index))
+        named: list[int] = []
+        return _flatten(parser.feed_token(lark.Token("$END", "")), named), tuple(named)
 
 
 def _only_marks(tokens: list[Token]) -> bool:
     return all(token.kind == "mark" for token in tokens)
 
 
-def _flatten(tree: lark.Tree[Any], match: Match) -> None:
-    match.shape = str(tree.data)
+def _flatten(tree: lark.Tree[Any], named: list[int]) -> str:
+    shape = str(tree.data)
     for child in tree.children:
         if isinstance(child, lark.Tree):
-            _flatten(child, match)
+            shape = _flatten(child, named)
         elif child.type[0] != "_":
-            match.labels.append((child.type, child.start_pos, child.end_pos))
+            named.append(child.start_pos)
+    return shape
 
 
 @cache

@@ -44,7 +44,7 @@ def submitter(minutes: Minutes[Dipnomicy]) -> str:
     state, request = minutes.state, minutes.request
     player, deadline = minutes.player(), under_way(minutes.state)
     closed = state.in_review or (request.at >= deadline and not state.paused_at)
-    if closed and not request.referee:
+    if closed and not (request.referee or request.accepted):
         raise Refusal("dipnomicy.late", turn=state.turn)
     return player
 
@@ -94,15 +94,15 @@ def _make_room(minutes: Minutes[Dipnomicy], player: str, power: str) -> None:
     state = minutes.state
     due = abs(adjustments(state.board, state.position, state.mechanics).get(power, 0))
     legal = [
-        (entry.at, slot, entry.item.order)
+        (entry.arrival, slot, entry.item.order)
         for slot, entry in state.file[player].items()
         if isinstance(entry.item, FiledOrder)
         and entry.item.order.power == power
         and _fault(state, entry.item.order) is None
     ]
     if due and len(legal) > due:
-        at, slot, oldest = min(legal, key=lambda each: each[0])
-        if at >= minutes.request.at:
+        arrival, slot, oldest = min(legal, key=lambda each: each[0])
+        if arrival >= minutes.request.arrival:
             raise Refusal("dipnomicy.too_many_adjustments", power=power, due=due)
         minutes.record(Filed(player, slot, None))
         minutes.say(note("dipnomicy.order_dropped", order=notation(oldest)))
@@ -175,7 +175,7 @@ def submission_of(state: Dipnomicy, player: str) -> Submission:
         given = sum(filed.order.power == power and not why for filed, why in orders)
         builds += max(0, due.get(power, 0) - given)
         unordered += defaults[: max(0, -due[power] - given)] if power in due else defaults
-    cast = {p.number: voting.votes_on(state, p).get(player) for p in state.open_proposals()}
+    cast = {p.number: voting.vote_of(state, player, p) for p in state.open_proposals()}
     proposals, flags = state.filed(player, SecretProposal), state.filed(player, Flag)
     return Submission(
         player,
@@ -207,3 +207,10 @@ def silent(state: Dipnomicy) -> list[str]:
     """Those on call who have sent nothing for this phase."""
     sort = object if state.phase == "movement" else FiledOrder
     return [player for player in on_call(state) if not any(state.filed(player, sort))]
+
+
+def without_orders(state: Dipnomicy) -> tuple[str, ...]:
+    """The countries that the report names. Were a proposal enough, it would show who wrote one."""
+    files = (submission_of(state, player) for player in on_call(state))
+    idle = (each for each in files if not each.orders and (each.unordered or each.unused_builds))
+    return tuple(sorted(power for each in idle for power in each.countries))
