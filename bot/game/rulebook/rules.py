@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Rule:
     origin: Origin = Origin()
 
 
+# Each change to the rules sorts all their numbers again.
+@lru_cache(maxsize=8192)
 def numeric(number: str) -> tuple[int, ...]:
     """A sort key under which 3-10 follows 3-9."""
     return tuple(int(piece) for piece in number.replace(".", "-").split("-"))
