@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+from bot.game.games import next_due
 from bot.service.engine import wall_clock
 from bot.store.inbox import Arrival
 from tests.benchmarks.club import KINDS, Club, one_by_one, receipt_for
@@ -102,11 +103,16 @@ def _start(club, sink, raws=None):
     seen, started = len(sink.received), time.monotonic()
     with club.running(smtp=sink.settings()) as process:
         receipts = [wait_until(partial(receipt_for, r, sink, seen), "a receipt", 120) for r in raws]
+        wait_until(partial(_has_caught_up, club), "the deadlines to pass", 120)
         memory = _resident_megabytes(process.pid)
     club.now = wall_clock()
     club.note_prompts(sink.received[seen:])
     club.empty_outbox()
     return max(each.at for each in receipts) - started, memory
+
+
+def _has_caught_up(club):
+    return all(next_due(club.engine.state(game.name)) > wall_clock() for game in club.games)
 
 
 def _resident_megabytes(pid):
