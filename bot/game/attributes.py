@@ -52,6 +52,8 @@ class BalancesSet(Event):
 
     def undo(self, before: Game, current: Game) -> Iterable[Event]:
         name = self.attribute
+        if current.era != before.era:
+            raise Refusal("game.too_late_to_void")
         if name not in current.law.attributes:
             return ()
         amounts = {

@@ -36,13 +36,17 @@ class ProposalRecorded(Event):
         now, earlier = numbered(current, number), numbered(before, number)
         if now is None or now.tally is not None:
             raise Refusal("game.too_late_to_void")
+        if now.status in ("vetoed", "withdrawn") and now.status != self.proposal.status:
+            return ()
         if earlier is None:
             return [ProposalRecorded(replace(now, status="withdrawn"))]
         if now.draft != self.proposal.draft:
             return ()
-        if now.status == "open" and earlier.draft != now.draft:
-            # Votes cast on the voided text must not carry over to the restored one.
-            earlier = replace(earlier, status="pending")
+        if earlier.status == "open" and current.era != before.era and now.status != "open":
+            raise Refusal("game.too_late_to_void")
+        if now.status == "open":
+            # Votes cast on a voided text must not carry over to the restored one.
+            earlier = replace(earlier, status="open" if earlier.draft == now.draft else "pending")
         return [ProposalRecorded(earlier)]
 
 

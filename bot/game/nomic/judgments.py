@@ -28,6 +28,8 @@ class JudgmentRecorded(Event):
 
     def undo(self, before: Nomic, current: Nomic) -> Iterable[Event]:
         earlier = before.judgments.get(self.judgment.number)
+        if current.era != before.era:
+            raise Refusal("game.too_late_to_void")
         return [JudgmentRecorded(earlier) if earlier else JudgmentStruck(self.judgment.number)]
 
 

@@ -26,6 +26,8 @@ class PostRecorded(Event):
         earlier = before.posts.get(name)
         if earlier is None or earlier.holder not in (None, *current.people):
             raise Refusal("game.cannot_void")
+        if current.era != before.era:
+            raise Refusal("game.too_late_to_void")
         return [PostRecorded(earlier)] if current.posts.get(name) == self.post else []
 
 
