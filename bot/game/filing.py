@@ -34,10 +34,10 @@ def on_file(state: Game, player: str, slot: str) -> Item | None:
 
 def is_superseded(minutes: Minutes[G], player: str, slot: str) -> bool:
     entry = minutes.state.file.get(player, {}).get(slot)
-    return entry is not None and entry.at > minutes.request.at
+    return entry is not None and entry.arrival > minutes.request.arrival
 
 
 def file(minutes: Minutes[G], player: str, slot: str, item: Item | None) -> None:
     if is_superseded(minutes, player, slot):
         raise Refusal("game.superseded")
-    minutes.record(Filed(player, slot, Entry(item, minutes.request.at)))
+    minutes.record(Filed(player, slot, Entry(item, *minutes.request.arrival)))

@@ -23,7 +23,11 @@ G = TypeVar("G", bound=Game)
 
 @dataclass(frozen=True)
 class Request:
-    """Who asks, and when. `at` is when the letter arrived; `now`, when reports will go out."""
+    """Who asks, and when. `at` is when the letter arrived; `now`, when reports will go out.
+
+    `sequence` orders letters that arrived at one time. `accepted` marks a held letter that the
+    referee has let in.
+    """
 
     at: datetime
     now: datetime
@@ -33,6 +37,12 @@ class Request:
     past: Callable[[], Iterator[Step]] = lambda: iter(())
     maps: Mapping[str, Callable[[], Board]] = field(default_factory=dict)
     plugins: tuple[Plugin, ...] = ()
+    sequence: int = 0
+    accepted: bool = False
+
+    @property
+    def arrival(self) -> tuple[datetime, int]:
+        return self.at, self.sequence
 
 
 @dataclass(frozen=True)

@@ -136,6 +136,7 @@ class Hold:
     period: int
     items: tuple[int, ...]
     lines: tuple[str, ...]
+    sequence: int = 0
 
     @property
     def for_referee(self) -> bool:
@@ -196,3 +197,8 @@ class Entry:
 
     item: Item | None
     at: datetime
+    sequence: int = 0
+
+    @property
+    def arrival(self) -> tuple[datetime, int]:
+        return self.at, self.sequence

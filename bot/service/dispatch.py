@@ -35,6 +35,8 @@ class Dispatch:
     def follow(self, before: Game, events: list[Event], request: Request) -> None:
         """The events have been applied to `before`, which still holds the secrets they reveal."""
         kinds = {type(event) for event in events}
+        if request.referee and Announced in kinds and PhaseOpened not in kinds:
+            self.refiled.update(_spoilt(before, self.state))
         for event in events:
             match event:
                 case Filed() if request.referee:
@@ -147,6 +149,21 @@ class Dispatch:
         if self.courier.now < state.deadline:
             owing = [name for name in on_call(state) if not submission_of(state, name).is_complete]
             self._prompt(owing, reminder=True)
+
+
+def _spoilt(before: Game, after: Game) -> list[str]:
+    """The players who had a legal order on file that a decree has made illegal."""
+    if not isinstance(before, Dipnomicy) or not isinstance(after, Dipnomicy) or after.over:
+        return []
+    return [
+        name
+        for name in after.players()
+        if name in before.file
+        and any(
+            why and (filed, None) in submission_of(before, name).orders
+            for filed, why in submission_of(after, name).orders
+        )
+    ]
 
 
 def preview(courier: Courier, state: Dipnomicy, request: Request) -> Message:

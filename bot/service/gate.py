@@ -41,7 +41,8 @@ class Case:
     """A letter, with all that is known of where it came from.
 
     `address` is the author's, or the one that the referee named. `forum` is "list" for the game's
-    own list and "elsewhere" for any other. `released` says who has let it out of a hold.
+    own list and "elsewhere" for any other. `sequence` is the journal's length when it arrived,
+    which orders equal times. `released` says who has let it out of a hold.
     """
 
     letter: Letter
@@ -52,6 +53,7 @@ class Case:
     proof: Proof
     forum: Forum
     at: datetime
+    sequence: int
     released: Literal["sender", "referee"] | None = None
     # The period for which it was held.
     period: int | None = None
@@ -112,12 +114,18 @@ def _check_forum(state: Game, case: Case, action: Action, secret: bool) -> None:
         raise Refusal("intake.secret_on_list")
     if case.forum == "elsewhere":
         raise Refusal("intake.wrong_list", kind=state.kind)
-    if state.kind == "nomic" and case.forum == "private" and not isinstance(action, _OUTSIDE_PLAY):
+    private = isinstance(action, _OUTSIDE_PLAY) or _is_ruling(case, action)
+    if state.kind == "nomic" and case.forum == "private" and not private:
         raise Refusal("intake.only_on_list")
 
 
+def _is_ruling(case: Case, action: Action) -> bool:
+    """The Administrator may answer any call for judgment, and that is a command like the rest."""
+    return case.party.referee and isinstance(action, actions.Judge)
+
+
 def _proof_needed(case: Case, action: Action) -> Proof:
-    if _is_referees(action):
+    if _is_referees(action) or _is_ruling(case, action):
         return Proof.STRONG
     if isinstance(action, actions.Forfeit | actions.SetAddress):
         return Proof.VOUCHED
@@ -132,6 +140,10 @@ def _is_stale(state: Game, case: Case, action: Action, secret: bool) -> bool:
     """Whether it arrived in time for a deadline that has been resolved without it."""
     if isinstance(action, (*_OUTSIDE_PLAY, actions.Join, actions.Forfeit)):
         return False
+    if secret and isinstance(state, Dipnomicy) and state.in_review:
+        assert state.deadline is not None
+        if case.at < state.deadline and case.reading.turn in (None, state.turn):
+            return True
     held_too_long = secret and case.period is not None and case.period < state.period
     return held_too_long or (state.closed_at is not None and case.at < state.closed_at)
 

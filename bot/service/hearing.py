@@ -100,6 +100,7 @@ class Hearing:
                 self._check_address(action)
         referee = case.party.referee
         request = sitting.request(case.at, case.address, case.letter.author_name, referee=referee)
+        request = replace(request, sequence=case.sequence, accepted=case.released == "referee")
         minutes = decide(sitting.state, action, request)
         sitting.commit(minutes, case.reference)
         self.changed = True
@@ -130,6 +131,9 @@ class Hearing:
             self.released.append(
                 (holding.reopen(sitting, hold, "referee", action.author), hold.items)
             )
+        elif hold.address:
+            party = credentials.party_at(sitting.game.config, sitting.state, hold.address)
+            sitting.courier.tell(party, "discarded", hold=hold)
         minutes.record(HoldsEnded((hold.reference,)))
         minutes.announce(note("referee.ruled_on_message", accepted=action.accept), urgent=False)
         sitting.commit(minutes)
@@ -172,6 +176,7 @@ class Hearing:
             state.period + for_next,
             tuple(self.held),
             shown,
+            case.sequence,
         )
         self.sitting.record([MailHeld(hold)])
         if hold.for_referee:

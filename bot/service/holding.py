@@ -97,6 +97,7 @@ def reopen(
         Proof.VOUCHED,
         forum,
         hold.arrived_at,
+        hold.sequence,
         by,
         hold.period,
     )

@@ -186,9 +186,8 @@ def _unknown_author(intake: Intake) -> Handled | None:
         return Handled("discarded", "no author to answer")
     game, lines = intake.game, tuple(each.text for each in reading.understood)
     items = tuple(range(len(lines)))
-    hold = Hold(
-        intake.reference, None, "author", intake.item.arrived_at, game.state.period, items, lines
-    )
+    at, period = intake.item.arrived_at, game.state.period
+    hold = Hold(intake.reference, None, "author", at, period, items, lines, game.length)
     sitting = Sitting(intake.office, game, intake.now)
     sitting.record([MailHeld(hold)])
     sitting.courier.tell_referee("held", hold=hold, author=None)
@@ -262,6 +261,7 @@ def _hear(intake: Intake) -> Handled:
         proof,
         intake.forum,
         item.arrived_at,
+        game.length,
     )
     hearing = Hearing(sitting, case)
     if hold := state.holds.get(intake.reference):

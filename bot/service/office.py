@@ -57,6 +57,11 @@ class OpenGame:
     def state(self) -> Game:
         return self._shelf.state(self._connection, self.config.name)
 
+    @property
+    def length(self) -> int:
+        """Of the journal, once `state` has been asked for."""
+        return self._shelf.books[self.name].length
+
     def record(self, event: Event, at: datetime, letter: str | None = None) -> None:
         """Apply the event, and add it to the journal."""
         self._shelf.record(self._connection, self.name, event, at, letter)

@@ -18,7 +18,7 @@ def test_the_real_first_turn_under_the_real_rules(tmp_path):
             if power not in real["no_submission"]:
                 player = table.player(power)
                 table.do(player, "\n".join(orders), trusted=False, reply_to=prompts.one(player))
-        assert "Turkey sent nothing" in table.deadline().one(LIST)
+        assert "Turkey sent no orders" in table.deadline().one(LIST)
         assert sorted(map(str, table.shown["units"])) == sorted(map(str, real["expect_units"]))
         assert [rule["mutable"] for rule in table.shown["rules"]] == [False] * 14 + [True] * 15
 

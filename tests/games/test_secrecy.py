@@ -8,21 +8,15 @@ from tests.games.table import LIST, Table
 PROPOSALS = ["Repeal rule 23.", "Create a rule: { Herons fly. }", "Set support to on."]
 
 
-def end_turn(table):
-    """Everyone sends an order, since the report names those who sent nothing."""
-    table.order(**{unit.power: f"{unit.at} H" for unit in table.view.position.units})
-    table.deadline()
-
-
 def play(folder, authors, voters):
     with Table(folder, "dipnomicy") as table:
         table.start()
         for author, text in zip(authors, PROPOSALS, strict=True):
             table.do(author, f"Proposal: {{ {text} }}")
-        end_turn(table)
+        table.deadline()
         for voter, vote in zip(voters, ["FOR", "FOR", "AGAINST"], strict=True):
             table.do(voter, f"I vote {vote} all.")
-        end_turn(table)
+        table.deadline()
         return [mail.raw for mail in table.sent.to(LIST)], table.view, public_record(table.state)
 
 

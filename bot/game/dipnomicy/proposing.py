@@ -128,7 +128,8 @@ def veto(minutes: Minutes[Dipnomicy], action: actions.Veto) -> None:
     slots = _slots(minutes.state, player)
     if not slots:
         raise Refusal("dipnomicy.nothing_to_veto", name=player)
-    minutes.record(*(Filed(player, slot, Entry(None, minutes.request.at)) for slot in slots))
+    struck = Entry(None, *minutes.request.arrival)
+    minutes.record(*(Filed(player, slot, struck) for slot in slots))
     minutes.announce(note("referee.vetoed_in_secret"), urgent=False)
 
 

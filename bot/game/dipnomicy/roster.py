@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bot.game import actions
 from bot.game.board.centres import starting_position
 from bot.game.board.names import find_power
-from bot.game.dipnomicy.schedule import open_phase
+from bot.game.dipnomicy.schedule import open_phase, under_way
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.terrain import BoardChanged, PositionChanged
 from bot.game.draws import dealt, standing_draw
@@ -44,8 +44,9 @@ def join(minutes: Minutes[Dipnomicy], action: actions.Join) -> None:
 
 def forfeit(minutes: Minutes[Dipnomicy], action: actions.Forfeit) -> None:
     name = sender(minutes).name
-    countries = dismiss(minutes, name)
-    left = note("dipnomicy.abandoned", countries=list(countries))
+    countries = minutes.state.countries(name)
+    dismiss(minutes, name)
+    left = note("dipnomicy.abandoned", countries=countries)
     minutes.announce(note("game.forfeited", name=name), details=[left] if countries else [])
 
 
@@ -86,6 +87,7 @@ def holder_named(state: Dipnomicy, written: str) -> str:
 
 def replace_player(minutes: Minutes[Dipnomicy], action: actions.ReplacePlayer) -> None:
     state = minutes.state
+    under_way(state)
     waiting = _waiting(state)
     joining = same_name(action.joining, waiting) if action.joining else next(iter(waiting), None)
     if joining is None and (person := state.person_at((action.joining or "").lower())):
@@ -107,6 +109,8 @@ def replace_player(minutes: Minutes[Dipnomicy], action: actions.ReplacePlayer) -
                 raise Refusal("dipnomicy.name_the_country", country=state.abandoned[0][0]) from None
             raise
         countries = dismiss(minutes, leaving)
+    if all(power in state.eliminated for power in countries):
+        raise Refusal("dipnomicy.nothing_to_play", countries=list(countries))
     minutes.announce(
         note("referee.replaced", leaving=leaving), details=[_seat(minutes, joining, countries)]
     )

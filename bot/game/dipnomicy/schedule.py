@@ -134,6 +134,8 @@ def pause(minutes: Minutes[Dipnomicy], action: actions.StopClock) -> None:
     deadline = under_way(minutes.state)
     if minutes.state.paused_at:
         raise Refusal("referee.already_stopped")
+    if minutes.state.in_review:
+        raise Refusal("dipnomicy.waits_for_review")
     minutes.record(DeadlineMoved(deadline, minutes.request.at))
     minutes.announce(note("referee.paused"))
 

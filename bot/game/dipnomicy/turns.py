@@ -16,7 +16,7 @@ from bot.game.board.centres import adjustments, capture
 from bot.game.board.pieces import Phase, territory_of
 from bot.game.dipnomicy import proposing, roster, schedule
 from bot.game.dipnomicy.state import Dipnomicy, Report
-from bot.game.dipnomicy.submissions import cited, on_call, silent
+from bot.game.dipnomicy.submissions import cited, on_call, silent, without_orders
 from bot.game.dipnomicy.terrain import PositionChanged
 from bot.game.minutes import Minutes
 from bot.game.notes import Note, Refusal, note
@@ -125,8 +125,9 @@ def resolve(minutes: Minutes[Dipnomicy]) -> None:
     if following is None and not minutes.state.over:
         decided = _end_turn(minutes, before)
         published = () if minutes.state.over else proposing.publish(minutes, before)
-    absent = silent(before)
     if before.setting("absentees") == "remove" and before.phase == "movement":
+        playing = () if minutes.state.over else minutes.state.players()
+        absent = [name for name in silent(before) if name in playing]
         remarks += [remark for name in absent for remark in roster.replace_absentee(minutes, name)]
     after = minutes.state
     report = Report(
@@ -144,7 +145,7 @@ def resolve(minutes: Minutes[Dipnomicy]) -> None:
         moved=judged.position,
         after=after.position,
         holders=before.holders_of,
-        silent=tuple(sorted(power for name in absent for power in before.countries(name))),
+        silent=without_orders(before),
         remarks=tuple(remarks),
         decided=tuple(decided),
         published=published,
@@ -225,7 +226,7 @@ def _check_victory(minutes: Minutes[Dipnomicy]) -> None:
         state.setting("elimination")
         and state.eliminated
         and len(state.players()) == 1
-        and not state.abandoned
+        and all(power in state.eliminated for group in state.abandoned for power in group)
     ):
         declare_win(minutes, state.players(), note("dipnomicy.won_by_survival"))
 

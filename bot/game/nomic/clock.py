@@ -200,13 +200,11 @@ def set_clock(minutes: Minutes[Nomic], action: SetClock) -> None:
     if state.voting and (nweek, nday) > (old.nweek, state.last_voting_day):
         _close_voting(minutes)
     state = minutes.state
+    if state.over:
+        return
     if nweek != old.nweek and not state.voting:
         open_nweek(minutes, clock)
     else:
         minutes.record(ClockChanged(clock))
-    if (
-        not state.voting
-        and not state.over
-        and state.number("voting_starts") <= nday <= state.last_voting_day
-    ):
+    if not state.voting and state.number("voting_starts") <= nday <= state.last_voting_day:
         _open_voting(minutes)

@@ -95,7 +95,7 @@ class Nomic(Game):
     def candidates(self, post: str) -> tuple[str, ...]:
         """Those whose Candidature stands, earliest first."""
         stood = [
-            (entry.at, player)
+            (entry.arrival, player)
             for player in self.players()
             for entry in self.file.get(player, {}).values()
             if entry.item == Candidature(post)
