@@ -20,8 +20,23 @@ _DEFAULT_VENV = Path(__file__).resolve().parents[2] / ".venv-mailman"
 _IDLE_RUNNERS = ("archive", "bounces", "command", "digest", "nntp", "rest", "retry", "task")
 _BUSY_RUNNERS = ("in", "pipeline", "out", "virgin")
 
-# Mailman and its libraries ask for this machine's full name, which can mean asking the DNS.
-_NO_LOOK_UPS = 'import socket\nsocket.getfqdn = lambda name="": "lists.example.org"\n'
+# Run first by each of Mailman's processes. Asking for this machine's full name can reach the DNS.
+_LOOPBACK_ONLY = f"""
+import socket, sys
+
+def refuse_other_hosts(event, arguments):
+    if event in ("socket.connect", "socket.sendto") and isinstance(arguments[1], tuple):
+        host = arguments[1][0]
+    elif event in ("socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr"):
+        host = arguments[0]
+    else:
+        return
+    if host != "{HOST}":
+        raise RuntimeError(event + " to " + repr(host) + ": this test stays on loopback")
+
+sys.addaudithook(refuse_other_hosts)
+socket.getfqdn = lambda name="": "lists.example.org"
+"""
 
 # Every setting that decides what is held keeps its default.
 _CREATE_LISTS = """
@@ -63,7 +78,7 @@ class Mailman:
             "MAILMAN_CONFIG_FILE": str(folder / "mailman.cfg"),
             "PYTHONPATH": str(folder),
         }
-        (folder / "sitecustomize.py").write_text(_NO_LOOK_UPS)
+        (folder / "sitecustomize.py").write_text(_LOOPBACK_ONLY)
         self._write_config(smtp_port)
 
     def create_lists(self, lists):
