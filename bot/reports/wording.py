@@ -1,6 +1,7 @@
 """The Jinja environment, and notes put into words."""
 
 import textwrap
+from collections.abc import Callable, MutableMapping
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -69,11 +70,17 @@ def _notation(order: Any) -> str:
     return notation(order)
 
 
+class _Environment(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Ours never change, and Jinja's own ChainMap is slow to copy for every message."""
+        return {**self.globals, **(d or {})}
+
+
 class Wording:
     """The templates, with any that the operator overrides in a folder of their own."""
 
     def __init__(self, overrides: Path | None = None) -> None:
-        self.environment = jinja2.Environment(
+        self.environment = _Environment(
             loader=jinja2.FileSystemLoader([overrides, TEMPLATES] if overrides else TEMPLATES),
             autoescape=jinja2.select_autoescape(["html", "svg", "xml"]),
             undefined=jinja2.StrictUndefined,
@@ -82,6 +89,7 @@ class Wording:
             auto_reload=False,
             bytecode_cache=template_cache(),
         )
+        self._macros: dict[str, Callable[..., str]] = {}
         self.environment.globals.update(note=Note)
         self.environment.filters.update(
             say=self.say,
@@ -99,9 +107,11 @@ class Wording:
 
     def say(self, note: Note) -> str:
         """One unwrapped paragraph."""
-        area, name = note.code.split(".")
-        macro = getattr(self.environment.get_template(f"notes/{area}.txt").module, name)
-        return " ".join(macro(**note.facts).split())
+        if note.code not in self._macros:
+            area, name = note.code.split(".")
+            module = self.environment.get_template(f"notes/{area}.txt").module
+            self._macros[note.code] = getattr(module, name)
+        return " ".join(self._macros[note.code](**note.facts).split())
 
 
 @cache

@@ -5,10 +5,11 @@ Each action is decided by itself, so one bad line does not spoil the others.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from bot.game import actions
 from bot.game.dipnomicy.state import Dipnomicy
-from bot.game.dipnomicy.submissions import submission_of
+from bot.game.dipnomicy.submissions import Submission, submission_of
 from bot.game.dipnomicy.turns import close_if_all_ready
 from bot.game.games import decide, minutes_for
 from bot.game.notes import Note, Refusal, note
@@ -183,6 +184,13 @@ class Hearing:
             self.sitting.courier.tell_referee("held", hold=hold, author=case.party.name)
         return hold
 
+    @cached_property
+    def _file(self) -> Submission:
+        """The sender's, once all of the letter's actions have been taken."""
+        state, name = self.sitting.state, self.case.party.name
+        assert isinstance(state, Dipnomicy) and name
+        return submission_of(state, name)
+
     def _send_receipt(self, hold: Hold | None) -> None:
         state, case, courier = self.sitting.state, self.case, self.sitting.courier
         # After a change of address, the party of before the change is the one to tell.
@@ -200,7 +208,7 @@ class Hearing:
             and not state.over
             and party.name in state.players()
         ):
-            file = submission_of(state, party.name) if case.proof >= Proof.TOKEN else None
+            file = self._file if case.proof >= Proof.TOKEN else None
         message = courier.write(
             "receipt",
             subject=case.letter.subject,
@@ -210,6 +218,7 @@ class Hearing:
             code=code,
             file=file,
             turn=state.turn if isinstance(state, Dipnomicy) else None,
+            turn_in_doubt=bool(hold and hold.reason == "which_turn"),
             held_for_next=bool(hold and hold.period > state.period),
             disownable=self.changed and not party.referee,
             released=case.released,
@@ -227,7 +236,7 @@ class Hearing:
 
     def _copy_to_referee(self) -> None:
         state, case = self.sitting.state, self.case
-        assert isinstance(state, Dipnomicy) and case.party.name
+        assert isinstance(state, Dipnomicy)
         self.sitting.courier.tell_referee(
             "submission",
             purpose="receipt",
@@ -235,5 +244,5 @@ class Hearing:
             at=case.at,
             turn=state.turn,
             lines=self.secrets,
-            file=submission_of(state, case.party.name),
+            file=self._file,
         )

@@ -1,8 +1,10 @@
 """The state of a game of Dipnomicy."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from functools import cache
+from typing import Literal
 
 from bot.game.board.map import Board
 from bot.game.board.mechanics import Mechanics
@@ -10,6 +12,10 @@ from bot.game.board.pieces import Outcome, Phase, Position
 from bot.game.notes import Note
 from bot.game.records import Proposal, Win
 from bot.game.state import Game
+
+_SWITCHES = tuple(each.name for each in fields(Mechanics))
+# Every order asks for the mechanics several times, and they seldom change.
+_mechanics: Callable[..., Mechanics] = cache(Mechanics)
 
 
 @dataclass(frozen=True)
@@ -72,8 +78,7 @@ class Dipnomicy(Game):
 
     @property
     def mechanics(self) -> Mechanics:
-        switches: dict[str, Any] = {f.name: self.setting(f.name) for f in fields(Mechanics)}
-        return Mechanics(**switches)
+        return _mechanics(*map(self.setting, _SWITCHES))
 
     def countries(self, player: str) -> list[str]:
         held = self.holders_of.items()
