@@ -2,12 +2,14 @@
 
 import contextlib
 import sqlite3
+import time
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.mime.text import MIMEText
+from itertools import islice
 
 from tests.benchmarks.club import KINDS, Club
-from tests.benchmarks.rows import Row, timed
+from tests.benchmarks.rows import Row
 from tests.games.table import BOT
 
 
@@ -32,15 +34,27 @@ def _addressed(answer, letter):
     return answer.as_bytes()
 
 
-def bare_loop(path, raws, answer):
+class BareLoop:
     """As durable as the bot's own database, and no more."""
-    with contextlib.closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA journal_mode = WAL")
-        database.execute("PRAGMA synchronous = FULL")
-        database.execute("CREATE TABLE IF NOT EXISTS mail (letter BLOB, reply BLOB)")
-        for raw in raws:
-            database.execute("INSERT INTO mail VALUES (?, ?)", (raw, answer(raw)))
-            database.commit()
+
+    def __init__(self, path, raws, answer):
+        self.seconds, self.done = 0.0, 0
+        self._raws, self._answer = iter(raws), answer
+        self._database = sqlite3.connect(path)
+        self._database.execute("PRAGMA journal_mode = WAL")
+        self._database.execute("PRAGMA synchronous = FULL")
+        self._database.execute("CREATE TABLE mail (letter BLOB, reply BLOB)")
+
+    def advance(self, count):
+        started = time.perf_counter()
+        for raw in islice(self._raws, count):
+            self._database.execute("INSERT INTO mail VALUES (?, ?)", (raw, self._answer(raw)))
+            self._database.commit()
+            self.done += 1
+        self.seconds += time.perf_counter() - started
+
+    def close(self):
+        self._database.close()
 
 
 def measure(folder, quick):
@@ -48,14 +62,7 @@ def measure(folder, quick):
     for kind in KINDS:
         with Club(folder / kind, [kind]) as club:
             club.reach_voting(proposals=12)
-            raws = club.letters(club.games, count)
-            club.counts.clear()
-            # Half before and half after, in case the machine's speed drifts.
-            seconds = timed(bare_loop, club.folder / "bare.db", raws[::2], reply)
-            ours = count / timed(club.deliver, raws)
-            bare = count / (seconds + timed(bare_loop, club.folder / "bare.db", raws[1::2], reply))
-            legacy = count / timed(bare_loop, club.folder / "legacy.db", raws, legacy_reply)
-            club.empty_outbox()
+            ours, bare, legacy = (count / seconds for seconds in _race(club, count))
         yield Row(
             f"a backlog of {count:,} messages, {kind.title()}",
             f"{ours:,.0f} a second ({ours / bare:.2f} times)",
@@ -64,3 +71,23 @@ def measure(folder, quick):
             ours >= bare / 2,
             club.counts,
         )
+
+
+def _race(club, count):
+    """The loops catch up between the engine's rounds, so a busy machine slows all three alike."""
+    raws = club.letters(club.games, count)
+    with (
+        contextlib.closing(BareLoop(club.folder / "bare.db", raws, reply)) as bare,
+        contextlib.closing(BareLoop(club.folder / "legacy.db", raws, legacy_reply)) as legacy,
+    ):
+
+        def catch_up(handled):
+            bare.advance(handled)
+            legacy.advance(handled)
+
+        started = time.perf_counter()
+        club.counts = club.engine.deliver(raws, club.now, progress=catch_up).outcomes
+        ours = time.perf_counter() - started - bare.seconds - legacy.seconds
+    assert bare.done == legacy.done == count
+    club.empty_outbox()
+    return ours, bare.seconds, legacy.seconds
