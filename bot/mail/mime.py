@@ -25,7 +25,8 @@ _MAIL_FIELDS = frozenset(
     ["from", "to", "subject", "message-id", "received", "content-type", "mime-version"]
 )
 _NOT_BASE64 = re.compile(rb"[^A-Za-z0-9+/=]+")
-_BASE64_LINES = re.compile(rb"(?:[ \t]*+[A-Za-z0-9+/=]*+[ \t]*+(?:\n|\Z))*+")
+# Not (?:...)*+, which in early releases of Python 3.11 keeps the part of a line that it failed on.
+_BASE64_LINES = re.compile(rb"(?>(?:[ \t]*+[A-Za-z0-9+/=]*+[ \t]*+(?:\n|\Z))*)")
 _SOFT_BREAK = re.compile(rb"=[ \t]+\n")
 ATTACHED_MAIL = ("message/rfc822", "message/global")
 

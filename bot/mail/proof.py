@@ -19,7 +19,7 @@ MAX_SIGNATURES = 8
 DNS_TIMEOUT = 5
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|\\.|[^"();\\]+|.')
-_PAIR = re.compile(r'(?<![\w./\-])([\w./\-]++)\s*+=\s*+((?:"(?:[^"\\]|\\.)*+"|[^\s"])++)')
+_PAIR = re.compile(r'(?<![\w./\-])([\w./\-]++)\s*+=\s*+((?>(?:"(?:[^"\\]|\\.)*+"|[^\s"])+))')
 _IDENTITY = {
     "dkim": ("header.d", "header.i"),
     "spf": ("smtp.mailfrom",),
