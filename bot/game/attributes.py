@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.game.actions import Transfer
 from bot.game.effects import AttributeEffect, DefineAttribute, RemoveAttribute, SetAttribute
 from bot.game.minutes import G, Minutes
-from bot.game.names import near_names
+from bot.game.names import near_names, same_name
 from bot.game.notes import Note, Refusal, note
 from bot.game.people import find_player
 from bot.game.records import Win
@@ -104,6 +104,19 @@ def find_attribute(state: Game, written: str) -> DefineAttribute:
     raise Refusal("law.unknown_attribute", name=written, near=near_names(name, defined))
 
 
+def _find_holder(state: Game, terms: DefineAttribute, written: str) -> str:
+    """Where players have countries, either name stands for the other."""
+    holders = state.holders(terms.held_by)
+    if not same_name(written, holders):
+        for player in state.players():
+            if same_name(written, [player, *state.countries(player)]):
+                purses = _purses(state, terms, player)
+                if len(purses) > 1:
+                    raise Refusal("law.which_holder", name=terms.attribute, countries=purses)
+                return purses[0]
+    return find_player(written, holders)
+
+
 def _clamped(terms: DefineAttribute, amount: int) -> int:
     amount = amount if terms.minimum is None else max(amount, terms.minimum)
     return amount if terms.maximum is None else min(amount, terms.maximum)
@@ -182,7 +195,7 @@ def _define(minutes: Minutes[G], effect: DefineAttribute, rule: str | None) -> N
 
 def _set(minutes: Minutes[G], terms: DefineAttribute, effect: SetAttribute) -> Note:
     everyone = minutes.state.holders(terms.held_by)
-    holder = find_player(effect.holder, everyone) if effect.holder else None
+    holder = _find_holder(minutes.state, terms, effect.holder) if effect.holder else None
     amounts = dict.fromkeys([holder] if holder else everyone, effect.amount)
     if effect.relative:
         pay(minutes, terms, amounts)
@@ -207,7 +220,7 @@ def transfer(minutes: Minutes[G], action: Transfer) -> None:
     if action.source is None and len(purses) != 1:
         raise Refusal("law.which_purse", name=name, countries=purses)
     source = find_player(action.source, purses) if action.source else purses[0]
-    target = find_player(action.to, state.holders(terms.held_by))
+    target = _find_holder(state, terms, action.to)
     if action.amount <= 0 or target == source:
         raise Refusal("law.empty_transfer")
     amounts = {

@@ -109,7 +109,7 @@ def show_rehearsal(minutes: Minutes[G], changes: Sequence[Change], rider: str) -
     if rider:
         minutes.say(note("law.rider", text=rider))
     minutes.say(
-        *(note("law.needs_a_person", text=c.text) for c in changes if isinstance(c, Freeform))
+        *(note("law.left_to_referee", text=c.text) for c in changes if isinstance(c, Freeform))
     )
 
 

@@ -21,7 +21,8 @@ class Joined(Event):
 
     def undo(self, before: Game, current: Game) -> Iterable[Event]:
         name = self.person.name
-        if name in current.people and current.period != before.period:
+        settled_in = current.period != before.period or current.has_a_part(name)
+        if name in current.people and settled_in:
             raise Refusal("game.too_late_to_void")
         return [Left(name)] if name in current.people else []
 

@@ -71,6 +71,10 @@ class Game:
     def countries(self, player: str) -> list[str]:
         return []
 
+    def has_a_part(self, player: str) -> bool:
+        """A country or a Post, which someone else would have to take over."""
+        return bool(self.countries(player))
+
     def person_at(self, address: str | None) -> Person | None:
         return next((p for p in self.people.values() if address in p.addresses), None)
 

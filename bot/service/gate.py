@@ -9,6 +9,7 @@ from bot.game.actions import Action
 from bot.game.dipnomicy.state import GRACE, Dipnomicy
 from bot.game.effects import RemoveUnit
 from bot.game.extension import NewOrder
+from bot.game.nomic.state import Nomic
 from bot.game.notes import Refusal
 from bot.game.records import HoldReason
 from bot.game.state import Game
@@ -34,6 +35,9 @@ _SUBMISSIONS = (
     actions.AgreeToDraw,
 )
 _OUTSIDE_PLAY = (actions.Query, actions.AboutIdentity, actions.Command)
+
+# A newcomer who joins privately has to confirm it.
+_OPEN_TO_STRANGERS = (actions.Join, actions.Query, actions.Confirm)
 
 
 @dataclass(frozen=True)
@@ -80,7 +84,7 @@ def reasons_to_hold(state: Game, case: Case, action: Action) -> list[HoldReason]
     if case.released == "referee":
         return []
     reasons: list[HoldReason] = []
-    needed = _proof_needed(case, action)
+    needed = _proof_needed(state, case, action)
     if case.proof < needed:
         reasons.append("grave" if needed is Proof.VOUCHED else "proof")
     if _is_stale(state, case, action, secret):
@@ -99,7 +103,7 @@ def reasons_to_hold(state: Game, case: Case, action: Action) -> list[HoldReason]
 def _check_standing(state: Game, case: Case, action: Action) -> None:
     if _is_referees(action) and not case.party.referee:
         raise Refusal("game.referee_only", kind=state.kind)
-    if not case.party.known and not isinstance(action, actions.Join | actions.Query):
+    if not case.party.known and not isinstance(action, _OPEN_TO_STRANGERS):
         raise Refusal("game.not_a_player", address=case.address, kind=state.kind)
 
 
@@ -114,18 +118,21 @@ def _check_forum(state: Game, case: Case, action: Action, secret: bool) -> None:
         raise Refusal("intake.secret_on_list")
     if case.forum == "elsewhere":
         raise Refusal("intake.wrong_list", kind=state.kind)
-    private = isinstance(action, _OUTSIDE_PLAY) or _is_ruling(case, action)
+    private = isinstance(action, _OUTSIDE_PLAY) or _is_ruling(state, case, action)
     if state.kind == "nomic" and case.forum == "private" and not private:
         raise Refusal("intake.only_on_list")
 
 
-def _is_ruling(case: Case, action: Action) -> bool:
-    """The Administrator may answer any call for judgment, and that is a command like the rest."""
-    return case.party.referee and isinstance(action, actions.Judge)
+def _is_ruling(state: Game, case: Case, action: Action) -> bool:
+    """The Administrator may answer any call for judgment. To answer another's is a command."""
+    if not (case.party.referee and isinstance(action, actions.Judge) and isinstance(state, Nomic)):
+        return False
+    called = state.judgments.get(action.number or state.judgments_called)
+    return not (called and called.judge and called.judge == case.party.name)
 
 
-def _proof_needed(case: Case, action: Action) -> Proof:
-    if _is_referees(action) or _is_ruling(case, action):
+def _proof_needed(state: Game, case: Case, action: Action) -> Proof:
+    if _is_referees(action) or _is_ruling(state, case, action):
         return Proof.STRONG
     if isinstance(action, actions.Forfeit | actions.SetAddress):
         return Proof.VOUCHED

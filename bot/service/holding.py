@@ -54,6 +54,15 @@ def confirmed(state: Game, case: Case, code: str | None) -> Hold:
     return found[0]
 
 
+def answered_hold(state: Game, letter: Letter) -> Hold | None:
+    """The sender's held letter whose notice this answers, if it still waits for them."""
+    for reference in REFERENCE.findall("".join(letter.references[:1])):
+        hold = state.holds.get(reference.upper())
+        if hold and hold.address == letter.author and not hold.for_referee:
+            return hold
+    return None
+
+
 def named(state: Game, reference: str) -> Hold:
     hold = state.holds.get(reference.upper())
     if hold is None:

@@ -20,7 +20,7 @@ from bot.service import credentials, routing
 from bot.service.alerts import tell_referee, turn_away
 from bot.service.gate import Case
 from bot.service.hearing import Hearing
-from bot.service.holding import is_mailable
+from bot.service.holding import answered_hold, is_mailable
 from bot.service.office import Arrival, Handled, Office, OpenGame
 from bot.service.proving import Proof, keys_in, weigh
 from bot.service.routing import Forum
@@ -173,6 +173,8 @@ def _conversation(intake: Intake) -> Handled | None:
         return _reject(intake, refusal.note)
     if intake.reading.understood or intake.reading.unclear:
         return None
+    if intake.forum == "private" and (hold := answered_hold(intake.game.state, intake.letter)):
+        return _reject(intake, note("intake.still_held", reference=hold.reference))
     if intake.forum == "private" and intake.letter.unread:
         return _reject(intake, note("intake.only_attachments", names=list(intake.letter.unread)))
     return Handled("discarded", "conversation")

@@ -19,8 +19,10 @@ def reveals_author(state: Dipnomicy, letter: Letter, party: Party, draft: Draft)
         return False
     text = f"{draft.title or ''}\n{draft.text}"
     names = {party.name, letter.author_name, *state.people[party.name].addresses} - {""}
+    first_names = {name.split()[0] for name in names if name.strip()}
     return (
         any(_mentions(text, name) for name in names)
+        or any(_is_signed(draft.text, n) for n in (*first_names, *state.countries(party.name)))
         or bool(_SIGNATURE.search(draft.text))
         or _holds_submission(state, party.name, draft.text)
     )
@@ -30,6 +32,12 @@ def _mentions(text: str, name: str) -> bool:
     word = r"\s+".join(map(re.escape, name.split()))
     # A name as short as "A" is a word of any sentence, and counts only on a line of its own.
     pattern = rf"(?<!\w){word}(?!\w)" if len(name) > 2 else rf"^\W*{word}\W*$"
+    return bool(re.search(pattern, text, re.IGNORECASE | re.MULTILINE))
+
+
+def _is_signed(text: str, name: str) -> bool:
+    """Alone on a line, or closing one such as "Regards, France"."""
+    pattern = rf"^(?:[\w ]{{1,20}},)?[^\w\n]*{re.escape(name)}[^\w\n]*$"
     return bool(re.search(pattern, text, re.IGNORECASE | re.MULTILINE))
 
 

@@ -1,6 +1,9 @@
 """Where two features meet."""
 
-from tests.games.table import LIST, REFEREE
+from datetime import timedelta
+from itertools import pairwise
+
+from tests.games.table import LIST, REFEREE, Table
 
 
 def test_confirmed_mail_never_overwrites_later_mail_of_the_same_second(dip):
@@ -102,3 +105,74 @@ def test_no_nweek_opens_after_setting_the_clock_has_ended_the_game(nomic):
     nomic.do("Moth", "I vote FOR proposal 1.")
     sent = nomic.rule("Set the clock to nweek 2, nday 1.")
     assert "The game is over" in sent.one(LIST, "Results") and not sent.to(LIST, "opens")
+
+
+def test_a_newcomer_joins_privately_by_confirming(dip):
+    held = dip.mail("Zinnia", "I join as Zinnia.", trusted=False).receipt("Zinnia")
+    assert dip.view.waiting == () and "for turn" not in held
+    dip.mail("Zinnia", "confirm", reply_to=held, trusted=False)
+    assert dip.view.waiting == ("Zinnia",)
+
+
+def test_an_answer_that_does_not_confirm_is_told_so(dip):
+    france = dip.player("France")
+    held = dip.mail(france, "A Par - Bur", trusted=False).receipt(france)
+    assert "still held" in dip.mail(france, "Of course.", reply_to=held, trusted=False).one(france)
+    dip.mail(france, "confirm", reply_to=held, trusted=False)
+    assert not dip.mail(france, "Thanks.", reply_to=held, trusted=False)
+
+
+def test_an_administrator_who_is_the_oracle_judges_like_any_player(nomic):
+    nomic.post(REFEREE, "I join as Wren.")
+    nomic.rule("Set the holder of Oracle to Wren.")
+    nomic.do("Moth", 'I call for judgment: "Lamps are players."')
+    nomic.post(REFEREE, "I answer Judgment 1 TRUE.")
+    assert nomic.state.judgments[1].answer.upper() == "TRUE"
+
+
+def test_review_outlasts_a_rollback(dip):
+    dip.rule("Review reports before publishing.\nRoll back to turn 1.")
+    assert not dip.deadline().to(LIST)
+    assert "can go back only" in dip.mail(REFEREE, "Roll back to turn 5.").receipt(REFEREE)
+
+
+def test_every_nday_has_its_length_though_that_is_no_whole_number_of_days(nomic):
+    nomic.rule("Set nday_length to 36 hours.")
+    ends = []
+    for _ in range(4):
+        nomic.now = nomic.state.clock.ends
+        nomic.wait(seconds=0)
+        ends.append(nomic.state.clock.ends)
+    assert {later - earlier for earlier, later in pairwise(ends)} == {timedelta(hours=36)}
+
+
+def test_a_player_and_their_country_stand_for_each_other(tmp_path):
+    with Table(tmp_path, "dipnomicy") as table:
+        table.start(4)
+        table.rule("Define the attribute gold for countries, default 5.")
+        table.rule("Define the attribute fame for players, default 5.")
+        england, italy = table.player("England"), table.player("Italy")
+        table.order(England="I give 1 fame to Italy.")
+        table.order(Italy=f"I give 2 gold from Italy to {england}.")
+        assert (table.view.balances["fame"][italy], table.view.balances["gold"]["England"]) == (
+            6,
+            7,
+        )
+        assert "Italy or Russia" in table.mail(england, f"I give 1 gold to {italy}.").one(england)
+
+
+def test_awkward_names_can_be_ranked_under_a_wrapped_line_of_the_ballot(nomic):
+    names = ["李明", "Ann and Bob", "Wolfgang Amadeus Theophilus Mozart", "O'Brien", "Moth II"]
+    for number, name in enumerate(names):
+        nomic.do(f"p{number}", f"I join as {name}.\nI stand for Oracle.")
+    ballot = nomic.deadline().one(LIST)
+    above, hashes, below = ballot.quoted().partition("> Hashes")
+    nomic.do("Moth", f"{above}\n{', '.join(names)}\n\n{hashes}{below}", reply_to=ballot)
+    assert nomic.view.elections[0].votes == {"Moth": tuple(names)}
+
+
+def test_a_proposal_signed_with_a_first_name_is_queried(dip):
+    dip.do("zinnia", "I join as Zinnia Elegans.")
+    dip.rule("Replace France with Zinnia Elegans.")
+    text = "Proposal: {\nCreate a rule: {\nBe kind.\n\nCheers,\nZinnia\n}\n}"
+    assert "seems to hold your name" in dip.mail("zinnia", text).receipt("zinnia")

@@ -43,7 +43,8 @@ def test_nothing_public_or_logged_shows_an_order_before_its_turn_resolves(dip, c
 
 
 @pytest.mark.parametrize(
-    "slip", ["Thanks, {name}", "Write to {address} about it.", "A Par - Bur", "P1: FOR"]
+    "slip",
+    ["Thanks, {name}", "Write to {address} about it.", "A Par - Bur", "P1: FOR", "Yours, France"],
 )
 def test_a_proposal_that_would_give_its_author_away_is_queried(dip, slip):
     name = dip.player("France")

@@ -79,3 +79,16 @@ def test_a_counted_vote_cannot_be_disowned_while_the_nweek_runs_on(nomic):
     nomic.deadline()
     sent = nomic.mail("Moth", "disown", reply_to=receipt)
     assert "has moved on" in sent.receipt("Moth") and not sent.to(LIST)
+
+
+def test_joining_cannot_be_disowned_once_seated(dip):
+    receipt = dip.do("Zinnia", "I join as Zinnia.").receipt("Zinnia")
+    dip.rule("Replace France with Zinnia.")
+    assert "has moved on" in disown(dip, "Zinnia", receipt)
+    assert dip.view.players["Zinnia"] == ["France"]
+
+
+def test_joining_cannot_be_disowned_by_the_holder_of_a_post(nomic):
+    receipt = nomic.do("Wren", "I join as Wren.").receipt("Wren")
+    nomic.rule("Set the holder of Oracle to Wren.")
+    assert "has moved on" in disown(nomic, "Wren", receipt)

@@ -1,6 +1,6 @@
 """Rolling the game back, and undoing that. Each is one more event: nothing is deleted."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 from bot.game import actions
 from bot.game.board.pieces import Phase, Position
@@ -50,6 +50,9 @@ def _restore(minutes: Minutes[Dipnomicy], earlier: Game) -> None:
         if name in minutes.state.people
         and minutes.state.people[name].seat == earlier.people[name].seat
     }
+    # The referee who asked to see each report would not expect the next to go out unseen.
+    if minutes.state.setting("review"):
+        parts["law"] = replace(earlier.law, settings=earlier.law.settings | {"review": True})
     stage = Stage(**parts)
     minutes.record(RolledBack(stage), DrawSpent())
     if not stage.over:
@@ -71,7 +74,7 @@ def roll_back(minutes: Minutes[Dipnomicy], action: actions.RollBack) -> None:
                 _restore(minutes, earlier)
                 minutes.announce(note("referee.rolled_back", turn=action.turn))
                 return
-    raise Refusal("dipnomicy.not_this_turn", turn=state.turn, phase=state.phase)
+    raise Refusal("dipnomicy.no_such_turn", turn=state.turn)
 
 
 def undo_roll_back(minutes: Minutes[Dipnomicy], action: actions.UndoRollBack) -> None:

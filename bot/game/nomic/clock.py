@@ -22,6 +22,7 @@ from bot.game.rulebook.settings import duration
 from bot.game.state import Event, Game, changed
 
 _EPOCH = datetime(2000, 1, 1, tzinfo=UTC)
+_DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def _nday(state: Nomic) -> timedelta:
 def end_of_nday(state: Nomic, moment: datetime) -> datetime:
     """The end of an nday that is under way, or begins, at this moment."""
     length = _nday(state)
-    step = min(length, timedelta(days=1))
+    step = length if length % _DAY else _DAY
     start = moment - (moment - _EPOCH - timedelta(hours=state.number("nday_hour"))) % step
     return start + length
 

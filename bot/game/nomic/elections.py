@@ -46,21 +46,34 @@ def stand_down(minutes: Minutes[Nomic], action: StandDown) -> None:
     minutes.say(note("nomic.stood_down", post=post.name))
 
 
+def _rejoined(written: tuple[str, ...], players: list[str]) -> list[str]:
+    """A list of names is cut at "and", even where one player is "Ann and Bob"."""
+    names: list[str] = []
+    for name in written:
+        whole = names and same_name(f"{names[-1]} and {name}", players)
+        if whole and not (same_name(names[-1], players) and same_name(name, players)):
+            names[-1] = whole
+        else:
+            names.append(name)
+    return names
+
+
 def rank(minutes: Minutes[Nomic], action: Rank) -> None:
     state, player = minutes.state, minutes.player()
     if not state.elections:
         raise Refusal("nomic.no_election", post=action.post)
+    names = _rejoined(action.ranking, state.players())
     fitting = [
         post
         for post in (state.elections if action.post is None else ())
-        if all(same_name(name, state.candidates(post)) for name in action.ranking)
+        if all(same_name(name, state.candidates(post)) for name in names)
     ]
     post = meant_post(state, action.post, fitting or list(state.elections), "rank").name
     if post not in state.elections:
         raise Refusal("nomic.no_election", post=post)
     candidates = state.candidates(post)
     ranking: list[str] = []
-    for written in action.ranking:
+    for written in names:
         name = same_name(written, candidates)
         if name is None:
             raise Refusal(

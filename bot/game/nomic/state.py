@@ -102,6 +102,9 @@ class Nomic(Game):
         ]
         return tuple(player for _, player in sorted(stood, key=lambda pair: pair[0]))
 
+    def has_a_part(self, player: str) -> bool:
+        return any(post.holder == player for post in self.posts.values())
+
     def nday_name(self, nday: int) -> str:
         names = str(self.setting("nday_names")).split(", ")
         return names[nday - 1] if nday <= len(names) else ""
