@@ -38,7 +38,26 @@ def wrap(text: str, indent: str = "", hang: str | None = None) -> str:
 
 def fence(text: str, indent: str = "") -> str:
     """Mark a player's text with a bar, which the reader never takes for the sender's own words."""
-    return wrap(text, indent + "| ")
+    return wrap(_rejoined(text, WIDTH - len(indent) - 2), indent + "| ")
+
+
+def _rejoined(text: str, width: int) -> str:
+    """Undo hard wraps that are too wide, or each line would leave a word or two on the next."""
+    runs: list[list[str]] = []
+    spills = False
+    for line in str(text).split("\n"):
+        if spills and _continues(runs[-1][-1], line):
+            runs[-1].append(line.strip())
+        else:
+            runs.append([line.rstrip()])
+            spills = len(line) > width
+    return "\n".join(map(" ".join, runs))
+
+
+def _continues(previous: str, line: str) -> bool:
+    start = line.lstrip()[:1]
+    mid_sentence = start.islower() or (start.isalpha() and previous[-1:] not in ".:!?")
+    return len(previous) > WIDTH // 2 and mid_sentence and not line.isupper()
 
 
 def brief(text: str | None, width: int) -> str:

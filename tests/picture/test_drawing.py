@@ -13,7 +13,7 @@ from bot.game.board.adjudication import adjudicate
 from bot.game.board.map import Territory
 from bot.game.board.mechanics import CLASSIC
 from bot.game.board.pieces import Outcome, Position, Unit
-from bot.reports.picture.drawing import draw_png, draw_svg, power_colours
+from bot.reports.picture.drawing import draw_png, draw_svg
 from bot.reports.picture.layout import lay_out
 from bot.reports.picture.powers import liveries
 from bot.reports.wording import Wording
@@ -162,10 +162,10 @@ def test_powers_differ_by_letter_and_by_colour():
     assert [each.letter for each in found][:5] == ["A", "Al", "Ab", "Ap", "1"]
 
 
-def test_charts_get_the_colours_of_the_map():
-    svg, colours = draw_svg(STANDARD, opening()), power_colours(STANDARD)
+def test_units_wear_their_countrys_colour():
+    svg, colours = draw_svg(STANDARD, opening()), liveries(STANDARD.powers)
     for unit, drawn in zip(STANDARD.starting_units, on_map(svg, "unit"), strict=True):
-        assert drawn.find(SVG + "use").get("fill") == colours[unit.power]
+        assert drawn.find(SVG + "use").get("fill") == colours[unit.power].colour
 
 
 def test_an_operator_can_override_the_legend(tmp_path):

@@ -15,10 +15,6 @@ from bot.reports.wording import Wording
 from bot.reports.wording import wording as default_wording
 
 
-def power_colours(board: Board) -> dict[str, str]:
-    return {power: livery.colour for power, livery in liveries(board.powers).items()}
-
-
 def draw_svg(
     board: Board,
     position: Position,
