@@ -99,8 +99,11 @@ class Hearing:
                 action = actions.VoidMessage(holding.reference_named(sitting, action.message))
             case actions.SetAddress():
                 self._check_address(action)
-        referee = case.party.referee
-        request = sitting.request(case.at, case.address, case.letter.author_name, referee=referee)
+        referee, at = case.party.referee, case.at
+        if case.released and isinstance(action, actions.ResolveTurn):
+            # The turn closes now, so that mail already on its way is asked about.
+            at = max(at, sitting.now)
+        request = sitting.request(at, case.address, case.letter.author_name, referee=referee)
         request = replace(request, sequence=case.sequence, accepted=case.released == "referee")
         minutes = decide(sitting.state, action, request)
         sitting.commit(minutes, case.reference)

@@ -176,3 +176,11 @@ def test_a_proposal_signed_with_a_first_name_is_queried(dip):
     dip.rule("Replace France with Zinnia Elegans.")
     text = "Proposal: {\nCreate a rule: {\nBe kind.\n\nCheers,\nZinnia\n}\n}"
     assert "seems to hold your name" in dip.mail("zinnia", text).receipt("zinnia")
+
+
+def test_a_turn_resolved_by_a_slow_confirm_still_has_its_hour_of_doubt(dip):
+    held = dip.mail(REFEREE, "Resolve turn 1.", trusted=False).receipt(REFEREE)
+    dip.wait(days=1)
+    dip.mail(REFEREE, "confirm", reply_to=held, trusted=False)
+    france = dip.player("France")
+    assert "names no turn" in dip.mail(france, "A Par - Bur").receipt(france)

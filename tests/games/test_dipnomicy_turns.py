@@ -166,3 +166,21 @@ def test_the_turn_resolves_early_when_all_are_ready(dip):
     assert dip.shown["turn"] == 1
     assert dip.do(last, "ready").one(LIST, "move report")
     assert dip.view.deadline >= dip.now + timedelta(days=7)
+
+
+def test_the_reminder_asks_only_for_what_is_missing_or_illegal(dip):
+    dip.order(France="A Par - Bur\nA Mar - Mun\nF Bre H\nProposal: { Repeal rule 23. }")
+    france = dip.player("France")
+    reminder = dip.wait(days=6, hours=1).one(france)
+    assert "Still missing: legal orders for Mar." in reminder and "A Par - Bur" in reminder
+    dip.do(france, f"A Mar - Spa\n\n{reminder.quoted()}", reply_to=reminder, trusted=False)
+    dip.do(france, f"F Bre - Mao\n\n{reminder.quoted()}", reply_to=reminder, trusted=False)
+    assert not dip.mail(france, f"Thanks.\n\n{reminder.quoted()}", reply_to=reminder)
+
+
+def test_a_report_in_the_middle_of_a_turn_says_when_votes_are_counted(dip):
+    dip.rule("Set builds to home.\nRemove the unit in Par.")
+    report = dip.deadline().one(LIST)
+    assert "Votes are counted" in report and report.text.count("by decree") == 1
+    report = dip.deadline().one(LIST)
+    assert "builds are resolved" in report and "Votes are counted" not in report

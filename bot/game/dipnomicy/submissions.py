@@ -35,8 +35,15 @@ class Submission:
     agrees_to_draw: bool
 
     @property
+    def misordered(self) -> list[str]:
+        """Where an order is illegal. An illegal adjustment simply leaves one still due."""
+        illegal = (filed.order for filed, why in self.orders if why)
+        return [each.at for each in illegal if each.kind not in ("build", "disband", "waive")]
+
+    @property
     def is_complete(self) -> bool:
-        return not (self.unordered or self.unused_builds or self.unvoted or self.needs_proposal)
+        orders_due = self.unordered or self.misordered or self.unused_builds
+        return not (orders_due or self.unvoted or self.needs_proposal)
 
 
 def submitter(minutes: Minutes[Dipnomicy]) -> str:
