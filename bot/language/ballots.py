@@ -12,9 +12,12 @@ from bot.language.grammar import grammar
 from bot.language.source import Source
 from bot.language.tokens import Passage
 from bot.language.values import proposal_number
+from bot.language.vocabulary import cues
 from bot.mail.letter import Line
 
 _PROPOSAL = re.compile(r"(?:proposal |prop |p)#?(\d{1,9}(?:/\d{1,4})?) ?(?::|-|\(|\"|$)", re.I)
+# With no "Proposal": "1101/0: Lamps", "7. Lamps", or a row of a table, "5101* D 2 Quill Lamps".
+_LISTED = re.compile(r"#?(\d{1,6}(?:/\d{1,4})?)[a-z]?[*:.)&~^]?(?: -+)? (?=[^\W\da-z]|[\"_(])")
 _ELECTION = re.compile(r"election for (?:the )?([^:]{1,80}?)(?: \([\d.]+\))?:(.*)", re.I)
 _MENTION = re.compile(r"\b(?:proposal |prop |p)#?(\d{1,9})\b", re.I)
 
@@ -36,6 +39,11 @@ class Ballot:
     # The quote is of someone's vote, or of talk that names one proposal.
     voted: bool = False
     mentioned: str | None = None
+    # The item has a number but not the word "Proposal"; `faint`, one that any list might have.
+    loose: bool = False
+    faint: bool = False
+    # The quote ends in a question, which "Yes" or "No" may be answering.
+    asks: bool = False
 
 
 def is_fenced(text: str) -> bool:
@@ -50,7 +58,7 @@ def read_ballot(lines: Sequence[Line]) -> Ballot:
     ballot = Ballot()
     mentioned: set[str] = set()
     after_fence = in_item = False
-    item_line = ""
+    item_line = last = ""
     for line in lines:
         text = " ".join(line.text.split()).strip("*")
         if not text or line.role != "quoted":
@@ -59,7 +67,12 @@ def read_ballot(lines: Sequence[Line]) -> Ballot:
         if after_fence or is_fenced(text):
             after_fence, in_item = True, False
             continue
-        if item := ballot_line(text):
+        item = ballot_line(text)
+        if item and item.loose and ballot.items and not ballot.loose:
+            item = None
+        if item:
+            if ballot.loose and not item.loose:
+                ballot, in_item = Ballot(), False
             ballot = replace(item, items=ballot.items + 1, crowded=in_item, direct=line.depth <= 1)
             in_item, item_line = True, text
         elif in_item and ballot.post and (len(item_line) > 45 or item_line[-1] in ",:"):
@@ -70,9 +83,10 @@ def read_ballot(lines: Sequence[Line]) -> Ballot:
             ballot = replace(ballot, direct=False, voted=ballot.items > 0 and _is_vote(text))
         if item and ballot.proposal and _is_vote(text):
             ballot = replace(ballot, voted=True)
-    if not ballot.items and len(mentioned) == 1:
+        last = text
+    if (not ballot.items or ballot.faint) and len(mentioned) == 1:
         return Ballot(mentioned=proposal_number(mentioned.pop()))
-    return ballot
+    return replace(ballot, asks=last.endswith("?"))
 
 
 def ballot_line(text: str) -> Ballot | None:
@@ -80,6 +94,8 @@ def ballot_line(text: str) -> Ballot | None:
         return Ballot(proposal=proposal_number(found[1]))
     if found := _ELECTION.match(text):
         return Ballot(post=found[1], candidates=_candidates(found[2]))
+    if (found := _LISTED.match(text)) and text.split()[1].lower() not in cues("MONTH"):
+        return Ballot(proposal=proposal_number(found[1]), loose=True, faint=len(found[1]) < 3)
     return None
 
 

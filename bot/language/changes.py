@@ -45,7 +45,7 @@ def scope_of(match: Match, outer: Scope) -> Scope | None:
         if label[0] in _RULES
     )
     part = None if rules else outer.part
-    units = match.all("UNIT")
+    units = match.all("UNIT", "UNITS")
     if len(units) > 1 or len(match.all("SECTION")) > 1 or len(match.all("ORDINAL")) > 1:
         return None
     section = title(match["SECTION"]).strip("= ") or None

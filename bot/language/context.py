@@ -1,9 +1,9 @@
 """What the reader knows when it meets a statement, and what it can make of one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from bot.game.actions import Action, Kind
+from bot.game.actions import Action, Kind, Propose, Rank, Withdraw
 from bot.game.notes import Note
 from bot.language.ballots import Ballot, read_ballot
 from bot.mail.letter import Line
@@ -13,7 +13,8 @@ from bot.mail.letter import Line
 class Context:
     """`answering` holds until the first words after a quote have been read.
 
-    `voting` says that the subject or a heading has announced votes.
+    `voting` says that the subject or a heading has announced votes, and `reporting` that the
+    subject has announced a count of them. `pasted` says that the ballot line had no quote marks.
     """
 
     kind: Kind
@@ -27,15 +28,34 @@ class Context:
     withdrawn: str | None = None
     drafting: bool = False
     voting: bool = False
+    reporting: bool = False
+    pasted: bool = False
     keep_answering: bool = False
     answering: bool = False
     has_spoken: bool = False
+    has_proposed: bool = False
+    has_withdrawn: bool = False
+    # Nothing has been done since the last quote.
+    unanswered: bool = False
+    # The letter opens a thread.
+    fresh: bool = False
     more_quotes: bool = False
     quote: Sequence[Line] = ()
     _ballot: Ballot | None = field(default=None, repr=False)
 
     def meet_quote(self, lines: Sequence[Line]) -> None:
         self.quote, self._ballot, self.answering = lines, None, True
+        self.pasted, self.unanswered = False, True
+
+    def meet_actions(self, actions: Sequence[Action]) -> None:
+        self.unanswered = self.unanswered and not actions
+        self.voting |= any(isinstance(action, Rank) for action in actions)
+        self.has_proposed |= any(isinstance(action, Propose) for action in actions)
+        self.has_withdrawn |= any(isinstance(action, Withdraw) for action in actions)
+
+    def meet_pasted(self, ballot: Ballot) -> None:
+        self._ballot = replace(ballot, items=1, direct=True)
+        self.pasted = self.answering = self.keep_answering = True
 
     @property
     def ballot(self) -> Ballot:

@@ -85,7 +85,9 @@ class DraftReader:
             elif token.kind == "title":
                 heads.title = heads.title or title(self.passage.source.phrase(*token.inner))
                 at += 1
-            elif (past := note_heading(self.passage, at, heads)) > at:
+            elif (past := note_heading(self.passage, at, heads)) > at or (
+                past := self._rest_of_opener(at)
+            ) > at:
                 at = past
             elif not heads.title and (past := self._bare_title(at)) > at:
                 heads.title = title(self.passage.phrase(at, past).strip("={}#")) or None
@@ -94,6 +96,18 @@ class DraftReader:
                 at += 1
             else:
                 break
+        return at
+
+    def _rest_of_opener(self, at: int) -> int:
+        """Past the "and pay its fee:" or "with AI 2:" that finishes an opener."""
+        tokens, token = self.tokens, self.tokens[at]
+        if token.opens or tokens[at - 1].word == ":" or token.text not in ("and", "with", "which"):
+            return at
+        for index in range(at, token.stop):
+            if tokens[index].word in cues("CONDITION") or tokens[index].word in cues("LATER"):
+                break
+            if tokens[index].word == ":" or tokens[index].kind == "block":
+                return index
         return at
 
     def _bare_title(self, at: int) -> int:
@@ -232,12 +246,14 @@ class DraftReader:
             if token.opens:
                 lead = [word.word for word in tokens[max(first, at - 8) : at]]
                 shows = lead[-1:] == [":"] and any(word in cues("SHOWING") for word in lead)
+                shows = shows or (token.gap == Gap.LINE and self._follows_showing(at))
                 example = shows or (example and token.gap == Gap.LINE and token.word == "-")
             elif (
                 token.gap != Gap.WRAP
                 or token.text.islower()
                 or tokens[at - 1].word in cues("DANGLING")
                 or tokens[at - 1].word in (":", ",")
+                or self._follows_showing(at)
             ):
                 continue
             if at > first and is_sign_off(passage, at):
@@ -245,6 +261,15 @@ class DraftReader:
             if not example and self.interrupts(at):
                 return at
         return len(tokens)
+
+    def _follows_showing(self, at: int) -> bool:
+        """Whether this is within the example of "It is written A Par S Bur"."""
+        for token in reversed(self.tokens[max(0, at - 6) : at]):
+            if token.word in (".", "!", "?"):
+                break
+            if token.word in cues("SHOWING") - {"like"}:
+                return True
+        return False
 
     def _unbraced(self, first: int, end: int, heads: Contents, as_rule: bool) -> Body:
         passage, tokens = self.passage, self.tokens
@@ -264,7 +289,7 @@ class DraftReader:
             contents = read_contents(passage, first, end, strict=False)
             only_effects = all(isinstance(change, Effect) for change in contents.recognised)
             if self.kind == "dipnomicy" and only_effects:
-                contents = read_contents(passage, first, end, strict=True)
+                contents = read_contents(passage, first, self._before_talk(first, end), strict=True)
         text = passage.excerpt(first, self._before_talk(first, end))
         if not contents.changes and self.kind == "dipnomicy":
             contents.changes.append(Freeform(text))
@@ -277,6 +302,10 @@ class DraftReader:
                 sentence = self.tokens[at:end]
                 if any(token.kind in ("block", "quoted") for token in sentence):
                     break
+                signed = len(sentence) <= 3 and all(token.text.istitle() for token in sentence)
+                if signed and self.tokens[at - 1].word in (".", "!", "?"):
+                    end = at
+                    continue
                 personal = cues("CHATTY") | cues("PERSONAL")
                 if not any(token.word in personal for token in sentence):
                     break

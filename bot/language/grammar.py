@@ -14,7 +14,7 @@ from typing import Any
 import lark
 from lark.parsers.lalr_analysis import Shift
 
-from bot.language.slots import SLOTS, Slot, may_end
+from bot.language.slots import SLOTS, Slot, may_end, past_own_name
 from bot.language.tables import grammar_text, is_pattern, load, phrases
 from bot.language.tokens import ENCLOSED, Gap, Passage, Token
 from bot.language.vocabulary import cues
@@ -139,6 +139,8 @@ class Grammar:
                 continue
             if at < limit and self._skippable(tokens, at, limit, labels):
                 todo.append((at + 1, stack, labels))
+            if labels and labels[-1][0] == "_I" and (past := past_own_name(tokens, at, limit)):
+                todo.append((past, stack, labels))
             for name, stop in reversed(self._labellings(tokens, at, limit, stack[-1])):
                 if name in _HANDOVERS and not _only_marks(tokens[labels[-1][2] : at]):
                     continue

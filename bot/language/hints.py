@@ -6,7 +6,7 @@ from bot.game.notes import Note, note
 from bot.language.grammar import Match, grammar
 from bot.language.instructions import instruction_at
 from bot.language.tokens import Passage
-from bot.language.vocabulary import slip_of
+from bot.language.vocabulary import cues, slip_of
 
 _NOTES: dict[str, Callable[[], Note]] = {
     "vote": lambda: note("reading.vote"),
@@ -42,9 +42,11 @@ def hint_at(passage: Passage, at: int, limit: int) -> Note | None:
 
 
 def _is_convincing(match: Match) -> bool:
+    tokens = match.passage.tokens
+    if any(word in cues("UNREAL") for words in match.all("SOME") for word in words.lower().split()):
+        return False
     if not match.has("SHOUT"):
         return True
-    tokens = match.passage.tokens
     if tokens[match.first].word in ("i", "i'll", "i'm"):
         return match["SHOUT"] != "for" or match.shape != "vote" or match.has("ID")
     # In "Proposal 61/2: FOR the win (Moth)" it starts a title.

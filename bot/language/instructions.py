@@ -9,7 +9,7 @@ from itertools import pairwise
 from bot.game.actions import Change
 from bot.game.effects import SetSetting
 from bot.game.notes import Refusal
-from bot.game.rulebook.changes import Freeform
+from bot.game.rulebook.changes import Freeform, ReplaceText
 from bot.language import changes, effects
 from bot.language.changes import NOWHERE, Scope
 from bot.language.grammar import Match, grammar
@@ -18,6 +18,8 @@ from bot.language.mood import Mood, Tone, is_sign_off, mood_after, tone
 from bot.language.tokens import BARRIERS, Gap, Passage
 from bot.language.values import references, rule_number, title
 from bot.language.vocabulary import cues
+
+_LONGEST_PASSAGE = 600
 
 
 @dataclass
@@ -103,6 +105,8 @@ def _ends_cleanly(match: Match, limit: int) -> bool:
 def _rule_change(match: Match, end: int, outer: Scope, depth: int) -> Instruction | None:
     passage, stop = match.passage, match.stop
     text = changes.text_of(match)
+    if match.shape in ("replace_prose", "with_prose"):
+        return _replace_prose(match, end, outer) if depth >= 0 else None
     if match.has("PROSE") or (match.has("INLINE") and match.shape == "create"):
         if depth < 0:
             return Instruction([], stop, outer)
@@ -121,6 +125,24 @@ def _rule_change(match: Match, end: int, outer: Scope, depth: int) -> Instructio
     found: list[Change] = [*changes.rule_changes(match, scope, text)]
     carried = outer if scope.rules == outer.rules else Scope(scope.rules)
     return Instruction(found, stop, carried) if found else None
+
+
+def _replace_prose(match: Match, end: int, outer: Scope) -> Instruction | None:
+    """ "Replace this text:", a passage, "with:" and another passage."""
+    passage, scope = match.passage, changes.scope_of(match, outer)
+    if match.shape != "replace_prose" or scope is None or not scope.rules:
+        return None
+    for at in range(match.stop + 1, min(end, match.stop + _LONGEST_PASSAGE)):
+        if passage.tokens[at].word not in ("with", "by") or not passage.starts_line(at):
+            continue
+        for link in grammar("changes", "effects").matches(passage, at, passage.tokens[at].stop):
+            if link.shape == "with_prose" and (stop := _prose_end(passage, link.stop, end)):
+                old, new = passage.excerpt(match.stop, at), passage.excerpt(link.stop, stop)
+                found: list[Change] = [
+                    ReplaceText(rule, old, new, part=scope.part) for rule in scope.rules
+                ]
+                return Instruction(found, stop, Scope(scope.rules)) if new else None
+    return None
 
 
 def _several_rules(match: Match, end: int) -> Instruction:
@@ -148,8 +170,11 @@ def _scoped(match: Match, end: int, scope: Scope, depth: int) -> Instruction | N
         at += 1
     if at >= end or depth > 3:
         return None
+    if depth < 0 and not passage.tokens[at].word.isalpha():
+        return Instruction([], at, scope)
     if depth < 0:
-        return Instruction([], at, scope) if not passage.tokens[at].word.isalpha() else None
+        word = passage.tokens[at].word
+        return Instruction([], at, scope) if word in cues("IMPERATIVE") else None
     if passage.tokens[at].kind != "block":
         return instruction_at(passage, at, end, scope, depth=depth + 1)
     inside = passage.inside(passage.tokens[at])
@@ -216,7 +241,8 @@ def looks_like_title(passage: Passage, first: int, stop: int) -> bool:
     if not tokens or len(tokens) > 12 or tokens[-1].word in (".", ","):
         return False
     if len(tokens) == 1 and tokens[0].kind == "quoted":
-        return len(tokens[0].text) < 80
+        text = tokens[0].text
+        return len(text) < 80 and not (text[-2] == "." and len(text.split()) > 5)
     if tokens[0].word in cues("CHATTY") or any(token.kind == "block" for token in tokens):
         return False
     return not any(token.text in cues("LAWLIKE") for token in tokens)

@@ -23,6 +23,7 @@ _BUILDERS: dict[str, Builder] = {
     **commands.BUILDERS,
     "vote": votes.vote,
     "vote_line": votes.vote_line,
+    "vote_column": votes.vote_column,
     "vote_here": votes.vote_here,
     "answer": votes.answer,
     "rank": rankings.rank,
@@ -224,7 +225,10 @@ class Interpreter:
         body = self.drafts.read(at)
         if body.draft is None or not body.instructs:
             return None
-        if self.context.kind == "dipnomicy":
+        context = self.context
+        # A titled block needs no opener if it is how a thread opens, or follows another proposal.
+        expected = context.has_proposed or (context.fresh and at == 0)
+        if context.kind == "dipnomicy" or (expected and body.marked and body.draft.title):
             return Meaning(body.stop, [Propose(body.draft)])
         return Meaning(body.stop, problem=note("reading.bare_change"))
 

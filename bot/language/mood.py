@@ -1,12 +1,19 @@
 """Whether the sender means it, judged by the words around a statement."""
 
-from enum import Enum, auto
+from dataclasses import dataclass
+from enum import Enum, IntEnum, auto
+from itertools import pairwise
 
+from bot.game.actions import Query
+from bot.language.context import Meaning
+from bot.language.grammar import Match
 from bot.language.tokens import Gap, Passage, Token
 from bot.language.vocabulary import cues
 
 
-class Mood(Enum):
+class Mood(IntEnum):
+    """From the most meant to the least."""
+
     PLAIN = auto()
     CONDITIONAL = auto()
     # Perhaps meant, but wrapped in words that could change its sense.
@@ -23,20 +30,72 @@ class Tone(Enum):
     LAW = auto()
 
 
+@dataclass(frozen=True)
+class Lead:
+    """What a line such as "For example:" makes of the tokens below it, as far as `stop`.
+
+    A list may run on past that, so bare lines stay in doubt until the sender speaks again.
+    """
+
+    mood: Mood = Mood.PLAIN
+    stop: int = 0
+
+    def mood_at(self, at: int, *, bare: bool = True) -> Mood:
+        if at < self.stop:
+            return self.mood
+        return Mood.DOUBTFUL if bare and self.mood is Mood.MENTIONED else Mood.PLAIN
+
+
+_BARE = frozenset({"vote_line", "vote_column", "answer", "rank", "rank_heading"})
 _CLAUSE_MARKS = frozenset(",;:-(")
 _ALWAYS_CONDITIONS = frozenset({"if", "iff", "unless", "provided", "assuming", "otherwise"})
+
+
+def _opens_with(words: list[str], name: str) -> bool:
+    return any(" ".join(words[:length]) in cues(name) for length in range(1, 5))
 
 
 def _has_condition(words: list[str]) -> bool:
     for index, word in enumerate(words):
         before = words[index - 1] if index else ","
         if word in cues("CONDITION") and before not in ("even", "as"):
+            if _opens_with(words[index + 1 :], "POLITE"):
+                continue
             opens = before in _CLAUSE_MARKS or before in cues("JOINT")
             if opens or word in _ALWAYS_CONDITIONS:
                 return True
         elif f"{before} {word}" in cues("CONDITION_PAIR"):
             return True
     return False
+
+
+def mood_of(match: Match, meaning: Meaning, clause: int, lead: Lead) -> Mood:
+    """Of a statement in the clause that starts at `clause`."""
+    passage, tokens = match.passage, match.passage.tokens
+    start, limit = match.first, tokens[match.first].stop
+    while tokens[start].word in cues("FILLER") and start + 1 < match.stop:
+        start += 1
+    hereby = any(token.word == "hereby" for token in tokens[start : match.stop])
+    before = mood_before(passage, clause, start) if clause < match.first else Mood.PLAIN
+    if before is Mood.DOUBTFUL and not any(t.word in cues("LATER") for t in tokens[clause:start]):
+        # A block or a "hereby" shows that it is meant, and so does a line to itself.
+        formal = hereby or any(token.kind == "block" for token in tokens[start : meaning.stop])
+        alone = passage.starts_line(match.first) and passage.starts_line(meaning.stop)
+        if formal or (alone and not match.first_person):
+            before = Mood.PLAIN
+        elif not match.first_person:
+            before = Mood.MENTIONED
+    after = Mood.PLAIN
+    asks = any(isinstance(action, Query) for action in meaning.actions)
+    if meaning.stop <= limit and not asks and not match.has("INLINE", "PROSE"):
+        after = mood_after(passage, meaning.stop, limit)
+    bare = match.shape in _BARE and not match.first_person
+    above = lead.mood_at(match.first, bare=bare)
+    if above is Mood.DOUBTFUL and hereby:
+        above = Mood.PLAIN
+    mood = max(above, before, after)
+    conditional = Mood.CONDITIONAL in (before, after) and mood is not Mood.MENTIONED
+    return Mood.CONDITIONAL if conditional else mood
 
 
 def mood_before(passage: Passage, first: int, start: int) -> Mood:
@@ -61,7 +120,15 @@ def mood_before(passage: Passage, first: int, start: int) -> Mood:
     if words[-1] == ":" and len(words) == 2 and words[0] not in cues("HEADING"):
         # "Quill: I forfeit" is a line of a log.
         return Mood.DOUBTFUL
-    if not clause or words[-1] in ("and", "so", "but", "then") or tokens[start].gap >= Gap.LINE:
+    if words[-1] == "and" and (words[0] in cues("IMPERATIVE") or _opens_with(words, "THREAT")):
+        return Mood.DOUBTFUL
+    if (
+        not clause
+        or words[-1] in ("and", "so", "but", "then", "to")
+        or tokens[start].gap >= Gap.LINE
+    ):
+        return Mood.PLAIN
+    if clause[-1] == "that" and any(word in cues("CEREMONY") for word in clause[-4:]):
         return Mood.PLAIN
     if clause[-1] in cues("SUBORDINATING"):
         return Mood.MENTIONED
@@ -93,7 +160,7 @@ def mood_after(passage: Passage, stop: int, limit: int) -> Mood:
         return Mood.MENTIONED
     # A remark with a subject of its own keeps its "if" to itself.
     own = next((i for i, word in enumerate(rest) if word in cues("PRONOUN")), len(rest))
-    if _has_condition(rest[: own + 1]):
+    if _has_condition(rest[: own + 1]) and _has_condition(rest):
         return Mood.CONDITIONAL
     if words[:1] in (["or"], ["except"]) or words == ["not"] or "behalf" in words:
         return Mood.DOUBTFUL
@@ -115,6 +182,7 @@ def _afterthought(sentence: list[Token]) -> Mood:
 def mood_of_lead(passage: Passage, first: int, stop: int) -> Mood:
     """What a sentence such as "For example:" or "If 60 passes:" makes of the lines below it."""
     words = [token.word for token in passage.tokens[first:stop]]
+    pairs = list(pairwise(words))
     if words[-1] == ":":
         if any(word in cues("DRAFT") for word in words):
             return Mood.DOUBTFUL
@@ -123,12 +191,52 @@ def mood_of_lead(passage: Passage, first: int, stop: int) -> Mood:
             return Mood.MENTIONED
         if _has_condition(words):
             return Mood.CONDITIONAL
+        if any(_is_owner(one) and two in ("vote", "votes", "ballot") for one, two in pairs):
+            return Mood.DOUBTFUL
         changed = "change" in words or "new" in words
         if not changed and any(w in cues("INTENDING") or w in cues("LATER") for w in words):
             return Mood.DOUBTFUL
     elif words[0] in _ALWAYS_CONDITIONS and words[-1].isalnum() and "," not in words:
         return Mood.CONDITIONAL
-    return Mood.PLAIN
+    opening = [word for word in words[:6] if word.isalpha() or "'" in word]
+    opening = [word for word in opening if word not in cues("FILLER")]
+    imagined = "how" in words and {("would", "work"), ("could", "work")} & set(pairs)
+    return Mood.DOUBTFUL if imagined or _opens_with(opening, "SCENARIO") else Mood.PLAIN
+
+
+def lead_of(passage: Passage, first: int, stop: int) -> Lead | None:
+    """The same, with its reach: the next paragraph after a colon, and otherwise its own."""
+    tokens = passage.tokens
+    if stop >= len(tokens):
+        return None
+    if (mood := mood_of_lead(passage, first, stop)) is not Mood.PLAIN:
+        closed = tokens[stop - 1].word in (".", "?", "!")
+        return Lead(mood, passage.next_gap(stop - closed, Gap.PARAGRAPH, most=2000))
+    words = {token.word for token in tokens[first:stop]}
+    own = words & {"votes", "vote", "orders", "moves", "ranking", "rankings"}
+    if words & cues("LISTING") and words & cues("POINTER") and not own:
+        return Lead(Mood.MENTIONED, stop)
+    return None
+
+
+def disclaims(passage: Passage, first: int, stop: int) -> bool:
+    """ "This is not a proposal" and "Just a proto" make a draft of what follows."""
+    words = [token.word for token in passage.tokens[first:stop] if token.kind == "word"]
+    for at, word in enumerate(words):
+        before = words[max(0, at - 3) : at]
+        if word in ("proto", "draft", "protoproposal", "proto-proposal") and (
+            not before or "a" in before
+        ):
+            return True
+        if word in ("proposal", "submission") and "a" in before and {"not", "isn't"} & {*before}:
+            return True
+    return False
+
+
+def _is_owner(word: str) -> bool:
+    """ "Moth's", but not "here's" or "this nweek's"."""
+    mine = word in cues("POINTING") or word.endswith(("week's", "turn's", "today's"))
+    return word in ("his", "her", "their", "eir", "your") or (word.endswith("'s") and not mine)
 
 
 def tone(passage: Passage, first: int, stop: int) -> Tone:
@@ -149,6 +257,17 @@ def tone(passage: Passage, first: int, stop: int) -> Tone:
     return Tone.LAW if lawlike or opening in cues("LEGISLATING") else Tone.NEUTRAL
 
 
+def _is_name_block(passage: Passage, at: int) -> bool:
+    """A name, and perhaps a country or an office, with nothing of the sender's after it."""
+    for index, token in enumerate(passage.tokens[at : at + 12]):
+        if token.kind in ("quote", "key", "address"):
+            return index > 0
+        capital = token.kind == "word" and token.text.istitle() and len(token.text) > 1
+        if not (capital or (index and token.word in ("of", "the", "(", ")", ","))):
+            return False
+    return at < len(passage.tokens) <= at + 12
+
+
 def is_sign_off(passage: Passage, at: int) -> bool:
     """ "Cheers,", "-Moth", "P.S." or a name that closes the text."""
     tokens = passage.tokens
@@ -161,8 +280,13 @@ def is_sign_off(passage: Passage, at: int) -> bool:
         return False
     if words[0].word == "ps" or [word.word for word in words[:2]] == ["p", "s"]:
         return True
-    if words[0].word in cues("FAREWELL") and len(words) <= 6:
+    wishes = words[0].word == "have" and words[1:2] and words[1].word in ("a", "fun")
+    if (wishes or words[0].word in cues("FAREWELL")) and len(words) <= 6:
         return not any(word.word in cues("LAWLIKE") for word in words)
+    if tokens[at].opens and at and tokens[at - 1].word in (".", "!", "?"):
+        greets = line[-1].word == "," and len(words) <= 5
+        if _is_name_block(passage, stop if greets else at):
+            return True
     last = stop == len(tokens) or tokens[stop].kind in ("quote", "key", "address")
     if len(words) > 3 or not passage.starts_line(at) or words[0].word in cues("IMPERATIVE"):
         return False

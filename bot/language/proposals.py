@@ -38,7 +38,8 @@ def propose(match: Match, context: Context, drafts: DraftReader) -> Meaning | No
         return None
     body = _body(match, words, name, drafts)
     titled = {word for label in match.labels for word in match.text(label).lower().split()}
-    if any(word in cues("DRAFT") and word not in titled for word in words):
+    drafted = context.drafting and not match.first_person and (body.marked or body.instructs)
+    if drafted or any(word in cues("DRAFT") and word not in titled for word in words):
         return Meaning(max(body.stop, match.stop), problem=note("reading.draft"))
     if weak and not (body.marked or body.instructs or (match.has("INLINE") and words[0] == "my")):
         return None
@@ -51,14 +52,21 @@ def propose(match: Match, context: Context, drafts: DraftReader) -> Meaning | No
     if not _is_meant(body, match, context, announced or name is not None):
         return Meaning(tokens[match.first].stop, problem=note("reading.no_text"))
     again = context.withdrawn if "it" in words else None
-    draft = replace(body.draft, title=body.draft.title or context.subject_title or again)
-    return Meaning(body.stop, [Propose(draft)])
+    name = body.draft.title or _title_above(match) or context.subject_title or again
+    return Meaning(body.stop, [Propose(replace(body.draft, title=name))])
+
+
+def _title_above(match: Match) -> str | None:
+    passage, at = match.passage, match.first - 1
+    if at < 0 or passage.tokens[at].kind != "title" or not passage.starts_line(at):
+        return None
+    return title(passage.source.phrase(*passage.tokens[at].inner))
 
 
 def _may_open(match: Match, words: list[str], weak: bool) -> bool:
     passage, at = match.passage, match.said
     if match.has("INLINE"):
-        if words[-1] in ("to", "that"):
+        if words[-1] in ("to", "that") and words[0] not in ("for", "as"):
             return not weak or words[0] == "my" or passage.starts_line(match.first)
         # "I propose a toast" and "I propose that we attack" are conversation.
         if at >= passage.tokens[match.first].stop:
@@ -127,6 +135,9 @@ def revise(match: Match, context: Context, drafts: DraftReader) -> Meaning | Non
         return Meaning(body.stop, problem=body.problem)
     given = body.marked or ":" in _after(match)
     if body.draft and ((given or body.instructs) if plain else (body.marked and body.instructs)):
+        if context.has_withdrawn and not named and "it" in words:
+            draft = replace(body.draft, title=body.draft.title or context.withdrawn)
+            return Meaning(body.stop, [Propose(draft)])
         proposal = named[0] if named else context.thread_title or context.thread_number
         return Meaning(body.stop, [Revise(proposal, body.draft)])
     return Meaning(match.stop, problem=note("reading.revise")) if plain else None

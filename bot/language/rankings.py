@@ -94,7 +94,12 @@ def heading(match: Match, context: Context) -> Meaning | None:
     bare = match.has("COLON") or match.passage.tokens[match.first].word in ("for", "as", "to")
     if post and bare and not (context.voting or _is_office(post, context)):
         return None
-    return listed_below(match.passage, match.stop, context, post, announced=True)
+    found = listed_below(match.passage, match.stop, context, post, announced=True)
+    # "Oracle: Moth" more often says who holds the Post.
+    unsure = match.has("COLON") and not (context.voting or context.ballot.post)
+    if found and unsure and found.stop <= match.passage.tokens[match.first].stop:
+        return Meaning(found.stop, problem=note("reading.ranking"))
+    return found
 
 
 def listed_below(
@@ -143,6 +148,13 @@ def listed_below(
     return Meaning(at, [Rank(post or context.ballot.post, _in_order(places, names))])
 
 
+def _speaks_of_voting(passage: Passage, at: int, context: Context) -> bool:
+    """A greeting is all that may otherwise come before "Quill > Moth"."""
+    above = passage.phrase(max(0, at - 60), at)
+    said = f"{context.subject} {above}".lower()
+    return len(above.split()) <= 3 or any(stem in said for stem in ("vot", "rank", "elect", "pref"))
+
+
 def answer(passage: Passage, at: int, context: Context) -> Meaning | None:
     """Names under an election on the ballot, or joined by ">" with no election named."""
     tokens = passage.tokens
@@ -157,6 +169,9 @@ def answer(passage: Passage, at: int, context: Context) -> Meaning | None:
     if found and context.ballot.post and not context.ballot.direct:
         signed = found.stop == at + 1
         return None if signed else Meaning(found.stop, problem=note("reading.ranking"))
+    electing = context.voting or context.ballot.post or not context.has_spoken
+    if found and not electing and not _speaks_of_voting(passage, at, context):
+        return Meaning(found.stop, problem=note("reading.ranking"))
     # A candidate's own name, last in the letter, may be a vote or a signature.
     if (
         found

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from bot.game.actions import Action, Kind, Propose, Query, Vote, WrittenOrder
-from bot.game.notes import Refusal, note
-from bot.language.ballots import is_fenced, passage_of
+from bot.game.actions import Forfeit, Join, Kind, Query
+from bot.game.notes import note
+from bot.language.ballots import passage_of
 from bot.language.context import Context
-from bot.language.order_lines import Knows
+from bot.language.overlooked import overlooked
 from bot.language.phrases import Phrase
 from bot.language.proposals import reference
 from bot.language.reading import Reading, Unclear, Understood
@@ -15,9 +15,9 @@ from bot.language.source import Source
 from bot.language.subjects import CASE, read_subject
 from bot.language.tokens import Passage
 from bot.language.walker import Walker
-from bot.mail.letter import Letter, Line
+from bot.mail.letter import Letter
 
-SUBMISSION_MARK = "--- submission ---"
+_DONE_ONCE = {"reading.join": Join, "reading.forfeit": Forfeit}
 
 
 def read_letter(
@@ -44,6 +44,8 @@ def read_letter(
         case=int(case[1]) if case else None,
         voting=subject.voting,
         drafting=subject.draft,
+        fresh=own_subject and bool(letter.subject),
+        reporting=own_subject and subject.report,
     )
     body = Walker(passage, replace(context), knows, phrases).walk()
     if own_subject and subject.verb and not subject.draft and not body.met_opener:
@@ -59,7 +61,8 @@ def read_letter(
         if silent:
             understood, unclear = top.understood, top.unclear
     understood = _without_idle_queries(understood, passage)
-    unclear += _left_in_quotes(passage, understood, kind, knows)
+    unclear = _without_needless_hints(unclear, understood)
+    unclear += overlooked(letter.lines, passage, understood, kind, knows)
     return Reading(tuple(understood), tuple(unclear), turn, phase, body.interpreter.game)
 
 
@@ -74,54 +77,8 @@ def _without_idle_queries(understood: list[Understood], passage: Passage) -> lis
     ]
 
 
-def _left_in_quotes(
-    passage: Passage, understood: list[Understood], kind: Kind, knows: Knows
-) -> list[Unclear]:
-    """Actions that the sender seems to mean, but has left inside a quote."""
-    quotes = passage.source.quotes.values()
-    if not quotes:
-        return []
-    lines = [line for quote in quotes for line in quote if line.role == "quoted"]
-    if kind == "dipnomicy":
-        return _edited_submission(lines, understood, knows)
-    words = {token.word for token in passage.tokens}
-    resent = len(passage.tokens) < 40 and (
-        words & {"ttttpf", "ttpf", "tttpf", "resend", "resending", "resent", "reposting"}
-        or (words & {"list", "forum"} and words & {"right", "wrong", "correct", "proper", "public"})
-        or (words & {"business", "s-b"} and words & {"to"})
-    )
-    if understood or not resent:
-        return []
-    found = _read_quoted([line for line in lines if line.depth <= 1], kind, knows)
-    return [Unclear(item.line, item.text, note("reading.quoted_action")) for item in found[:1]]
-
-
-def _read_quoted(lines: list[Line], kind: Kind, knows: Knows) -> list[Understood]:
-    own = [Line(line.number, line.text) for line in lines[:400] if not is_fenced(line.text)]
-    try:
-        return Walker(Passage(Source(own)), Context(kind), knows, ()).walk().understood
-    except Refusal:
-        return []
-
-
-def _edited_submission(
-    lines: list[Line], understood: list[Understood], knows: Knows
-) -> list[Unclear]:
-    marks = [i for i, line in enumerate(lines) if line.text.strip().lower() == SUBMISSION_MARK]
-    if not marks or lines[marks[0]].depth != 1:
-        return []
-    form: list[Line] = []
-    for line in lines[marks[0] + 1 :]:
-        if line.depth != 1 or line.text.lstrip().startswith("---"):
-            break
-        form.append(line)
-    sent = {type(item.action) for item in understood if _is_an_edit(item.action)}
-    edits = [item for item in _read_quoted(form, "dipnomicy", knows) if _is_an_edit(item.action)]
-    lost = [item for item in edits if type(item.action) not in sent]
-    return [Unclear(item.line, item.text, note("reading.edited_quote")) for item in lost[:1]]
-
-
-def _is_an_edit(action: Action) -> bool:
-    if isinstance(action, WrittenOrder):
-        return action.order in ("move", "convoy", "support", "build")
-    return isinstance(action, Propose) or (isinstance(action, Vote) and action.vote != "abstain")
+def _without_needless_hints(unclear: list[Unclear], understood: list[Understood]) -> list[Unclear]:
+    """ "Count me in!" needs no answer beside "I join."."""
+    done = {type(item.action) for item in understood}
+    needless = {code for code, action in _DONE_ONCE.items() if action in done}
+    return [item for item in unclear if item.why.code not in needless]

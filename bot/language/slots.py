@@ -46,6 +46,15 @@ def starts_clause(tokens: list[Token], at: int) -> bool:
     return token.word in ("and", "then") and after.text.islower() and verb
 
 
+def past_own_name(tokens: list[Token], at: int, limit: int) -> int:
+    """Where the ", Moth, do" of "I, Moth, do join" ends; 0 if there is none."""
+    if at + 2 < limit and tokens[at].word == "," and not tokens[at + 1].text.islower():
+        for index in range(at + 2, min(limit - 1, at + 9)):
+            if tokens[index].word == ",":
+                return index + 1 + (tokens[index + 1].word == "do")
+    return 0
+
+
 def _words(
     most: int,
     *,
@@ -96,7 +105,7 @@ def _person(words: list[Token]) -> bool:
 
 
 def _office(words: list[Token]) -> bool:
-    if any(word.word in ("election", "elections", "for") for word in words):
+    if any(word.word in ("election", "elections", "for", "proposal", "prop") for word in words):
         return False
     if _proper(words):
         return True
@@ -155,6 +164,16 @@ def _aside(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
     return ()
 
 
+def _some(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
+    """A few words of any kind, within one clause."""
+    stops = []
+    for index in range(at, min(limit, at + 8)):
+        if tokens[index].kind == "block" or tokens[index].word in cues("PRONOUN") - {"this", "it"}:
+            break
+        stops.append(index + 1)
+    return stops
+
+
 def _line_start(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
     if at >= limit:
         return ()
@@ -190,6 +209,7 @@ SLOTS: dict[str, Slot] = {
     "_END": _sentence_end,
     "_PAUSE": _pause,
     "_ASIDE": _aside,
+    "SOME": _some,
     "_GLOSS": _one("quoted", "title"),
     "ADDRESS": _one("address"),
     "MESSAGE_ID": _one("address"),

@@ -9,6 +9,7 @@ from bot.game.notes import note
 from bot.language.context import Context, Meaning
 from bot.language.grammar import Match, grammar
 from bot.language.mood import is_sign_off
+from bot.language.slots import past_own_name
 from bot.language.tokens import BARRIERS, Gap, Passage
 from bot.language.values import number, proposal_number, rule_number, title
 from bot.language.vocabulary import cues
@@ -54,12 +55,26 @@ def _join(match: Match, _: Context) -> Meaning | None:
     if name is None and stop < len(passage.tokens):
         at = stop + (passage.tokens[stop].word in (",", ";", "and"))
         for shape in _following(passage, at, "my_name"):
-            name, stop = shape["NAME"], shape.stop
+            name, stop = shape.get("NAME", "PROPER"), shape.stop
     elif name and match.tokens("NAME")[0].kind == "word" and not _is_name(match):
         return None
+    name = name or _name_nearby(match)
     if name and len(name.rstrip(".")) > 1 and name.count(".") == 1:
         name = title(name)
     return Meaning(stop, [actions.Join(name and name.rstrip(","))])
+
+
+def _name_nearby(match: Match) -> str | None:
+    """From "I, Moth, join", or a "My name is Moth" a sentence or two away."""
+    passage, tokens = match.passage, match.passage.tokens
+    if past := past_own_name(tokens, match.first + 1, match.stop):
+        return passage.phrase(match.first + 2, past).partition(",")[0]
+    for at in range(max(0, match.first - 40), min(len(tokens), match.stop + 40)):
+        if tokens[at].opens or tokens[at - 1].word in (",", "and"):
+            for found in _following(passage, at, "my_name"):
+                if found.has("PROPER") or _is_name(found):
+                    return found.get("NAME", "PROPER")
+    return None
 
 
 def _is_name(match: Match) -> bool:
@@ -78,6 +93,10 @@ def _following(passage: Passage, at: int, shape: str) -> list[Match]:
 def _posts(build: Callable[[str | None], Action]) -> Builder:
     def each(match: Match, context: Context) -> Meaning | None:
         posts = match.names("POST") + match.names("ANY_POST")
+        after = match.passage.phrase(match.stop, min(match.stop + 2, len(match.passage.tokens)))
+        # "I nominate myself and Moth for Oracle" does name a Post.
+        if not posts and after[:4] == "and " and after[4:].istitle() and after[4:] != "I":
+            return None
         named: list[str | None] = [title(post) for post in posts]
         return Meaning(match.stop, [build(post) for post in named or [None]])
 

@@ -23,6 +23,9 @@ class Subject:
     draft: bool = False
     voting: bool = False
     number: str | None = None
+    report: bool = False
+    # "Proposals: too many?" may be only a topic.
+    unsure: bool = False
 
 
 def read_subject(letter: Letter) -> Subject:
@@ -58,4 +61,6 @@ def read_subject(letter: Letter) -> Subject:
         draft=any(word in cues("DRAFT") for word in tags),
         voting=any(word in ("vote", "votes", "voting", "ballot") for word in words),
         number=proposal_number(numbers[0]) if len(numbers) == 1 else None,
+        unsure="proposals" in words[:3] or words[-1:] == ["?"],
+        report=any(word in cues("COUNTING") for word in words),
     )

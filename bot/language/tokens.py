@@ -130,6 +130,9 @@ class Passage:
                 word = respelt(found[0].lower())
             elif kind in ENCLOSED:
                 kind, end, inner = self._enclose(found, kind, tokens)
+            if kind == "quoted" and tokens and tokens[-1].word in ("vote", "votes", "voting"):
+                said = plain[slice(*inner)].lower().rstrip(".,!")
+                kind, word = ("word", said) if said in cues("VOTE_WORD") else (kind, word)
             if kind == "mark":
                 word = plain[start:end]
                 word = ">" if word[-1] == ">" else "-" if word[0] == "-" else word
@@ -175,12 +178,18 @@ class Passage:
                 lines = plain[tokens[first].start : tokens[stop - 1].end].split("\n")
                 width = max(_NARROWEST_WRAP, *map(len, lines))
                 last = tokens[stop - 1]
-                if last.word not in (".", "!", "?", ":") and last.kind not in ENCLOSED:
+                ended = last.word in (".", "!", "?", ":") or last.kind in ENCLOSED
+                if not ended or all(self._ends_sentence(index - 1) for index in breaks):
                     width = _USUAL_WRAP
                 for index in breaks:
                     if self._wrapped(index, min(width, _USUAL_WRAP)):
                         tokens[index].gap = Gap.WRAP
             first = stop
+
+    def _ends_sentence(self, index: int) -> bool:
+        """Surely: the full stop after a short number may belong to a list."""
+        number = self.tokens[index - 1].word
+        return self.tokens[index].word in (".", "!", "?") and len(number) != 1
 
     def _wrapped(self, index: int, width: int) -> bool:
         plain, before, token = self.source.plain, self.tokens[index - 1], self.tokens[index]
@@ -200,10 +209,20 @@ class Passage:
             earlier = self.tokens[index - 2]
             if earlier.kind == "word" and not earlier.word[-1].isdigit():
                 return True
+        if token.text.islower() and before.kind == "word" and self._runs_on(index, above):
+            return True
         if token.text[0].isupper():
             width = max(width, _NARROWEST_BEFORE_CAPITAL)
         following = plain[token.start : token.start + _USUAL_WRAP].split(None, 1)
         return line_start - above + 1 + len(following[0] if following else "") > width
+
+    def _runs_on(self, index: int, above: int) -> bool:
+        """Whether the line above is prose, or the stub that wrapping it twice has left."""
+        first = index - 1
+        while first and self.tokens[first - 1].start >= above:
+            first -= 1
+        token = self.tokens[first]
+        return index - first >= 7 or (token.gap == Gap.WRAP and token.text.islower())
 
     def _find_sentences(self) -> None:
         stop = len(self.tokens)
@@ -219,6 +238,9 @@ class Passage:
         if token.kind in BARRIERS or before.kind in BARRIERS:
             return True
         if token.gap == Gap.NONE or (token.word == ">" and token.gap < Gap.LINE):
+            return False
+        leader = before.word.startswith("..") and tokens[index - 2].word[-1:].isdigit()
+        if leader and token.gap == Gap.SPACE and token.text.isupper() and token.word != "i":
             return False
         if before.kind == "mark" and (before.word[0] in ".!?" or len(before.word) > 1):
             return token.gap >= Gap.LINE or not self._abbreviates(index - 2)

@@ -11,6 +11,8 @@ _TAKE = re.compile(
     r"(?:\d+|two|three|four|five|i{2,3})|v\d[\d.]*|revised|again)[)\]]?$",
     re.I,
 )
+# Some games put a proposal's adoption index after its title.
+_INDEX = re.compile(r"(?:,? [(\[]|, )(?:AI|II) ?[=:]? ?\d.{0,40}$")
 
 
 def number(word: str) -> int:
@@ -34,12 +36,12 @@ def proposal_number(word: str) -> str:
 
 
 def rule_number(word: str) -> str:
-    return word.lower().lstrip("r").partition("/")[0]
+    return word.lower().lstrip("r").partition("/")[0].upper()
 
 
 def title(text: str) -> str:
     """Without its marks, or the comma or full stop that its quotation marks swallowed."""
-    text = " ".join(text.split()).strip("_* ").rstrip(",:; ")
+    text = _INDEX.sub("", " ".join(text.split())).strip("_* ").rstrip(",:; ")
     if len(text) > 2 and text[0] in "\"“'‘" and text[-1] in "\"”'’":
         return title(text[1:-1])
     return text if text.endswith("..") else text.removesuffix(".")

@@ -1,12 +1,17 @@
 """Turns the vote shapes of grammar/votes.lark into votes."""
 
+from dataclasses import replace
+from itertools import pairwise
+
 from bot.game.actions import Choice, Vote
 from bot.game.notes import Refusal, note
+from bot.language import tallies
 from bot.language.context import Context, Meaning
 from bot.language.grammar import Match, grammar
 from bot.language.limits import MAX_ACTIONS
 from bot.language.tokens import Gap, Token
 from bot.language.values import proposal_number, title
+from bot.language.vocabulary import cues
 
 _CHOICES: dict[str, Choice] = {
     "FOR": "for",
@@ -92,6 +97,10 @@ def vote_line(match: Match, context: Context) -> Meaning | None:
     """With no "I vote" to vouch for it, a line must look like nothing else."""
     tokens, word = match.passage.tokens, _word(match)
     opening = next(token for token in tokens[match.first : match.stop] if token.kind != "mark")
+    if counted := _count_end(match, context):
+        return Meaning(counted)
+    if _is_multiple(match):
+        return None
     alone = _stands_alone(match)
     emphatic = word.text.isupper() and len(word.text) > 1
     # "Vote for 61!" is canvassing.
@@ -112,10 +121,10 @@ def vote_line(match: Match, context: Context) -> Meaning | None:
         if not (emphatic or alone or continues or following == "on"):
             return None
     elif opening.word.isdigit() and not (emphatic and _is_formal(word)):
-        if not context.voting and _is_tally(match):
+        if not context.voting and tallies.is_bare_count(match.passage, match.first):
             return Meaning(tokens[match.first].stop)
         enumerated = tokens[match.first + 1].word in (".", ")") and len(opening.word) == 1
-        if enumerated and not (context.voting or context.ballot.items or _is_formal(word)):
+        if enumerated and not (context.voting or _has_ballot(context) or _is_formal(word)):
             # These may be answers to numbered questions.
             return Meaning(match.stop, problem=note("reading.vote")) if alone else None
         if word.word == "for" and not alone and tokens[match.stop].word not in ",;(-":
@@ -128,16 +137,57 @@ def vote_line(match: Match, context: Context) -> Meaning | None:
         return None
     if match.has("ID") and not alone and not emphatic and _is_ballot_line(match):
         return None
+    replies = context.ballot.asks and not (context.ballot.items or emphatic or _is_formal(word))
+    if context.reporting or (replies and opening.word.isdigit() and "," in _words(match)):
+        return Meaning(match.stop, problem=note("reading.doubtful"))
     return _votes(match, _proposals(match))
 
 
-def _is_tally(match: Match) -> bool:
-    """In "3 for, 2 against" the numbers count votes."""
-    tokens = match.passage.tokens[match.first : match.first + 5]
-    words = [token.text for token in tokens if token.word not in (",", "and")]
-    if words[1::2][:2] != ["for", "against"] or not (words[0] + words[2]).isdecimal():
-        return False
-    return len(words[2]) > 9 or int(words[2]) != int(words[0]) + 1
+def vote_column(match: Match, context: Context) -> Meaning | None:
+    """ "FOR:", and a proposal on each line below."""
+    passage, tokens, at = match.passage, match.passage.tokens, match.stop
+    proposals: list[str] = []
+    while at < len(tokens) and not (proposals and tokens[at].gap == Gap.PARAGRAPH):
+        end = passage.next_gap(at, Gap.WRAP, most=40)
+        found = (m for m in grammar("sequels").matches(passage, at, end) if m.shape == "numbers")
+        line = next(found, None)
+        if line is None or not passage.starts_line(at):
+            break
+        if any(t.text in _SHOUTED or t.word in cues("CONDITION") for t in tokens[at:end]):
+            break
+        if any(t.word in cues("VOTE_WORD") for t in tokens[line.said : end][:2]):
+            break
+        proposals += map(proposal_number, line.all("ID"))
+        at = end
+    if not proposals or context.reporting:
+        return None
+    return replace(_votes(match, proposals), stop=at)
+
+
+def _words(match: Match) -> list[str]:
+    return [token.word for token in match.passage.tokens[match.first : match.said]]
+
+
+def _has_ballot(context: Context) -> bool:
+    return context.ballot.items > 0 and not context.ballot.faint
+
+
+def _count_end(match: Match, context: Context) -> int:
+    """Where a count of votes that starts here ends; 0 if this is none."""
+    passage, first = match.passage, match.first
+    under_item = context.answering and (context.pasted or match.shape == "answer")
+    return tallies.count_end(passage, first) or (
+        tallies.roll_call_end(passage, first) if under_item else 0
+    )
+
+
+def _is_multiple(match: Match) -> bool:
+    """The number in "FOR*3" is no proposal's."""
+    tokens = match.passage.tokens[match.first : match.said]
+    return any(
+        star.word == "*" and star.gap == after.gap < Gap.WRAP and after.kind == "word"
+        for star, after in pairwise(tokens[1:])
+    )
 
 
 def _is_ballot_line(match: Match) -> bool:
@@ -145,7 +195,10 @@ def _is_ballot_line(match: Match) -> bool:
     tokens = match.passage.tokens
     end = match.passage.next_gap(match.first, Gap.WRAP, most=40)
     by_author = tokens[end - 1].word == ")" and not tokens[end - 2].text.islower()
-    return "/" in match["ID"] and by_author
+    rest = [token for token in tokens[match.said : end] if token.kind == "word"]
+    titled = bool(rest) and tokens[end - 1].kind == "word" and tokens[match.said].word == ","
+    titled = titled and all(t.text.istitle() and t.word != "i" for t in rest)
+    return titled or ("/" in match["ID"] and by_author)
 
 
 def _stands_alone(match: Match) -> bool:
@@ -161,7 +214,8 @@ def _stands_alone(match: Match) -> bool:
 
 def vote_here(match: Match, context: Context) -> Meaning | None:
     ballot = context.ballot
-    proposal = ballot.proposal or ballot.mentioned or context.thread_number
+    listed = None if ballot.faint and not context.voting else ballot.proposal
+    proposal = listed or ballot.mentioned or context.thread_number
     if proposal is None or _is_ambiguous(context):
         return Meaning(match.stop, problem=note("reading.which_proposal"))
     if others := _further_answers(match):
@@ -175,7 +229,15 @@ def answer(match: Match, context: Context) -> Meaning | None:
     emphatic = word.text.isupper() and _is_formal(word)
     ballot = context.ballot
     limit = tokens[match.first].stop
-    if not context.answering or not ballot.proposal:
+    if context.answering and ballot.proposal and (counted := _count_end(match, context)):
+        return Meaning(counted)
+    # A shouted vote may come after the reasons for it.
+    concludes = emphatic and context.unanswered and ballot.direct and match.stop == limit
+    if (
+        not (context.answering or concludes)
+        or not ballot.proposal
+        or not _may_answer(word, context)
+    ):
         lost = emphatic and tokens[match.first].opens and not ballot.voted
         if lost and (match.stop == limit or _further_answers(match)):
             stop = _further_answers(match) or match.stop
@@ -190,10 +252,21 @@ def answer(match: Match, context: Context) -> Meaning | None:
         return None
     if any(t.text in _SHOUTED and t.word != word.word for t in rest[:4]) and not emphatic:
         return Meaning(limit, problem=note("reading.vote"))
-    if _is_ambiguous(context) or not (ballot.direct or _is_formal(word)):
+    if ballot.asks and not _is_formal(word) and match.stop < limit:
+        return None
+    direct = ballot.direct and (context.voting or not ballot.asks)
+    if _is_ambiguous(context) or context.reporting or not (direct or _is_formal(word)):
         unsure = _is_formal(word) or match.stop == limit
         return Meaning(match.stop, problem=note("reading.which_proposal")) if unsure else None
     return _votes(match, [ballot.proposal])
+
+
+def _may_answer(word: Token, context: Context) -> bool:
+    """A numbered line is a ballot line only if the subject or the answer shows it to be."""
+    ballot = context.ballot
+    if ballot.faint:
+        return context.voting and (_is_formal(word) or not ballot.asks)
+    return not ballot.loose or context.voting or _is_formal(word)
 
 
 def _is_ambiguous(context: Context) -> bool:

@@ -4,29 +4,39 @@ Nothing becomes an action unless a grammar accounts for its whole clause, and th
 clause leave it plainly meant. What falls short is either asked about or, as conversation, ignored.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.game.actions import Action, Query, Vote
+from bot.game.actions import Action, Vote
 from bot.game.notes import Note, Refusal, note
-from bot.language import proposals, rankings
+from bot.language import proposals, rankings, tallies
 from bot.language.ballots import ballot_line
+from bot.language.clauses import shares_subject, starts
 from bot.language.context import Context, Meaning
 from bot.language.grammar import Match
 from bot.language.hints import hint_at
 from bot.language.instructions import instruction_at, past_bullet
 from bot.language.interpreter import Interpreter
 from bot.language.limits import MAX_ACTIONS
-from bot.language.mood import Mood, Tone, mood_after, mood_before, mood_of_lead, tone
+from bot.language.mood import (
+    Lead,
+    Mood,
+    Tone,
+    disclaims,
+    lead_of,
+    mood_after,
+    mood_before,
+    mood_of,
+    mood_of_lead,
+    tone,
+)
 from bot.language.order_lines import Knows
 from bot.language.phrases import Phrase, read_phrase
 from bot.language.reading import Unclear, Understood
 from bot.language.subjects import Subject
 from bot.language.tokens import Gap, Passage
 from bot.language.vocabulary import cues
-from bot.mail.letter import Line
 
-_FIRST_PERSON = frozenset({"i", "i'm", "i'd", "i'll", "im"})
 _JOINERS = frozenset({",", ";", "and", "then", "but", "&", "/"})
 _DEEPEST = 3
 
@@ -52,8 +62,7 @@ class Walker:
         self.unclear: list[Unclear] = []
         self.met_opener = False
         self._several = False
-        # What a line such as "For example:" makes of the tokens below it, and how far.
-        self._lead, self._lead_stop = Mood.PLAIN, 0
+        self._lead = Lead()
 
     def walk(self) -> "Walker":
         tokens, context = self.tokens, self.context
@@ -64,7 +73,7 @@ class Walker:
             if token.kind == "quote":
                 context.meet_quote(self.passage.source.quotes[token.start])
                 context.more_quotes = at < last_quote or context.has_spoken
-                self._lead_stop = 0
+                self._lead = Lead()
                 at += 1
             elif token.kind in ("key", "ruler"):
                 at += 1
@@ -93,10 +102,10 @@ class Walker:
         if tokens[first].opens and (stop := self._whole(first)):
             return stop
         clause, tried = first, -1
-        for start in self._starts(first, limit):
+        for start in starts(self.passage, first, limit):
             if start < clause or start == tried:
                 continue
-            at, implied_i = start, False
+            at, implied_i = start, start > first and shares_subject(self.passage, first, start)
             while at < limit and (found := self._clause(clause, at, implied_i)):
                 clause = at = max(found[0], at + 1)
                 implied_i = found[1]
@@ -110,26 +119,8 @@ class Walker:
         if clause == first:
             return self._unread(first, limit)
         self._hint(clause, limit)
+        self._trailing_block(clause, limit)
         return limit
-
-    def _starts(self, first: int, limit: int) -> Iterator[int]:
-        tokens = self.tokens
-        yield first
-        if (past := past_bullet(self.passage, first)) > first:
-            yield past
-        for at in range(past + 1, limit):
-            token, before = tokens[at], tokens[at - 1]
-            if token.word in _FIRST_PERSON:
-                yield at
-            elif token.gap >= Gap.WRAP and not token.text.islower():
-                if before.word not in cues("DANGLING"):
-                    yield at
-            elif (
-                before.word in (",", "-", ":")
-                and token.word in cues("RESTARTING")
-                and token.text != "FOR"
-            ):
-                yield at
 
     def _whole(self, first: int) -> int:
         """What is read by the line or the sentence: orders, rankings and plug-ins' phrases."""
@@ -146,7 +137,7 @@ class Walker:
             meaning = Meaning(token.stop, [custom])
         if meaning is None:
             return 0
-        mood, limit = self._mood_here(first), self.tokens[meaning.stop - 1].stop
+        mood, limit = self._lead.mood_at(first), self.tokens[meaning.stop - 1].stop
         if mood is Mood.PLAIN:
             mood = mood_after(passage, meaning.stop, limit)
         return self._record(first, meaning, mood)
@@ -161,9 +152,6 @@ class Walker:
                 break
         return 0
 
-    def _mood_here(self, at: int) -> Mood:
-        return self._lead if at < self._lead_stop else Mood.PLAIN
-
     def _clause(self, clause: int, at: int, implied_i: bool) -> tuple[int, bool] | None:
         """Records the statement at `at`, and says where it ends and whether its subject is "I"."""
         passage, tokens, interpreter = self.passage, self.tokens, self.interpreter
@@ -175,7 +163,9 @@ class Walker:
             if decree:
                 return decree
             if orders := interpreter.orders(at):
-                mood = self._mood_here(at)
+                if orders.problem and (stop := self._buried_orders(at, orders.stop, ":")):
+                    return stop, False
+                mood = self._lead.mood_at(at)
                 if at > clause and mood_before(passage, clause, at) is Mood.CONDITIONAL:
                     mood = Mood.CONDITIONAL
                 return self._record(at, orders, mood), False
@@ -183,6 +173,9 @@ class Walker:
             return self._unopened(at) if at == clause and not self.expected else None
         match, meaning = found
         mood = self._mood(match, meaning, clause)
+        heading = not (meaning.actions or meaning.problem)
+        if at >= self._lead.stop and (match.first_person or heading):
+            self._lead = Lead()
         if mood is Mood.MENTIONED and match.shape not in proposals.OPENERS:
             return None
         if match.shape in proposals.OPENERS:
@@ -197,40 +190,7 @@ class Walker:
         return self._record(shown, meaning, mood, opener), match.first_person
 
     def _mood(self, match: Match, meaning: Meaning, clause: int) -> Mood:
-        passage, tokens = self.passage, self.tokens
-        start = match.first
-        while tokens[start].word in cues("FILLER") and start + 1 < match.stop:
-            start += 1
-        before = mood_before(passage, clause, start) if clause < match.first else Mood.PLAIN
-        if before is Mood.DOUBTFUL and not any(
-            t.word in cues("LATER") for t in tokens[clause:start]
-        ):
-            # A block or a "hereby" shows that it is meant, and so does a line to itself.
-            formal = any(
-                t.word == "hereby" or t.kind == "block" for t in tokens[start : meaning.stop]
-            )
-            alone = passage.starts_line(match.first) and passage.starts_line(meaning.stop)
-            if formal or (alone and not match.first_person):
-                before = Mood.PLAIN
-            elif not match.first_person:
-                before = Mood.MENTIONED
-        after = Mood.PLAIN
-        asks = any(isinstance(action, Query) for action in meaning.actions)
-        if (
-            meaning.stop <= tokens[match.first].stop
-            and not asks
-            and not match.has("INLINE", "PROSE")
-        ):
-            after = mood_after(passage, meaning.stop, tokens[match.first].stop)
-        lead = self._mood_here(match.first)
-        if lead is Mood.DOUBTFUL and any(t.word == "hereby" for t in tokens[start : match.stop]):
-            lead = Mood.PLAIN
-        moods = (lead, before, after)
-        return (
-            max(moods, key=lambda mood: mood.value)
-            if Mood.CONDITIONAL not in moods[1:]
-            else (Mood.MENTIONED if Mood.MENTIONED in moods else Mood.CONDITIONAL)
-        )
+        return mood_of(match, meaning, clause, self._lead)
 
     def _all_others(self, meaning: Meaning) -> Meaning:
         """ "The rest" leaves out what this letter has already voted on."""
@@ -255,7 +215,7 @@ class Walker:
             meaning = self.interpreter.bare_instruction(at)
         if meaning is None:
             return None
-        mood = self._mood_here(at)
+        mood = self._lead.mood_at(at)
         if self.context.drafting and meaning.problem:
             meaning.problem = note("reading.draft")
         elif self.context.drafting:
@@ -267,22 +227,31 @@ class Walker:
         passage, context = self.passage, self.context
         if (self.expected or self._several) and (stop := self._expected_proposal(first)):
             return stop
-        text = passage.phrase(first, min(limit, first + 40))
-        if (
-            passage.starts_line(first)
-            and limit < first + 40
-            and ballot_line(text)
-            and (stop := self._pasted_ballot_line(first, text))
-        ):
+        if passage.starts_line(first) and (stop := self._pasted_ballot_line(first)):
             return stop
-        lead = mood_of_lead(passage, first, limit)
-        if lead is not Mood.PLAIN and limit < len(self.tokens):
-            self._lead, self._lead_stop = lead, passage.next_gap(limit, Gap.PARAGRAPH, most=2000)
-        elif self._mood_here(first) is not Mood.MENTIONED:
+        context.drafting = context.drafting or disclaims(passage, first, limit)
+        if first >= self._lead.stop:
+            self._lead = Lead()
+        if lead := lead_of(passage, first, limit):
+            self._lead = lead if lead.stop >= self._lead.stop else self._lead
+        elif self._lead.mood_at(first) is not Mood.MENTIONED:
+            if stop := self._another_proposal(first, limit):
+                return stop
             self._hint(first, limit)
             self._trailing_block(first, limit)
-        context.keep_answering = context.answering and limit == first + 1 and not text.isalnum()
+        word = self.tokens[first].text
+        context.keep_answering = context.answering and limit == first + 1 and not word.isalnum()
         return limit
+
+    def _another_proposal(self, first: int, limit: int) -> int:
+        """ "And also:" and a block, after a proposal."""
+        lead = self.tokens[first : limit - 1]
+        if self.tokens[limit - 1].kind != "block" or not self.context.has_proposed:
+            return 0
+        if not all(token.kind == "mark" or token.word in cues("ANOTHER") for token in lead):
+            return 0
+        meaning = self.interpreter.bare_proposal(limit - 1)
+        return self._record(first, meaning, self._lead.mood_at(first)) if meaning else 0
 
     def _trailing_block(self, first: int, limit: int) -> None:
         """Talk that runs into a block of instructions: "How about this: {...}"."""
@@ -299,20 +268,35 @@ class Walker:
         ):
             self._ask(first, limit, note("reading.bare_change"))
 
-    def _pasted_ballot_line(self, first: int, text: str) -> int:
+    def _pasted_ballot_line(self, first: int) -> int:
         """A ballot line copied with no quote marks. Its answer is below it, or at its end."""
-        tokens, limit = self.tokens, self.tokens[first].stop
-        self.context.meet_quote([Line(0, text.partition(":")[0] + ":", "quoted", 1)])
-        self.context.keep_answering = True
-        for at in range(first + 3, limit):
-            marked = tokens[at - 1].word in (")", ":", "-", ">") or tokens[at].gap >= Gap.WRAP
+        passage, tokens, limit = self.passage, self.tokens, self.tokens[first].stop
+        if limit >= first + 40 or not (ballot := ballot_line(passage.phrase(first, limit))):
+            return 0
+        quoting = self._lead.mood_at(first) is Mood.MENTIONED
+        if (ballot.loose and quoting) or (ballot.faint and not self.context.voting):
+            return 0
+        if end := tallies.count_end(passage, first):
+            return end
+        self.context.meet_pasted(ballot)
+        for at in range(first + 2, limit):
+            marked = (
+                tokens[at - 1].word in (")", ":", "-", ">", "...") or tokens[at].gap >= Gap.WRAP
+            )
+            marked = marked or (tokens[at].text.isupper() and passage.starts_line(at + 1))
             if marked and (found := self.interpreter.statement(at)):
                 match, meaning = found
                 formal = tokens[at].text.isupper() or tokens[at - 1].word == ")"
-                if match.shape == "answer" and (formal or tokens[at].gap >= Gap.WRAP):
+                after_title = at > first + 3 and passage.starts_line(match.stop)
+                if match.shape in ("answer", "vote_here") and (
+                    formal or after_title or tokens[at].gap >= Gap.WRAP
+                ):
                     self.context.keep_answering = False
-                    self._record(first, meaning, self._mood(match, meaning, at))
-                    break
+                    end = self._record(first, meaning, self._mood(match, meaning, at))
+                    return max(end, min(limit, passage.next_gap(at, Gap.WRAP, most=40)))
+        if ballot.loose:
+            self._hint(first, limit)
+        self._trailing_block(first, limit)
         return limit
 
     def _expected_proposal(self, first: int) -> int:
@@ -323,7 +307,8 @@ class Walker:
             if tone(passage, first, token.stop) is Tone.TALK and not has_block:
                 return 0
         body = self.interpreter.drafts.read(past_bullet(passage, first) if self._several else first)
-        if self._several and not (body.marked or body.instructs):
+        unsure = self._several or (self.expected and self.expected.unsure)
+        if unsure and not (body.marked or body.instructs):
             return 0
         if body.problem:
             return self._record(first, Meaning(body.stop, problem=body.problem), Mood.PLAIN)
@@ -339,7 +324,7 @@ class Walker:
 
     def _hint(self, first: int, limit: int) -> None:
         passage, tokens = self.passage, self.tokens
-        for start in self._starts(first, limit):
+        for start in starts(self.passage, first, limit):
             if start >= limit or not (hint := hint_at(passage, start, limit)):
                 continue
             mood = mood_before(passage, first, start)
@@ -351,27 +336,31 @@ class Walker:
                 return
         ballot = self.context.ballot if self.context.answering else None
         if ballot and ballot.proposal and ballot.direct and not ballot.voted:
-            if any(t.text in ("FOR", "AGAINST", "ABSTAIN") for t in tokens[first:limit]):
+            said = tokens[first:limit]
+            brief = len(said) <= 5 and any(t.word in ("yes", "no", "against") for t in said[-2:])
+            brief = brief and not (ballot.asks or ballot.faint or said[-1].word == "?")
+            if brief or any(t.text in ("FOR", "AGAINST", "ABSTAIN") for t in said):
                 self._ask(first, limit, note("reading.vote"))
         elif self.context.kind == "dipnomicy":
             self._buried_orders(first, limit)
 
-    def _buried_orders(self, first: int, limit: int) -> None:
+    def _buried_orders(self, first: int, limit: int, after: str = ":,") -> int:
         """Orders after a few words of talk: "Change of plan: A Par - Pic"."""
         tokens = self.tokens
         marks = [
-            at for at in range(first + 1, min(limit, first + 30)) if tokens[at - 1].word in ":,"
+            at for at in range(first + 1, min(limit, first + 30)) if tokens[at - 1].word in after
         ]
         for at in marks[:3]:
             if tokens[at - 1].word and (orders := self.interpreter.orders(at)) and orders.actions:
                 mood = mood_of_lead(self.passage, first, at)
                 if mood is Mood.PLAIN:
                     mood = mood_before(self.passage, first, at)
-                short = tokens[at - 1].word == ":" or at - first <= 3
+                named = tokens[at - 2].word in ("orders", "moves", "units")
+                short = tokens[at - 1].word == ":" or at - first <= 3 or named
                 if mood is Mood.PLAIN and not short:
                     mood = Mood.DOUBTFUL
-                self._record(first, orders, mood)
-                return
+                return self._record(first, orders, max(mood, self._lead.mood_at(first)))
+        return 0
 
     def _record(self, first: int, meaning: Meaning, mood: Mood, shown: int | None = None) -> int:
         stop = min(meaning.stop, shown or meaning.stop)
@@ -390,6 +379,7 @@ class Walker:
     def _act(self, first: int, stop: int, actions: Sequence[Action]) -> None:
         line, text = self.passage.line_of(first), self.passage.summary(first, stop)
         self.understood += [Understood(line, text, action) for action in actions]
+        self.context.meet_actions(actions)
         self._count()
 
     def _ask(self, first: int, stop: int, why: Note) -> None:

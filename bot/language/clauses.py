@@ -1,0 +1,44 @@
+"""Where, in a sentence, a statement may start."""
+
+from collections.abc import Iterator
+
+from bot.language.instructions import past_bullet
+from bot.language.tokens import Gap, Passage
+from bot.language.vocabulary import cues
+
+_FIRST_PERSON = frozenset({"i", "i'm", "i'd", "i'll", "im"})
+
+
+def starts(passage: Passage, first: int, limit: int) -> Iterator[int]:
+    tokens = passage.tokens
+    yield first
+    if (past := past_bullet(passage, first)) > first:
+        yield past
+    for at in range(past + 1, limit):
+        token, before = tokens[at], tokens[at - 1]
+        if token.word in _FIRST_PERSON or shares_subject(passage, first, at):
+            yield at
+        elif token.gap >= Gap.WRAP and not token.text.islower():
+            if before.word not in cues("DANGLING"):
+                yield at
+        elif (before.word == "so" and token.text in ("please", "FOR", "AGAINST")) or (
+            before.word in (",", "-", ":")
+            and token.word in cues("RESTARTING")
+            and token.text != "FOR"
+        ):
+            yield at
+
+
+def shares_subject(passage: Passage, first: int, at: int) -> bool:
+    """Whether this is the second verb of "I pay the fee and submit", whose first means nothing."""
+    tokens = passage.tokens
+    if tokens[at].word not in cues("VERB") or tokens[at - 1].word not in ("and", "then", "to"):
+        return False
+    words = [t.word for t in tokens[max(first, at - 30) : at] if t.word not in cues("FILLER")]
+    if "i" not in words[:-1]:
+        return False
+    verb, *rest = words[words.index("i") + 1 :]
+    if tokens[at - 1].word == "to" and verb not in ("pay", "spend", "use"):
+        return False
+    embeds = cues("PRONOUN") - {"it", "this"} | {"who", "will", "would", "can", "could", "not"}
+    return verb in cues("DEED") and not embeds.intersection(rest)
