@@ -16,7 +16,7 @@ from lark.parsers.lalr_analysis import Shift
 
 from bot.language.slots import SLOTS, Slot, may_end, past_own_name
 from bot.language.tables import grammar_text, is_pattern, load, phrases
-from bot.language.tokens import ENCLOSED, Gap, Passage, Token
+from bot.language.tokens import ENCLOSED, LONGEST_WORD, Gap, Passage, Token
 from bot.language.vocabulary import cues
 
 LONGEST = 300
@@ -179,7 +179,8 @@ class Grammar:
             elif index == at or word not in cues("FILLER"):
                 break
         if at < limit:
-            for name in self._fitting(tokens[at].word):
+            word = tokens[at].word
+            for name in (self._fitting if len(word) <= LONGEST_WORD else self._patterns_for)(word):
                 if name in expected:
                     found.append((name, at + 1))
         for name, slot in self._slots[state]:

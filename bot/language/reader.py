@@ -30,9 +30,9 @@ def read_letter(
     if letter.nature != "personal":
         return Reading()
     passage = Passage(Source(letter.lines))
-    subject = read_subject(letter)
     own_subject = not letter.inherited_subject
     heading = passage_of(letter.subject[:300].replace("{", "("))
+    subject = read_subject(letter, heading)
     case = CASE.search(letter.subject)
     context = Context(
         kind,

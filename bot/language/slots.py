@@ -64,7 +64,10 @@ def _words(
     dangling: bool = False,
     fits: Callable[[list[Token]], bool] | None = None,
 ) -> Slot:
-    """Up to `most` plain words, or one quotation. Only with `article` may it begin with "the"."""
+    """Up to `most` plain words, or one quotation. Only with `article` may it begin with "the".
+
+    Once `fits` has refused some words, no longer run of them is tried.
+    """
 
     def slot(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
         if at >= limit:
@@ -84,7 +87,9 @@ def _words(
             if starts_clause(tokens, index) or (index > at and token.gap >= Gap.LINE):
                 break
             ends_well = dangling or token.word not in cues("DANGLING") or not token.text.islower()
-            if ends_well and token.word not in ",-" and (not fits or fits(tokens[at : index + 1])):
+            if ends_well and token.word not in ",-":
+                if fits and not fits(tokens[at : index + 1]):
+                    break
                 stops.append(index + 1)
         return stops
 

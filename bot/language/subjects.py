@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from bot.language.ballots import passage_of
 from bot.language.grammar import grammar
+from bot.language.tokens import Passage
 from bot.language.values import proposal_number, title
 from bot.language.vocabulary import cues
 from bot.mail.letter import Letter
@@ -28,10 +28,10 @@ class Subject:
     unsure: bool = False
 
 
-def read_subject(letter: Letter) -> Subject:
+def read_subject(letter: Letter, passage: Passage) -> Subject:
+    """`passage` is that of the subject."""
     if not letter.subject and not letter.raw_subject:
         return Subject()
-    passage = passage_of(letter.subject[:300].replace("{", "("))
     words = [token.word for token in passage.tokens]
     numbers = _NUMBERED.findall(letter.subject)
     verb = name = None

@@ -55,6 +55,8 @@ _TOKEN = re.compile(
     |(?P<mark>\.{{2,}}|-+>|-+|=>|[:;]-?[)(DP](?!\w)|\S)""",
     re.X | re.M,
 )
+# What is learnt about a word is remembered, but not if it is longer than any keyword could be.
+LONGEST_WORD = 100
 _BULLETS = frozenset("-*•+·")
 _ABBREVIATIONS = frozenset({"st", "mr", "mrs", "dr", "vs", "e", "g", "prop", "cf"})
 # No client wraps narrower than this, unless the text itself shows that it did.
@@ -116,10 +118,14 @@ class Passage:
     def _scan(self) -> list[Token]:
         plain, tokens = self.source.plain, list[Token]()
         at, gap = self.start, Gap.PARAGRAPH
+        # An enum's members are slow to look up, and this loop sees every word.
+        touching, spaced = Gap.NONE, Gap.SPACE
         while found := _TOKEN.search(plain, at, self.end):
             start, end = found.span()
             kind = found.lastgroup or "mark"
-            if start > at and gap < Gap.PARAGRAPH:
+            if start == at + 1 and plain[at] == " ":
+                gap = gap or spaced
+            elif start > at and gap < Gap.PARAGRAPH:
                 breaks = plain.count("\n", at, start)
                 gap = Gap.PARAGRAPH if breaks > 1 else Gap.LINE if breaks else gap or Gap.SPACE
             if kind == "comment" or kind == "fence":
@@ -127,7 +133,8 @@ class Passage:
                 continue
             inner, word = (start, end), ""
             if kind == "word":
-                word = respelt(found[0].lower())
+                word = found[0].lower()
+                word = respelt(word) if len(word) <= LONGEST_WORD else word
             elif kind in ENCLOSED:
                 kind, end, inner = self._enclose(found, kind, tokens)
             if kind == "quoted" and tokens and tokens[-1].word in ("vote", "votes", "voting"):
@@ -137,7 +144,7 @@ class Passage:
                 word = plain[start:end]
                 word = ">" if word[-1] == ">" else "-" if word[0] == "-" else word
             tokens.append(Token(kind, self.source.text[start:end], word, start, end, gap, inner))
-            at, gap = end, Gap.NONE
+            at, gap = end, touching
         return tokens
 
     def _enclose(
@@ -225,10 +232,12 @@ class Passage:
         return index - first >= 7 or (token.gap == Gap.WRAP and token.text.islower())
 
     def _find_sentences(self) -> None:
-        stop = len(self.tokens)
+        tokens, stop, line = self.tokens, len(self.tokens), Gap.LINE
         for index in range(stop - 1, -1, -1):
-            token = self.tokens[index]
+            token = tokens[index]
             token.stop = stop
+            if index and token.kind == tokens[index - 1].kind == "word" and token.gap < line:
+                continue
             if index == 0 or self._opens(index):
                 token.opens, stop = True, index
 
