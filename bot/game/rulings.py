@@ -114,20 +114,45 @@ def _review(
             remarks=proposal.remarks + remarks,
             amendments=proposal.amendments + amendments,
         )
+    elif proposal.status == "adopted":
+        proposal = _carried_out(minutes, proposal, attached, may_pass_over=settles)
+        remarks, amendments = proposal.remarks, proposal.amendments
     else:
         proposal = _with_changes(minutes, proposal, attached)
-        if proposal.status == "adopted":
-            proposal = put_into_effect(minutes, proposal)
-            remarks, amendments = proposal.remarks, proposal.amendments
-        else:
-            remarks, amendments = rehearse(minutes, proposal.changes).remarks, ()
-            remarks = (note("law.if_adopted"), *remarks) if remarks else ()
-            remarks += (note("law.rider", text=proposal.rider),) if proposal.rider else ()
+        remarks, amendments = rehearse(minutes, proposal.changes).remarks, ()
+        remarks = (note("law.if_adopted"), *remarks) if remarks else ()
+        remarks += (note("law.rider", text=proposal.rider),) if proposal.rider else ()
     minutes.record(ProposalRecorded(replace(proposal, reviewed=proposal.reviewed or settles)))
     if settles:
         close_tasks_on_proposal(minutes, proposal.number)
     minutes.announce(told, details=remarks, amendments=amendments)
     minutes.preview = amendments
+
+
+def _carried_out(
+    minutes: Minutes[G], proposal: Proposal, attached: tuple[Change, ...], *, may_pass_over: bool
+) -> Proposal:
+    """If the proposal's own instructions no longer apply, the referee's stand in for them."""
+    amended = _with_changes(minutes, proposal, attached)
+    try:
+        return put_into_effect(minutes, amended)
+    except Refusal:
+        if not may_pass_over or _applies(minutes, proposal.changes):
+            raise
+    # What is attached may pave the way, as by defining an attribute that the proposal pays.
+    paved = tuple(sorted(amended.changes, key=lambda change: change not in attached))
+    if _applies(minutes, paved):
+        return put_into_effect(minutes, replace(amended, changes=paved))
+    done = put_into_effect(minutes, _with_changes(minutes, replace(proposal, changes=()), attached))
+    return replace(done, remarks=(note("referee.passed_over"), *done.remarks))
+
+
+def _applies(minutes: Minutes[G], changes: tuple[Change, ...]) -> bool:
+    try:
+        rehearse(minutes, changes)
+    except Refusal:
+        return False
+    return True
 
 
 def _rule_made(state: Game, proposal: Proposal) -> str | None:
@@ -144,9 +169,7 @@ def _with_changes(
     own = proposal.changes
     if any(isinstance(change, RuleChange) for change in attached):
         own = tuple(change for change in own if not isinstance(change, Freeform))
-        try:
-            rehearse(minutes, own)
-        except Refusal:
+        if not _applies(minutes, own):
             own = tuple(change for change in own if not isinstance(change, RuleChange))
     read = minutes.procedure.read_prose((*own, *attached), proposal.draft.title, True)
     changes, rider = complete(minutes, read, proposal.draft.title)

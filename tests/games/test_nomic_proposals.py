@@ -144,3 +144,17 @@ def test_the_real_election_amendment(nomic):
     ]
     assert nomic.text("3-3") == before.rpartition("\n\n")[0]
     assert nomic.text("3-4").split() == body[body.index("{") + 1 : body.rindex("}")].split()
+
+
+def test_what_the_to_do_list_advises_settles_a_proposal_that_does_not_apply(nomic):
+    lamps = "Append to rule 3-2: { Lamps. }"
+    for text in ("Give every player 3 gold.", "Repeal rule 3-2.", lamps, lamps):
+        nomic.do("Moth", f"I propose: {{ {text} }}")
+    nomic.deadline()
+    nomic.do("Moth", "I vote FOR all proposals.")
+    nomic.deadline()
+    nomic.rule("Attach to P1: { Define the attribute gold. }\nMark P2 as text only.")
+    assert "passed over" in nomic.rule("Mark P3 as text only.").one(LIST)
+    nomic.rule("Attach to P4: { Set quorum to 2. }")
+    assert nomic.view.balances["gold"]["Quill"] == 3 and nomic.shown["settings"]["quorum"] == 2
+    assert nomic.state.tasks == {}
