@@ -66,3 +66,22 @@ def test_mail_dated_before_a_resolved_deadline_goes_to_the_referee(nomic):
     assert nomic.shown["proposals"] == []
     nomic.rule(f"Accept message {sent.one(REFEREE).reference}.")
     assert nomic.status(1) == "pending"
+
+
+def test_setting_the_clock_back_before_voting_puts_it_off_and_loses_no_vote(nomic):
+    nomic.do("Moth", 'I propose "Out": { Repeal rule 3-2. }\nI stand for Oracle.')
+    nomic.deadline()
+    nomic.do("Moth", "I vote FOR proposal 1.\nI vote for Oracle: Moth")
+    assert "Voting is put off" in nomic.rule("Set the clock to nday 3.").one(LIST)
+    assert (nomic.status(1), nomic.shown["elections"]) == ("pending", [])
+    nomic.do("Quill", "I stand for Oracle.")
+    assert "Oracle: Moth, Quill" in nomic.deadline().one(LIST, "Ballot")
+    nomic.deadline()
+    assert (nomic.status(1), nomic.shown["elections"][0]["winner"]) == ("adopted", "Moth")
+
+
+def test_an_election_whose_candidates_have_all_left(nomic):
+    nomic.do("Moth", "I stand for Oracle.")
+    nomic.deadline()
+    nomic.do("Moth", "I forfeit.")
+    assert "No Candidate is left. Nobody is elected." in nomic.deadline().one(LIST, "Results")

@@ -55,6 +55,16 @@ class VotingOpened(Event):
 
 
 @dataclass(frozen=True)
+class VotingPutOff(Event):
+    """Votes stay on file, for when it opens again."""
+
+    public = True
+
+    def apply(self, state: Nomic) -> Game:
+        return changed(state, voting=False, elections={})
+
+
+@dataclass(frozen=True)
 class VotingClosed(Event):
     public = True
     at: datetime
@@ -135,6 +145,12 @@ def _open_voting(minutes: Minutes[Nomic]) -> None:
     minutes.record(VotingOpened(minutes.request.at, elections.new_elections(minutes.state)))
 
 
+def _put_off_voting(minutes: Minutes[Nomic]) -> None:
+    opened = minutes.state.open_proposals()
+    minutes.record(*(ProposalRecorded(replace(proposal, status="pending")) for proposal in opened))
+    minutes.record(VotingPutOff())
+
+
 def _close_voting(minutes: Minutes[Nomic]) -> None:
     before = minutes.state
     decided = count_votes(before, secret=False, conflicts=str(before.setting("conflicts")))
@@ -185,7 +201,7 @@ def start(minutes: Minutes[Nomic], action: StartClock) -> None:
 
 
 def set_clock(minutes: Minutes[Nomic], action: SetClock) -> None:
-    """Setting it past the end of an open Voting counts the votes; setting it back prolongs it."""
+    """Setting it past the end of an open Voting counts the votes; before its start, puts it off."""
     state, old = minutes.state, minutes.state.clock
     length = state.number("nweek_length")
     days = {state.nday_name(n): n for n in range(1, length + 1)} | {
@@ -197,9 +213,16 @@ def set_clock(minutes: Minutes[Nomic], action: SetClock) -> None:
     if nday is None or nweek < 1:
         raise Refusal("nomic.no_such_ndate", nday=action.nday, length=length)
     clock = Clock(nweek, nday, old.ends and end_of_nday(state, minutes.request.now))
-    minutes.announce(note("nomic.clock_set", ndate=clock.ndate, name=state.nday_name(nday)))
-    if state.voting and (nweek, nday) > (old.nweek, state.last_voting_day):
+    closes = state.voting and (nweek, nday) > (old.nweek, state.last_voting_day)
+    puts_off = state.voting and not closes and nday < state.number("voting_starts")
+    minutes.announce(
+        note("nomic.clock_set", ndate=clock.ndate, name=state.nday_name(nday)),
+        details=[note("nomic.voting_put_off", votes_stand=nweek == old.nweek)] if puts_off else [],
+    )
+    if closes:
         _close_voting(minutes)
+    elif puts_off:
+        _put_off_voting(minutes)
     state = minutes.state
     if state.over:
         return
