@@ -16,8 +16,8 @@ from tests.servers.local import wait_until
 from tests.servers.sink import smtp_sink
 
 NDAYS = 12
-# Of an nweek's 1,000 letters, 800 are Nomic's, and most of those come in its four days of Voting.
-_A_DAY = {"nomic": [40] * 8 + [120] * 4, "dipnomicy": [17] * 8 + [16] * 4}
+# Of an nweek's 1,000 letters, 900 are Nomic's, and more come on its four days of Voting.
+_A_DAY = {"nomic": [65] * 8 + [95] * 4, "dipnomicy": [8] * 8 + [9] * 4}
 _QUICK_DAY = {"nomic": [2] * 8 + [4] * 4, "dipnomicy": [1] * 8 + [0] * 4}
 
 

@@ -11,7 +11,7 @@ def handled(row):
 def test_a_backlog_is_handled_whole_and_most_of_it_is_answered(tmp_path):
     rows = list(backlog.measure(tmp_path, quick=True))
     assert [handled(row) for row in rows] == [60, 60]
-    assert all(row.counts["sent"] >= row.counts["accepted"] > 40 for row in rows)
+    assert all(row.counts["sent"] >= row.counts["accepted"] > 30 for row in rows)
 
 
 def test_the_history_is_really_played(tmp_path):

@@ -10,7 +10,7 @@ from tests.games.table import BOT, NAMES, address
 PLAYERS = {"nomic": NAMES, "dipnomicy": NAMES[:7]}
 
 # Out of 100 letters.
-BEFORE_VOTING = {"chat": 66, "query": 20, "stand": 8, "propose": 3, "revise": 3}
+BEFORE_VOTING = {"chat": 80, "query": 10, "stand": 5, "propose": 3, "revise": 2}
 IN_VOTING = {"vote": 65, "rank": 10, "chat": 20, "query": 3, "propose": 2}
 IN_A_TURN = {"submit": 77, "chat": 20, "query": 3}
 
