@@ -1,8 +1,10 @@
 """Where two features meet."""
 
+import re
 from datetime import timedelta
 from itertools import pairwise
 
+from bot.language.rulesets import read_ruleset
 from tests.games.table import LIST, REFEREE, Table
 
 
@@ -184,3 +186,11 @@ def test_a_turn_resolved_by_a_slow_confirm_still_has_its_hour_of_doubt(dip):
     dip.mail(REFEREE, "confirm", reply_to=held, trusted=False)
     france = dip.player("France")
     assert "names no turn" in dip.mail(france, "A Par - Bur").receipt(france)
+
+
+def test_the_proposal_that_the_nweek_teaches_applies_to_an_imported_ruleset(tmp_path):
+    rulebook = read_ruleset(b"101. Obey the rules.\n\n102. Light the lamps.\n")[0]
+    with Table(tmp_path, "nomic", rulebook=rulebook) as table:
+        table.join(1)
+        (taught,) = re.findall(r"I propose .*", table.sent.one(LIST).text)
+        assert "New: Rule 103" in table.do("Moth", taught).receipt("Moth")
