@@ -16,17 +16,28 @@ def starts(passage: Passage, first: int, limit: int) -> Iterator[int]:
         yield past
     for at in range(past + 1, limit):
         token, before = tokens[at], tokens[at - 1]
-        if token.word in _FIRST_PERSON or shares_subject(passage, first, at):
-            yield at
-        elif token.gap >= Gap.WRAP and not token.text.islower():
-            if before.word not in cues("DANGLING"):
-                yield at
-        elif (before.word == "so" and token.text in ("please", "FOR", "AGAINST")) or (
-            before.word in (",", "-", ":")
-            and token.word in cues("RESTARTING")
-            and token.text != "FOR"
+        new_line = token.gap >= Gap.WRAP and not token.text.islower()
+        if (
+            token.word in _FIRST_PERSON
+            or shares_subject(passage, first, at)
+            or (before.word not in cues("DANGLING") if new_line else _restarts(passage, first, at))
         ):
             yield at
+
+
+def _restarts(passage: Passage, first: int, at: int) -> bool:
+    """Whether a statement with no "I" may start here, in mid-line."""
+    tokens = passage.tokens
+    token, before = tokens[at], tokens[at - 1]
+    if before.word == "so":
+        return token.text in ("please", "FOR", "AGAINST")
+    if before.word == "and":
+        return at == first + 1 and token.word in ("my", "here", "here's", "please")
+    if before.word == ":" and tokens[at - 2].word in ("proposals", "props", "ballot"):
+        return True
+    return (
+        before.word in (",", "-", ":") and token.word in cues("RESTARTING") and token.text != "FOR"
+    )
 
 
 def shares_subject(passage: Passage, first: int, at: int) -> bool:
@@ -40,5 +51,12 @@ def shares_subject(passage: Passage, first: int, at: int) -> bool:
     verb, *rest = words[words.index("i") + 1 :]
     if tokens[at - 1].word == "to" and verb not in ("pay", "spend", "use"):
         return False
-    embeds = cues("PRONOUN") - {"it", "this"} | {"who", "will", "would", "can", "could", "not"}
-    return verb in cues("DEED") and not embeds.intersection(rest)
+    if tokens[at].word == "against":
+        return verb == "vote"
+    # In "I support letting players join and forfeit", the second verb is someone else's.
+    embeds = (
+        (cues("PRONOUN") - {"it", "this"}) | cues("UNREAL") | cues("REASON") | cues("EMBEDDING")
+    )
+    if tokens[at - 2].word != ",":
+        embeds |= cues("VERB") - {"vote", "then"}
+    return (verb in cues("DEED") or verb in cues("VERB")) and not embeds.intersection(rest)

@@ -89,6 +89,8 @@ class DraftReader:
                 past := self._rest_of_opener(at)
             ) > at:
                 at = past
+            elif token.text.isupper() and self._between_lines(at):
+                break
             elif not heads.title and (past := self._bare_title(at)) > at:
                 heads.title = title(self.passage.phrase(at, past).strip("={}#")) or None
                 at = past
@@ -101,12 +103,14 @@ class DraftReader:
     def _rest_of_opener(self, at: int) -> int:
         """Past the "and pay its fee:" or "with AI 2:" that finishes an opener."""
         tokens, token = self.tokens, self.tokens[at]
-        if token.opens or tokens[at - 1].word == ":" or token.text not in ("and", "with", "which"):
+        describes = tokens[at - 1].word == "," and token.text.islower() and token.word[-2:] == "ed"
+        continues = describes or token.text in ("and", "with", "which")
+        if token.opens or tokens[at - 1].word == ":" or not continues:
             return at
         for index in range(at, token.stop):
             if tokens[index].word in cues("CONDITION") or tokens[index].word in cues("LATER"):
                 break
-            if tokens[index].word == ":" or tokens[index].kind == "block":
+            if tokens[index].word in (":", ".") or tokens[index].kind == "block":
                 return index
         return at
 
@@ -297,21 +301,21 @@ class DraftReader:
 
     def _before_talk(self, first: int, end: int) -> int:
         """Where the talk that closes these tokens starts."""
+        tokens, stop = self.tokens, end
+        personal = cues("CHATTY") | cues("PERSONAL")
         for at in range(end - 1, first, -1):
-            if self.tokens[at].opens:
-                sentence = self.tokens[at:end]
-                if any(token.kind in ("block", "quoted") for token in sentence):
-                    break
-                signed = len(sentence) <= 3 and all(token.text.istitle() for token in sentence)
-                if signed and self.tokens[at - 1].word in (".", "!", "?"):
-                    end = at
-                    continue
-                personal = cues("CHATTY") | cues("PERSONAL")
-                if not any(token.word in personal for token in sentence):
-                    break
-                if tone(self.passage, at, end) is not Tone.TALK:
-                    break
+            if not tokens[at].opens:
+                continue
+            sentence, sounds = tokens[at:stop], tone(self.passage, at, stop)
+            if sounds is Tone.LAW or any(token.kind in ("block", "quoted") for token in sentence):
+                break
+            name = len(sentence) <= 3 and all(token.text.istitle() for token in sentence)
+            signed = name and tokens[at - 1].word in (".", "!", "?")
+            talk = sounds is Tone.TALK and any(token.word in personal for token in sentence)
+            # A paragraph that opens as talk takes the plain sentences after it along.
+            if (stop == end and (signed or talk)) or (talk and tokens[at].gap == Gap.PARAGRAPH):
                 end = at
+            stop = at
         return end
 
 

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 
 from bot.game.notes import Note, note
+from bot.language.clauses import starts
+from bot.language.context import Context
 from bot.language.grammar import Match, grammar
 from bot.language.instructions import instruction_at
-from bot.language.tokens import Passage
+from bot.language.mood import Mood, mood_before
+from bot.language.tokens import Passage, Token
 from bot.language.vocabulary import cues, slip_of
 
 _NOTES: dict[str, Callable[[], Note]] = {
@@ -27,7 +30,48 @@ _NOTES: dict[str, Callable[[], Note]] = {
 }
 
 
-def hint_at(passage: Passage, at: int, limit: int) -> Note | None:
+def near_miss(passage: Passage, first: int, limit: int, context: Context) -> Note | None:
+    """What to tell the sender about a sentence, or the rest of one, that came to nothing."""
+    tokens = passage.tokens
+    for start in starts(passage, first, limit):
+        if start >= limit or not (hint := _hint_at(passage, start, limit)):
+            continue
+        mood = mood_before(passage, first, start)
+        asking = tokens[limit - 1].word == "?" and hint.code != "reading.join"
+        if mood is not Mood.MENTIONED and not asking:
+            conditional = mood is Mood.CONDITIONAL or tokens[first].word in cues("CONDITION")
+            return note("reading.conditional") if conditional else hint
+    if context.answering and _may_be_a_vote(tokens[first:limit], context):
+        return note("reading.vote")
+    return None
+
+
+def runs_into_changes(passage: Passage, first: int, limit: int) -> bool:
+    """Talk that ends in a block of instructions: "How about this: {...}"."""
+    last = passage.tokens[limit - 1]
+    if last.kind != "block" or limit - 1 == first:
+        return False
+    inside = passage.inside(last)
+    sentences = (at for at, token in enumerate(inside.tokens[:200]) if token.opens)
+    return (
+        any(instruction_at(inside, at, len(inside.tokens), depth=-1) for at in sentences)
+        and mood_before(passage, first, limit - 1) is not Mood.MENTIONED
+    )
+
+
+def _may_be_a_vote(said: list[Token], context: Context) -> bool:
+    """Words right under a ballot line."""
+    ballot = context.ballot
+    if not (said and ballot.proposal and ballot.direct) or ballot.voted:
+        return False
+    if any(token.text in ("FOR", "AGAINST", "ABSTAIN") for token in said):
+        return True
+    if ballot.asks or said[-1].word == "?" or (ballot.loose and not context.voting):
+        return False
+    return len(said) <= 5 and any(token.word in ("yes", "no", "against") for token in said[-2:])
+
+
+def _hint_at(passage: Passage, at: int, limit: int) -> Note | None:
     tokens = passage.tokens
     for match in grammar("hints").matches(passage, at, limit):
         if _is_convincing(match):

@@ -243,6 +243,8 @@ def looks_like_title(passage: Passage, first: int, stop: int) -> bool:
     if len(tokens) == 1 and tokens[0].kind == "quoted":
         text = tokens[0].text
         return len(text) < 80 and not (text[-2] == "." and len(text.split()) > 5)
+    if len(tokens) > 1 and tokens[-1].word == ":" and tokens[-2].text in cues("INTRODUCING"):
+        return False
     if tokens[0].word in cues("CHATTY") or any(token.kind == "block" for token in tokens):
         return False
     return not any(token.text in cues("LAWLIKE") for token in tokens)

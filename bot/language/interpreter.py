@@ -17,6 +17,7 @@ from bot.language.phrases import Phrase
 from bot.language.statements import Builder
 from bot.language.tokens import BARRIERS, Gap, Passage
 from bot.language.values import proposal_number
+from bot.language.vocabulary import cues
 
 _BUILDERS: dict[str, Builder] = {
     **statements.BUILDERS,
@@ -155,6 +156,8 @@ class Interpreter:
 
     def _enclosure(self, match: Match) -> Meaning | None:
         inner = self.read_inner(self.passage.inside(match.tokens("BLOCK")[0]))
+        if not (inner.actions or inner.problem):
+            return Meaning(match.stop, problem=note("reading.doubtful"))
         return Meaning(match.stop, inner.actions, inner.problem)
 
     def _extent(self, match: Match) -> tuple[Passage, int]:
@@ -227,7 +230,9 @@ class Interpreter:
             return None
         context = self.context
         # A titled block needs no opener if it is how a thread opens, or follows another proposal.
-        expected = context.has_proposed or (context.fresh and at == 0)
+        after = self.passage.tokens[body.stop : body.stop + 200]
+        tentative = any(token.word in cues("DRAFT") or token.word == "?" for token in after)
+        expected = context.has_proposed or (context.fresh and at == 0 and not tentative)
         if context.kind == "dipnomicy" or (expected and body.marked and body.draft.title):
             return Meaning(body.stop, [Propose(body.draft)])
         return Meaning(body.stop, problem=note("reading.bare_change"))

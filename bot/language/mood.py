@@ -7,7 +7,7 @@ from itertools import pairwise
 from bot.game.actions import Query
 from bot.language.context import Meaning
 from bot.language.grammar import Match
-from bot.language.tokens import Gap, Passage, Token
+from bot.language.tokens import ENCLOSED, Gap, Passage, Token
 from bot.language.vocabulary import cues
 
 
@@ -183,7 +183,7 @@ def mood_of_lead(passage: Passage, first: int, stop: int) -> Mood:
     """What a sentence such as "For example:" or "If 60 passes:" makes of the lines below it."""
     words = [token.word for token in passage.tokens[first:stop]]
     pairs = list(pairwise(words))
-    if words[-1] == ":":
+    if words[-1] in (":", "says", "said", "wrote", "writes"):
         if any(word in cues("DRAFT") for word in words):
             return Mood.DOUBTFUL
         hints = cues("REPORTING") | cues("SUPPOSING") | cues("RECORD")
@@ -192,6 +192,8 @@ def mood_of_lead(passage: Passage, first: int, stop: int) -> Mood:
         if _has_condition(words):
             return Mood.CONDITIONAL
         if any(_is_owner(one) and two in ("vote", "votes", "ballot") for one, two in pairs):
+            return Mood.DOUBTFUL
+        if {("votes", "from"), ("votes", "by")} & set(pairs) and "me" not in words:
             return Mood.DOUBTFUL
         changed = "change" in words or "new" in words
         if not changed and any(w in cues("INTENDING") or w in cues("LATER") for w in words):
@@ -213,6 +215,9 @@ def lead_of(passage: Passage, first: int, stop: int) -> Lead | None:
         closed = tokens[stop - 1].word in (".", "?", "!")
         return Lead(mood, passage.next_gap(stop - closed, Gap.PARAGRAPH, most=2000))
     words = {token.word for token in tokens[first:stop]}
+    cites = words & {"said", "wrote", "posted"} and words & {"this", "following"}
+    if cites and "i" not in words and tokens[stop].gap == Gap.PARAGRAPH:
+        return Lead(Mood.DOUBTFUL, passage.next_gap(stop, Gap.PARAGRAPH, most=2000))
     own = words & {"votes", "vote", "orders", "moves", "ranking", "rankings"}
     if words & cues("LISTING") and words & cues("POINTER") and not own:
         return Lead(Mood.MENTIONED, stop)
@@ -283,7 +288,8 @@ def is_sign_off(passage: Passage, at: int) -> bool:
     wishes = words[0].word == "have" and words[1:2] and words[1].word in ("a", "fun")
     if (wishes or words[0].word in cues("FAREWELL")) and len(words) <= 6:
         return not any(word.word in cues("LAWLIKE") for word in words)
-    if tokens[at].opens and at and tokens[at - 1].word in (".", "!", "?"):
+    before = tokens[at - 1]
+    if tokens[at].opens and at and (before.word in (".", "!", "?") or before.kind in ENCLOSED):
         greets = line[-1].word == "," and len(words) <= 5
         if _is_name_block(passage, stop if greets else at):
             return True

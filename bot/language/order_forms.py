@@ -6,6 +6,7 @@ the map and the position, so each shape is parsed once and then filled in with a
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from bot.game.actions import UnknownOrder, WrittenOrder
@@ -78,14 +79,17 @@ def _forms(shape: tuple[str, ...]) -> tuple[_Form, ...]:
         form = _form(node)
         if node.data != "another":
             forms.append(form)
-            listing = form.kind in {"build", "disband"} and isinstance(node.children[0], Token)
+            listing = form.kind in {"build", "disband", "hold"} and isinstance(
+                node.children[0], Token
+            )
         elif listing and (separated or form.unit is not None):
             forms.append(_Form(forms[-1].kind, form.at, unit=form.unit))
         elif not (forms and forms[-1].via_convoy and separated and form.unit is None):
             return ()
         separated = False
     # "I hold Paris" is more likely a boast.
-    boast = len(forms) == 1 and shape[0] in {"I", "OPENER"} and shape[-2:] == ("HOLD", "PLACE")
+    only_holds = all(form.kind == "hold" for form in forms)
+    boast = only_holds and shape[0] in {"I", "OPENER"} and ("HOLD", "PLACE") in pairwise(shape)
     return () if boast else tuple(forms)
 
 

@@ -140,6 +140,8 @@ def _starts_like_an_order(words: list[Word]) -> bool:
             return _is_sign(sign)
         case [("MOVE" | "BUILD" | "DISBAND", _), ("UNIT", _), ("PLACE", name), *_]:
             return name not in _EVERYDAY
+        case [("MOVE", "moves"), ("PLACE", _), ("TO", _), ("PLACE", _), *_]:
+            return True
         case [("UNIT", _), ("PLACE", name), (act, _), *_]:
             return name not in _EVERYDAY and act in _ACTS
     return False

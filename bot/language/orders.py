@@ -25,7 +25,7 @@ def read_orders(text: str, knows: Knows | None = None) -> list[WrittenOrder | Un
     if len(text) > LONGEST_LINE or text.lstrip().startswith((">", "|")):
         return None
     knows = knows or _could_be_a_name
-    words = cut(text, knows)
+    words = _without_idle_commas(cut(text, knows))
     if _is_plain_english(words):
         return None
     return parse(words) or read_loosely(text, words, knows)
@@ -44,6 +44,18 @@ def order_json(written: WrittenOrder | UnknownOrder, board: Board) -> dict[str, 
     if written.via_convoy:
         result["via_convoy"] = True
     return result
+
+
+def _without_idle_commas(words: list[Word]) -> list[Word]:
+    """The one in "Edi - Nwy, by convoy" separates no orders."""
+    if ("SEPARATOR", ",") not in words:
+        return words
+    following = [kind for kind, _ in words[1:]] + [""]
+    return [
+        word
+        for word, after in zip(words, following, strict=True)
+        if word != ("SEPARATOR", ",") or after not in ("VIA", "CONVOYED")
+    ]
 
 
 def _could_be_a_name(name: str) -> bool:

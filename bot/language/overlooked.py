@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from bot.game.actions import Action, Command, Kind, Propose, Query, Stand, Vote, WrittenOrder
 from bot.game.notes import Note, Refusal, note
-from bot.language.ballots import is_fenced
+from bot.language.ballots import ballot_line, is_fenced
 from bot.language.context import Context
 from bot.language.order_lines import Knows
 from bot.language.reading import Unclear, Understood
@@ -101,9 +101,15 @@ def _points_at_quote(lines: Sequence[Line], passage: Passage) -> bool:
     to_the_list = words & {"list", "forum"} and words & cues("REDIRECTING")
     to_business = words & {"business", "s-b", "bus"} and "to" in words
     if not words:
-        return sum(line.role == "attribution" and bool(line.text) for line in lines) >= _HEADERS
+        headers = sum(line.role == "attribution" and bool(line.text) for line in lines)
+        return headers >= _HEADERS or any(_is_answered_in_place(line) for line in lines)
     below = words & {"below", "inline"} and passage.tokens[-1].kind == "quote"
     return bool(words & cues("RESENDING") or to_the_list or to_business or below)
+
+
+def _is_answered_in_place(line: Line) -> bool:
+    """A vote typed at the end of a quoted ballot line."""
+    return line.text.endswith((") FOR", ") AGAINST", ") ABSTAIN")) and bool(ballot_line(line.text))
 
 
 def _from_a_person(quoted: list[Line]) -> list[Line]:

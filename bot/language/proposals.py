@@ -45,15 +45,24 @@ def propose(match: Match, context: Context, drafts: DraftReader) -> Meaning | No
         return None
     if body.problem:
         return Meaning(body.stop, problem=body.problem)
+    if body.draft is None and match.first_person and _label_follows(match, body.stop):
+        return Meaning(body.stop)
     if body.draft is None or _declines(body.draft):
         if context.kind == "dipnomicy" and not match.first_person:
             return Meaning(max(body.stop, match.said))
         return Meaning(max(match.stop, body.stop * body.marked), problem=note("reading.no_text"))
     if not _is_meant(body, match, context, announced or name is not None):
         return Meaning(tokens[match.first].stop, problem=note("reading.no_text"))
-    again = context.withdrawn if "it" in words else None
+    said = {token.word for token in tokens[match.first : tokens[match.first].stop]}
+    again = context.withdrawn if "it" in words or {"same", "title"} <= said else None
     name = body.draft.title or _title_above(match) or context.subject_title or again
     return Meaning(body.stop, [Propose(replace(body.draft, title=name))])
+
+
+def _label_follows(match: Match, at: int) -> bool:
+    """ "I submit this proposal." may stand over "Proposal: Lamps", which opens it again."""
+    words = [token.word for token in match.passage.tokens[at : at + 2]]
+    return words == ["proposal", ":"]
 
 
 def _title_above(match: Match) -> str | None:
@@ -155,6 +164,10 @@ def withdraw(match: Match, context: Context, drafts: DraftReader) -> Meaning | N
         return Meaning(match.stop, problem=note("reading.withdraw"))
     if named and match.has("TITLE") and (named[0] or "").split()[:1] in (["and"], ["from"]):
         return None
+    following = match.passage.tokens[match.said : match.said + 2]
+    # "Please withdraw P3, Moth" asks someone else to.
+    if not match.first_person and following[1:] and following[0].word == ",":
+        return Meaning(match.stop, problem=note("reading.withdraw"))
     if not named:
         named = [None if "my" in words else context.thread_title or context.thread_number]
     context.withdrawn = named[0] if named[0] and not named[0].isdigit() else None

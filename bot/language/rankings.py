@@ -57,6 +57,13 @@ def _is_office(post: str, context: Context) -> bool:
 def rank(match: Match, context: Context) -> Meaning | None:
     words = [token.word for token in match.passage.tokens[match.first : match.stop]]
     post, names = match.get("POST", "ANY_POST"), _names(match, context)
+    if match.has("BLOCK"):
+        names = [name.strip() for name in match["BLOCK"].split(",")]
+        if not all(name[:1].isupper() and name.replace(" ", "").isalpha() for name in names):
+            return None
+        if any(word.lower() in cues("VOTE_WORD") for name in names for word in name.split()):
+            return None
+        words.append("[")
     if context.kind != "nomic" or words[-1] == ":" or not _ends_well(match):
         return None
     listed = ">" in words or "[" in words

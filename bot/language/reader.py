@@ -60,7 +60,7 @@ def read_letter(
         turn, phase = top.interpreter.turn, top.interpreter.phase
         if silent:
             understood, unclear = top.understood, top.unclear
-    understood = _without_idle_queries(understood, passage)
+    understood = _joining_once(_without_idle_queries(understood, passage))
     unclear = _without_needless_hints(unclear, understood)
     unclear += overlooked(letter.lines, passage, understood, kind, knows)
     return Reading(tuple(understood), tuple(unclear), turn, phase, body.interpreter.game)
@@ -75,6 +75,13 @@ def _without_idle_queries(understood: list[Understood], passage: Passage) -> lis
         for item in understood
         if not (isinstance(item.action, Query) and len(item.text.split()) <= 2)
     ]
+
+
+def _joining_once(understood: list[Understood]) -> list[Understood]:
+    """ "I'd like to join. Register me as Moth." is one request."""
+    if not any(isinstance(item.action, Join) and item.action.name for item in understood):
+        return understood
+    return [item for item in understood if item.action != Join()]
 
 
 def _without_needless_hints(unclear: list[Unclear], understood: list[Understood]) -> list[Unclear]:

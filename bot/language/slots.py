@@ -37,6 +37,8 @@ def starts_clause(tokens: list[Token], at: int) -> bool:
     following = tokens[at + 1].word if at + 1 < len(tokens) else ""
     if token.word in ("this", "effective", "right") and following in cues("NOW"):
         return True
+    if token.text == "in" and following in cues("IN_REASON") and tokens[at - 1].word != "vote":
+        return True
     if token.word not in ("and", "then", "but", "as", "so", "for") or at + 1 == len(tokens):
         return False
     after = tokens[at + 1]
@@ -103,10 +105,16 @@ def _proper(words: list[Token]) -> bool:
     return all(not w.text.islower() or w.word in ("of", "the", "for", "de", "van") for w in words)
 
 
+def _proper_title(words: list[Token]) -> bool:
+    plain = not any(w.word[-1:].isdigit() or w.word in cues("CONDITION") for w in words)
+    return plain and words[0].text.istitle() and words[0].word != "i"
+
+
 def _person(words: list[Token]) -> bool:
     if len(words) > 1:
         return _proper(words) and all(word.word != "for" for word in words)
-    return words[0].word not in cues("NOBODY") and not words[0].word.isdigit()
+    place = words[0].word[:-2].isdigit() and words[0].word[-2:] in ("st", "nd", "rd", "th")
+    return words[0].word not in cues("NOBODY") and not (words[0].word.isdigit() or place)
 
 
 def _office(words: list[Token]) -> bool:
@@ -159,7 +167,7 @@ def _block_title(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
 
 
 def _aside(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
-    if at < limit and tokens[at].word == "(":
+    if at + 1 < limit and tokens[at].word == "(" and tokens[at + 1].word != "title":
         for index in range(at + 1, min(limit, at + 14)):
             word = tokens[index].word
             if word in cues("CONDITION") or word in cues("LATER") or tokens[at + 1].word == "and":
@@ -237,6 +245,7 @@ SLOTS: dict[str, Slot] = {
     "SETTING": _words(5, fits=_setting),
     "VALUE": _words(5, marks="/%", dangling=True, fits=_single),
     "SECTION": _words(6),
+    "NAMED": _words(8, fits=_proper_title),
     "RULE_TITLE": _words(8, fits=_proper),
     "_ADJECTIVES": _words(4, enclosed=False, fits=_noun),
     "TITLE": _TITLE,

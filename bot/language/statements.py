@@ -72,8 +72,11 @@ def _name_nearby(match: Match) -> str | None:
     for at in range(max(0, match.first - 40), min(len(tokens), match.stop + 40)):
         if tokens[at].opens or tokens[at - 1].word in (",", "and"):
             for found in _following(passage, at, "my_name"):
-                if found.has("PROPER") or _is_name(found):
-                    return found.get("NAME", "PROPER")
+                name = found.get("NAME", "PROPER") or ""
+                if name.lower() not in cues("NOT_A_NAME") and (
+                    found.has("PROPER") or _is_name(found)
+                ):
+                    return name
     return None
 
 
@@ -152,7 +155,7 @@ def _judge(match: Match, context: Context) -> Meaning | None:
     passage, at = match.passage, match.stop
     case = int(match["NUMBER"]) if match.has("NUMBER") else context.case
     verb = passage.tokens[match.first + match.first_person].word
-    if case is None and verb in ("answer", "find", "rule") and not match["VERDICT"].isupper():
+    if case is None and verb in ("answer", "find", "rule", "my") and not match["VERDICT"].isupper():
         return None
     reasons = ""
     if at < passage.tokens[match.first].stop:

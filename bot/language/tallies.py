@@ -42,6 +42,9 @@ def roll_call_end(passage: Passage, first: int) -> int:
     """Where "FOR: Quill, Moth" and the "AGAINST: 1" that goes with it end; 0 if this is not so."""
     tokens = passage.tokens
     stop = passage.next_gap(first, Gap.PARAGRAPH, most=80)
+    stop = next(
+        (at for at in range(first, min(stop, len(tokens))) if tokens[at].kind == "quote"), stop
+    )
     columns = [
         at
         for at in range(first, min(stop, len(tokens)) - 1)

@@ -50,7 +50,7 @@ _TOKEN = re.compile(
     |(?P<comment>\[\[|/\*)
     |(?P<quoted>(?<!\w)"[^"{QUOTE_MARK}]*"
         |(?<!\w)[`'](?=\S)(?:[^'{QUOTE_MARK}]|'(?=\w)){{1,200}}(?<=\S)'(?!\w))
-    |(?P<block>\{{|<(?P<tag>(?i:proposal|prop|rule|text|body))(?:\ [^<>\n]{{0,200}})?>)
+    |(?P<block>\{{|<(?P<tag>(?i:proposal|prop|rule|text|body|title))(?:\ [^<>\n]{{0,200}})?>)
     |(?P<quote>{QUOTE_MARK})|(?P<key>{KEY_MARK})
     |(?P<mark>\.{{2,}}|-+>|-+|=>|[:;]-?[)(DP](?!\w)|\S)""",
     re.X | re.M,
@@ -163,6 +163,7 @@ class Passage:
             if tag not in self._unclosed_tags:
                 closer = re.compile(f"</{tag}>", re.I).search(self.source.plain, end, self.end)
                 if closer:
+                    kind = "title" if tag.lower() == "title" else kind
                     return kind, closer.end(), (end, closer.start())
                 self._unclosed_tags.add(tag)
             return "mark", start + 1, (start, start + 1)

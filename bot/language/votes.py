@@ -42,6 +42,11 @@ def _proposals(match: Match) -> list[str] | None:
     found: list[str] = []
     through = False
     for label in match.labels:
+        if label[0] == "LESS":
+            left_out = _proposals(
+                replace(match, labels=match.labels[match.labels.index(label) + 1 :])
+            )
+            return None if left_out is None else [each for each in found if each not in left_out]
         name, text = label[0], match.text(label)
         if name == "RANGE" or (name == "ID" and through):
             first, last = text.split("-") if name == "RANGE" else (found.pop(), text)
@@ -65,9 +70,12 @@ def _votes(match: Match, proposals: list[str] | None) -> Meaning:
         return Meaning(match.stop, problem=note("reading.odd_vote", word=match["ODD_VOTE"]))
     if proposals is None:
         return Meaning(match.stop, problem=note("reading.vote"))
+    tokens = match.passage.tokens
+    limit = tokens[match.first].stop
+    if any(token.word == "respectively" for token in tokens[match.said : limit][:12]):
+        return Meaning(limit, problem=note("reading.positional"))
     if not match.has("ALL", "OTHERS"):
         return Meaning(match.stop, [Vote(proposal, choice) for proposal in proposals])
-    tokens = match.passage.tokens
     rest = [token.word for token in tokens[match.said : match.said + 3] if not token.opens]
     if {"but", "except", "which", "save"} & set(rest[:2]) and not _goes_on_voting(match):
         return Meaning(tokens[match.first].stop, problem=note("reading.vote"))
@@ -100,6 +108,8 @@ def vote_line(match: Match, context: Context) -> Meaning | None:
     if counted := _count_end(match, context):
         return Meaning(counted)
     if _is_multiple(match):
+        return None
+    if match.has("NAMED") and word.text not in _SHOUTED:
         return None
     alone = _stands_alone(match)
     emphatic = word.text.isupper() and len(word.text) > 1
@@ -265,7 +275,7 @@ def _may_answer(word: Token, context: Context) -> bool:
     """A numbered line is a ballot line only if the subject or the answer shows it to be."""
     ballot = context.ballot
     if ballot.faint:
-        return context.voting and (_is_formal(word) or not ballot.asks)
+        return context.voting and _is_formal(word)
     return not ballot.loose or context.voting or _is_formal(word)
 
 

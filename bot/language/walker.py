@@ -9,12 +9,10 @@ from dataclasses import replace
 
 from bot.game.actions import Action, Vote
 from bot.game.notes import Note, Refusal, note
-from bot.language import proposals, rankings, tallies
+from bot.language import hints, openers, proposals, rankings, tallies
 from bot.language.ballots import ballot_line
 from bot.language.clauses import shares_subject, starts
 from bot.language.context import Context, Meaning
-from bot.language.grammar import Match
-from bot.language.hints import hint_at
 from bot.language.instructions import instruction_at, past_bullet
 from bot.language.interpreter import Interpreter
 from bot.language.limits import MAX_ACTIONS
@@ -35,7 +33,6 @@ from bot.language.phrases import Phrase, read_phrase
 from bot.language.reading import Unclear, Understood
 from bot.language.subjects import Subject
 from bot.language.tokens import Gap, Passage
-from bot.language.vocabulary import cues
 
 _JOINERS = frozenset({",", ";", "and", "then", "but", "&", "/"})
 _DEEPEST = 3
@@ -172,7 +169,7 @@ class Walker:
         if not found:
             return self._unopened(at) if at == clause and not self.expected else None
         match, meaning = found
-        mood = self._mood(match, meaning, clause)
+        mood = mood_of(match, meaning, clause, self._lead)
         heading = not (meaning.actions or meaning.problem)
         if at >= self._lead.stop and (match.first_person or heading):
             self._lead = Lead()
@@ -188,9 +185,6 @@ class Walker:
         shown = clause if mood is not Mood.PLAIN else at
         opener = match.stop if match.shape in proposals.OPENERS else None
         return self._record(shown, meaning, mood, opener), match.first_person
-
-    def _mood(self, match: Match, meaning: Meaning, clause: int) -> Mood:
-        return mood_of(match, meaning, clause, self._lead)
 
     def _all_others(self, meaning: Meaning) -> Meaning:
         """ "The rest" leaves out what this letter has already voted on."""
@@ -235,7 +229,7 @@ class Walker:
         if lead := lead_of(passage, first, limit):
             self._lead = lead if lead.stop >= self._lead.stop else self._lead
         elif self._lead.mood_at(first) is not Mood.MENTIONED:
-            if stop := self._another_proposal(first, limit):
+            if stop := self._announced_proposal(first, limit):
                 return stop
             self._hint(first, limit)
             self._trailing_block(first, limit)
@@ -243,29 +237,27 @@ class Walker:
         context.keep_answering = context.answering and limit == first + 1 and not word.isalnum()
         return limit
 
-    def _another_proposal(self, first: int, limit: int) -> int:
-        """ "And also:" and a block, after a proposal."""
-        lead = self.tokens[first : limit - 1]
-        if self.tokens[limit - 1].kind != "block" or not self.context.has_proposed:
+    def _announced_proposal(self, first: int, limit: int) -> int:
+        """A block of instructions, after words that only loosely call it a proposal."""
+        tokens = self.tokens
+        block = limit - 1 if tokens[limit - 1].kind == "block" else limit
+        if block == first or block == len(tokens) or tokens[block].kind != "block":
             return 0
-        if not all(token.kind == "mark" or token.word in cues("ANOTHER") for token in lead):
+        lead = tokens[first:block]
+        if not openers.announces(lead, self.context):
             return 0
-        meaning = self.interpreter.bare_proposal(limit - 1)
-        return self._record(first, meaning, self._lead.mood_at(first)) if meaning else 0
+        body = self.interpreter.drafts.read(block, openers.quoted_title(lead))
+        if body.draft is None or not body.instructs:
+            return 0
+        subject = first + (openers.subject_of(lead) or 0)
+        mood = max(self._lead.mood_at(first), mood_before(self.passage, first, subject))
+        self.met_opener = True
+        action = proposals.from_subject("proposing", self.context.subject_title, body.draft)
+        return self._record(first, Meaning(body.stop, [action]), mood, block)
 
     def _trailing_block(self, first: int, limit: int) -> None:
-        """Talk that runs into a block of instructions: "How about this: {...}"."""
-        last = self.tokens[limit - 1]
-        if last.kind != "block" or limit - 1 == first:
-            return
-        if self.unclear and self.unclear[-1].line >= self.passage.line_of(first):
-            return
-        inside = self.passage.inside(last)
-        starts = (i for i, token in enumerate(inside.tokens[:200]) if token.opens)
-        if (
-            any(instruction_at(inside, i, len(inside.tokens), depth=-1) for i in starts)
-            and mood_before(self.passage, first, limit - 1) is not Mood.MENTIONED
-        ):
+        asked = self.unclear and self.unclear[-1].line >= self.passage.line_of(first)
+        if not asked and hints.runs_into_changes(self.passage, first, limit):
             self._ask(first, limit, note("reading.bare_change"))
 
     def _pasted_ballot_line(self, first: int) -> int:
@@ -292,7 +284,7 @@ class Walker:
                     formal or after_title or tokens[at].gap >= Gap.WRAP
                 ):
                     self.context.keep_answering = False
-                    end = self._record(first, meaning, self._mood(match, meaning, at))
+                    end = self._record(first, meaning, mood_of(match, meaning, at, self._lead))
                     return max(end, min(limit, passage.next_gap(at, Gap.WRAP, most=40)))
         if ballot.loose:
             self._hint(first, limit)
@@ -323,24 +315,8 @@ class Walker:
         return self._record(first, Meaning(body.stop, [action]), Mood.PLAIN)
 
     def _hint(self, first: int, limit: int) -> None:
-        passage, tokens = self.passage, self.tokens
-        for start in starts(self.passage, first, limit):
-            if start >= limit or not (hint := hint_at(passage, start, limit)):
-                continue
-            mood = mood_before(passage, first, start)
-            asking = tokens[limit - 1].word == "?" and hint.code != "reading.join"
-            if mood is not Mood.MENTIONED and not asking:
-                if mood is Mood.CONDITIONAL or tokens[first].word in cues("CONDITION"):
-                    hint = note("reading.conditional")
-                self._ask(first, limit, hint)
-                return
-        ballot = self.context.ballot if self.context.answering else None
-        if ballot and ballot.proposal and ballot.direct and not ballot.voted:
-            said = tokens[first:limit]
-            brief = len(said) <= 5 and any(t.word in ("yes", "no", "against") for t in said[-2:])
-            brief = brief and not (ballot.asks or ballot.faint or said[-1].word == "?")
-            if brief or any(t.text in ("FOR", "AGAINST", "ABSTAIN") for t in said):
-                self._ask(first, limit, note("reading.vote"))
+        if hint := hints.near_miss(self.passage, first, limit, self.context):
+            self._ask(first, limit, hint)
         elif self.context.kind == "dipnomicy":
             self._buried_orders(first, limit)
 
