@@ -15,6 +15,7 @@ import bot.game
 from bot.game.games import EVENTS
 from bot.game.state import Event, Game, Step
 from bot.store.errors import StoreError
+from bot.store.tagging import tagged_adapter
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +30,7 @@ class Entry:
 
 
 # Built when first needed: all of them together would slow every start.
-adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+adapter: Callable[[type], TypeAdapter[Any]] = cache(tagged_adapter)
 
 
 def dump(value: object) -> str:
