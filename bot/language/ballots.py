@@ -17,7 +17,9 @@ from bot.mail.letter import Line
 
 _PROPOSAL = re.compile(r"(?:proposal |prop |p)#?(\d{1,9}(?:/\d{1,4})?) ?(?::|-|\(|\"|by |$)", re.I)
 # With no "Proposal": "1101/0: Lamps", "7. Lamps", or a row of a table, "5101* D 2 Quill Lamps".
-_LISTED = re.compile(r"#?(\d{1,6}(?:/\d{1,4})?)[a-z]?[*:.)&~^]?(?: -+)? (?=[^\W\da-z]|[\"_(])")
+_LISTED = re.compile(
+    r"#?(\d{1,6}(?:/\d{1,4})?)[a-z]?[*:.)&~^]?(?: -+)? (?=[^\W\da-z]|[\"_(]|\d\.\d )"
+)
 _ELECTION = re.compile(r"election for (?:the )?([^:]{1,80}?)(?: \([\d.]+\))?:(.*)", re.I)
 _MENTION = re.compile(r"\b(?:proposal |prop |p)#?(\d{1,9})\b", re.I)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from bot.game.rulebook.changes import (
     Append,
@@ -44,6 +45,8 @@ def scope_of(match: Match, outer: Scope) -> Scope | None:
         for label in match.labels
         if label[0] in _RULES
     )
+    if _nests_rules(match):
+        return None
     part = None if rules else outer.part
     units = match.all("UNIT", "UNITS")
     if len(units) > 1 or len(match.all("SECTION")) > 1 or len(match.all("ORDINAL")) > 1:
@@ -63,6 +66,16 @@ def scope_of(match: Match, outer: Scope) -> Scope | None:
     elif section:
         part = Part("section", section=section)
     return Scope(rules or outer.rules, part)
+
+
+def _nests_rules(match: Match) -> bool:
+    """No rule is inside another: the second of "of rule 1 / In rule 2" opens a new instruction."""
+    named = [label for label in match.labels if label[0] in _RULES]
+    for (_, _, stop), (_, start, _) in pairwise(named):
+        between = {token.word for token in match.passage.tokens[stop:start]}
+        if between & {"in", "from"} and "and" not in between:
+            return True
+    return False
 
 
 def new_rule(text: str, name: str | None = None) -> Create:

@@ -32,7 +32,7 @@ def _restarts(passage: Passage, first: int, at: int) -> bool:
     if before.word == "so":
         return token.text in ("please", "FOR", "AGAINST")
     if before.word == "and":
-        return at == first + 1 and token.word in ("my", "here", "here's", "please")
+        return at == first + 1 and token.word in ("my", "here", "here's", "please", "against")
     if before.word == ":" and tokens[at - 2].word in ("proposals", "props", "ballot"):
         return True
     return (

@@ -95,11 +95,18 @@ def _ends_cleanly(match: Match, limit: int) -> bool:
         return True
     word = tokens[at].word
     if word in cues("IMPERATIVE") or word in ("in", "by", "because", "since", "("):
-        return word not in ("in", "by") or tokens[at - 1].word in ("and", "then", ",")
+        rescopes = word == "in" and tokens[at].gap >= Gap.WRAP and _names_rule_again(match, at)
+        return word not in ("in", "by") or rescopes or tokens[at - 1].word in ("and", "then", ",")
     if word in ("as", "which", "it", "it's"):
         return word != "as" or (at + 1 < limit and tokens[at + 1].word in cues("PRONOUN"))
     after_block = tokens[match.stop - 1].kind == "block" or tokens[at].kind == "block"
     return tokens[at].gap >= Gap.WRAP and (after_block or not tokens[at].text.islower())
+
+
+def _names_rule_again(match: Match, at: int) -> bool:
+    """Whether "In rule 2" follows an instruction that already has its rule."""
+    following = match.passage.tokens[at + 1 : at + 2]
+    return match.has("RULE_NO", "DASHED_RULE") and [t.word for t in following] == ["rule"]
 
 
 def _rule_change(match: Match, end: int, outer: Scope, depth: int) -> Instruction | None:

@@ -12,6 +12,8 @@ from bot.language.tokens import Gap, Passage
 
 Knows = Callable[[str], bool] | None
 _LONGEST = 800
+_MOST_LINES = 4
+_BREAKS_OFF = frozenset({"a", "f", "army", "fleet", "s", "c", "supports", "convoys"})
 _OTHER_BUSINESS = re.compile(r"i|p\d+|proposal|votes?")
 
 
@@ -35,11 +37,7 @@ def orders_at(passage: Passage, at: int, knows: Knows, phrases: Sequence[Phrase]
         stop = passage.next_gap(at, Gap.WRAP, most=_LONGEST)
         if stop == limit and stop < len(tokens) and tokens[stop].gap == Gap.LINE:
             # A narrow wrap may have cut one order in two.
-            stop = passage.next_gap(stop, Gap.WRAP, most=_LONGEST)
-            if line is None or not _is_clear(line) or _dangles(passage, limit, stop, knows):
-                joined = _read(passage, at, stop, knows, phrases)
-                if joined and _is_clear(joined) and _dangles(passage, limit, stop, knows):
-                    return joined
+            return _rejoined(passage, at, limit, knows, phrases) or line
         return line
     if line and _is_clear(line):
         following = passage.next_gap(line_end, Gap.WRAP, most=limit - line_end)
@@ -51,6 +49,24 @@ def orders_at(passage: Passage, at: int, knows: Knows, phrases: Sequence[Phrase]
         return whole
     whole = _read(passage, at, limit, knows, phrases)
     return whole if whole and _is_clear(whole) else line or whole
+
+
+def _rejoined(
+    passage: Passage, at: int, cut: int, knows: Knows, phrases: Sequence[Phrase]
+) -> Meaning | None:
+    """A line with those below it, if it breaks off or the next makes no sense alone."""
+    tokens = passage.tokens
+    stop = passage.next_gap(cut, Gap.WRAP, most=_LONGEST)
+    if tokens[cut - 1].word not in _BREAKS_OFF and not _dangles(passage, cut, stop, knows):
+        return None
+    listed = any(token.word in (",", ";") for token in tokens[at:cut])
+    for _ in range(_MOST_LINES if listed else 1):
+        if (joined := _read(passage, at, stop, knows, phrases)) and _is_clear(joined):
+            return joined
+        if stop >= len(tokens) or tokens[stop].gap == Gap.PARAGRAPH:
+            break
+        stop = passage.next_gap(stop, Gap.WRAP, most=_LONGEST)
+    return None
 
 
 def _is_clear(meaning: Meaning) -> bool:
