@@ -1,6 +1,7 @@
 """Where, in a sentence, a statement may start."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from bot.language.instructions import past_bullet
 from bot.language.tokens import Gap, Passage
@@ -49,7 +50,13 @@ def shares_subject(passage: Passage, first: int, at: int) -> bool:
     if "i" not in words[:-1]:
         return False
     verb, *rest = words[words.index("i") + 1 :]
-    if tokens[at - 1].word == "to" and verb not in ("pay", "spend", "use"):
+    if tokens[at - 1].word == "to" and verb not in ("pay", "spend"):
+        return False
+    infinitives = pairwise(tokens[max(first, at - 30) : at])
+    if tokens[at - 2].word != "," and any(
+        one.word == "to" and two.text.islower() and two.word not in ("the", "a", "my", "it", "be")
+        for one, two in infinitives
+    ):
         return False
     if tokens[at].word == "against":
         return verb == "vote"

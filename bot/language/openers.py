@@ -6,6 +6,9 @@ from bot.language.values import title
 from bot.language.vocabulary import cues
 
 _SUBMITTING = frozenset({"submit", "propose", "submitting", "proposing"})
+_OBJECTS = frozenset(
+    {"this", "these", "following", "another", "one", "it", "new", "proposal", ":", ""}
+)
 _NAMING = frozenset({"titled", "entitled", "called", "named", "need"})
 
 
@@ -23,6 +26,11 @@ def announces(lead: list[Token], context: Context) -> bool:
     return points and context.fresh and "should" in words and not any(map(_casts_doubt, rest))
 
 
+def changes_the_subject(sentence: list[Token]) -> bool:
+    """After such talk, a block is no longer taken as one more of the sender's proposals."""
+    return any(_casts_doubt(token.word) for token in sentence)
+
+
 def subject_of(lead: list[Token]) -> int | None:
     """Where "I submit" or "I'd like to propose" starts."""
     for at, token in enumerate(lead):
@@ -30,7 +38,7 @@ def subject_of(lead: list[Token]) -> int | None:
             words = [t.word for t in lead[at + 1 : at + 7] if t.word not in cues("FILLER")]
             if token.word == "i'd":
                 words = words[2:] if words[:2] == ["like", "to"] else []
-            if words and words[0] in _SUBMITTING:
+            if words and words[0] in _SUBMITTING and set(words[1:2]) <= _OBJECTS:
                 return at
     return None
 

@@ -164,6 +164,8 @@ def withdraw(match: Match, context: Context, drafts: DraftReader) -> Meaning | N
         return Meaning(match.stop, problem=note("reading.withdraw"))
     if named and match.has("TITLE") and (named[0] or "").split()[:1] in (["and"], ["from"]):
         return None
+    if match.has("TITLE") and set(match["TITLE"].split()) & cues("LATER"):
+        return Meaning(match.stop, problem=note("reading.intention"))
     following = match.passage.tokens[match.said : match.said + 2]
     # "Please withdraw P3, Moth" asks someone else to.
     if not match.first_person and following[1:] and following[0].word == ",":

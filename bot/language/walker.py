@@ -233,6 +233,8 @@ class Walker:
                 return stop
             self._hint(first, limit)
             self._trailing_block(first, limit)
+        if context.has_proposed and openers.changes_the_subject(self.tokens[first:limit]):
+            context.has_proposed = False
         word = self.tokens[first].text
         context.keep_answering = context.answering and limit == first + 1 and not word.isalnum()
         return limit
@@ -275,7 +277,9 @@ class Walker:
             marked = (
                 tokens[at - 1].word in (")", ":", "-", ">", "...") or tokens[at].gap >= Gap.WRAP
             )
-            marked = marked or (tokens[at].text.isupper() and passage.starts_line(at + 1))
+            shouted = tokens[at].text in ("FOR", "AGAINST", "ABSTAIN", "PRESENT")
+            if shouted and (self.context.voting or not ballot.loose):
+                marked = marked or passage.starts_line(at + 1)
             if marked and (found := self.interpreter.statement(at)):
                 match, meaning = found
                 formal = tokens[at].text.isupper() or tokens[at - 1].word == ")"
