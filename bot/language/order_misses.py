@@ -28,7 +28,7 @@ def read_loosely(text: str, words: list[Word], knows: Knows) -> Orders | None:
         return None
     if {"EVERY", "HOLD"} <= kinds <= {"EVERY", "HOLD", "UNIT", "I", "ORDERS", "TO", "OF"}:
         raise Refusal("orders.name_each_unit")
-    if orders := _parse_loosely(words, knows):
+    if orders := _parse_loosely(words, knows) or _bare_unknown_order(text, words):
         return orders
     # A territory that players added may be named like a keyword.
     if "UNIT" in kinds and (orders := parse(cut(text, knows, names_first=True))):
@@ -41,6 +41,16 @@ def read_loosely(text: str, words: list[Word], knows: Knows) -> Orders | None:
     if not starts:
         raise Refusal("orders.unreadable")
     return _read_clauses(text, words, knows)
+
+
+def _bare_unknown_order(text: str, words: list[Word]) -> Orders | None:
+    """The rules' own notation names no unit. Only abbreviations set such a line apart from talk."""
+    match words:
+        case [("PLACE", at), ("WORD", verb), ("PLACE", to)]:
+            if len(at) == len(to) == 3 and verb.endswith("s") and not {at, to} <= _EVERYDAY:
+                unknown = _unknown_order([("UNIT", "unit"), *words], text.strip())
+                return [unknown] if unknown else None
+    return None
 
 
 def _read_clauses(text: str, words: list[Word], knows: Knows) -> Orders | None:

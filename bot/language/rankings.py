@@ -155,6 +155,16 @@ def listed_below(
     return Meaning(at, [Rank(post or context.ballot.post, _in_order(places, names))])
 
 
+def _candidates_only(passage: Passage, at: int, context: Context) -> Meaning | None:
+    """A line of nothing but the ballot's own names, however unlike names they look."""
+    known = {_key(name): name for name in context.ballot.candidates}
+    stop = passage.next_gap(at, Gap.WRAP, most=200)
+    keys = [_key(name.strip()) for name in passage.phrase(at, stop).replace(">", ",").split(",")]
+    if len(keys) < 2 or not all(key in known for key in keys):
+        return None
+    return Meaning(stop, [Rank(context.ballot.post, tuple(known[key] for key in keys))])
+
+
 def _speaks_of_voting(passage: Passage, at: int, context: Context) -> bool:
     """A greeting is all that may otherwise come before "Quill > Moth"."""
     above = passage.phrase(max(0, at - 60), at)
@@ -172,7 +182,7 @@ def answer(passage: Passage, at: int, context: Context) -> Meaning | None:
         arrows = any(token.text == ">" for token in line)
         if not arrows or any(token.text.islower() for token in line):
             return None
-    found = listed_below(passage, at, context, None)
+    found = listed_below(passage, at, context, None) or _candidates_only(passage, at, context)
     if found and context.ballot.post and not context.ballot.direct:
         signed = found.stop == at + 1
         return None if signed else Meaning(found.stop, problem=note("reading.ranking"))

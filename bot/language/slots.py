@@ -84,6 +84,8 @@ def _words(
         stops = []
         for index in range(at, min(limit, at + most)):
             token = tokens[index]
+            if token.word == "." and index > at and tokens[index - 1].word in cues("HONORIFIC"):
+                continue
             if token.kind != "word" and not (token.kind == "mark" and token.word in marks):
                 break
             if starts_clause(tokens, index) or (index > at and token.gap >= Gap.LINE):

@@ -33,6 +33,7 @@ from bot.language.phrases import Phrase, read_phrase
 from bot.language.reading import Unclear, Understood
 from bot.language.subjects import Subject
 from bot.language.tokens import Gap, Passage
+from bot.language.vocabulary import cues
 
 _JOINERS = frozenset({",", ";", "and", "then", "but", "&", "/"})
 _DEEPEST = 3
@@ -340,6 +341,15 @@ class Walker:
                 if mood is Mood.PLAIN and not short:
                     mood = Mood.DOUBTFUL
                 return self._record(first, orders, max(mood, self._lead.mood_at(first)))
+        return self._wished_orders(first, limit)
+
+    def _wished_orders(self, first: int, limit: int) -> int:
+        """Never acted on, but not passed over in silence: "Oh, and I'd like A Gal - War"."""
+        tokens = self.tokens
+        for at in range(first + 2, min(limit, first + 30)):
+            wished = tokens[at - 2].word in ("i", "i'd") and tokens[at - 1].word in cues("WISHING")
+            if wished and (orders := self.interpreter.orders(at)) and orders.actions:
+                return self._record(first, orders, max(Mood.DOUBTFUL, self._lead.mood_at(first)))
         return 0
 
     def _record(self, first: int, meaning: Meaning, mood: Mood, shown: int | None = None) -> int:
