@@ -84,7 +84,9 @@ def _words(
         stops = []
         for index in range(at, min(limit, at + most)):
             token = tokens[index]
-            if token.word == "." and index > at and tokens[index - 1].word in cues("HONORIFIC"):
+            if _is_honorific(tokens, index, limit) or (
+                index > at and _is_honorific(tokens, index - 1, limit)
+            ):
                 continue
             if token.kind != "word" and not (token.kind == "mark" and token.word in marks):
                 break
@@ -98,6 +100,11 @@ def _words(
         return stops
 
     return slot
+
+
+def _is_honorific(tokens: list[Token], at: int, limit: int) -> bool:
+    """Whether a name goes on past this word and its full stop, as in "Dr. Wick"."""
+    return tokens[at].word in cues("HONORIFIC") and at + 2 < limit and tokens[at + 1].word == "."
 
 
 def _proper(words: list[Token]) -> bool:
