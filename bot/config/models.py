@@ -123,6 +123,10 @@ class Config(Table):
         parts = _DATABASE_URL.fullmatch(url)
         if not parts or parts["file"] == ":memory:":
             raise ValueError('must be "sqlite:///FILE" or "postgresql://USER@HOST/NAME"')
+        try:
+            Path(parts["file"] or "").expanduser()
+        except RuntimeError:
+            raise ValueError("starts with ~ and an unknown user. Write the path in full") from None
         return url
 
     @field_validator("games", mode="before")

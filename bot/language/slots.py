@@ -20,7 +20,7 @@ def may_end(tokens: list[Token], at: int) -> bool:
         return True
     if tokens[at - 1].word in (":", ";") or tokens[at - 1].kind == "block":
         return True
-    if token.gap == Gap.WRAP and (not token.text.islower() or token.word[-1:].isdigit()):
+    if token.gap == Gap.WRAP and _starts_afresh(tokens, at):
         return True
     if tokens[at - 1].word == "-" and tokens[at - 2].word == "proposal":
         return True
@@ -28,6 +28,20 @@ def may_end(tokens: list[Token], at: int) -> bool:
     if shouted and (token.word[-1:].isdigit() or token.word == "proposal"):
         return True
     return token.word in cues("JOINT") or starts_clause(tokens, at)
+
+
+def _starts_afresh(tokens: list[Token], at: int) -> bool:
+    """Whether a line that follows a full one may be a statement of its own, and no wrapped rest."""
+    before, token = tokens[at - 1], tokens[at]
+    numbered = token.word[-1:].isdigit()
+    if not before.text.islower() or before.word[-1:].isdigit():
+        return numbered or not token.text.islower()
+    if numbered:
+        # "61 for" has ended a vote, but "61, against" is beginning the next.
+        return before.word != "it" and tokens[at - 2].word not in (",", "and")
+    after = tokens[at + 1] if at + 1 < len(tokens) else None
+    named = after and after.word == "in" and token.text.istitle() and token.word != "i"
+    return not (named or token.text.islower())
 
 
 def starts_clause(tokens: list[Token], at: int) -> bool:

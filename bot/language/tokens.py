@@ -195,9 +195,10 @@ class Passage:
             first = stop
 
     def _ends_sentence(self, index: int) -> bool:
-        """Surely: the full stop after a short number may belong to a list."""
+        """Surely: the full stop after a short number may belong to a list, or to a name."""
         number = self.tokens[index - 1].word
-        return self.tokens[index].word in (".", "!", "?") and len(number) != 1
+        doubtful = len(number) == 1 or number in _ABBREVIATIONS
+        return self.tokens[index].word in (".", "!", "?") and not doubtful
 
     def _wrapped(self, index: int, width: int) -> bool:
         plain, before, token = self.source.plain, self.tokens[index - 1], self.tokens[index]
@@ -209,6 +210,8 @@ class Passage:
             return True
         numbered = token.word.isdigit() and plain[token.end : token.end + 1] != ","
         in_a_list = plain[above].isdigit() and before.word not in cues("DANGLING") - {"for"}
+        # A list has no item that is only a number.
+        in_a_list = in_a_list and plain[token.end : token.end + 2] not in (".", ".\n", ".}")
         if numbered and (before.word in (":", ".") or in_a_list):
             return False
         if index > 1 and self.tokens[index - 2].word == "vote" and token.word[-1:].isdigit():

@@ -12,6 +12,7 @@ _ANSWER = re.compile(
     r"(?:FOR|AGAINST|ABSTAIN|YES|NO|PRESENT|SHELVE)\b|\d+\W{1,3}(?i:for|against|abstain|yes|no)\b"
     r"|(?i:for|against|abstain|yes|no|aye|nay|yea|confirm|[+-]1)\s*(?:$|[.,!(\-–—])"
 )
+_FIRST_CHOICE = re.compile(r"\b(?:[Vv]ote|[Rr]ank|[Rr]anking)\b[^.!?]* [A-Z][^\W\dA-Z]+$")
 _CLOSED = re.compile(r"[.!?:)\]}\"”]$")
 _HANGING = re.compile(
     r"(?:,|\b(?:the|an?|and|or|but|that|of|to|in|if|when|because|said|says?|writes?|is|as|by|so))$"
@@ -41,8 +42,8 @@ def reclaim_false_quotes(rows: list[Row], in_block: list[bool]) -> None:
         going_on = above.text and not _CLOSED.search(above.text[-1:])
         ranking = (
             going_on
-            and " > " in above.text
-            and _width(above) + 2 + len(row.text.split()[0]) > USUAL
+            and (" > " in above.text or _FIRST_CHOICE.search(above.text[-120:]))
+            and _width(above) + 2 + len(row.text.split()[0]) > NARROWEST
             and all(len(name.split()) <= 4 for name in row.text.split(">"))
         )
         comparison = (
