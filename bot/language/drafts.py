@@ -256,15 +256,23 @@ class DraftReader:
                 token.gap != Gap.WRAP
                 or token.text.islower()
                 or tokens[at - 1].word in cues("DANGLING")
-                or tokens[at - 1].word in (":", ",")
+                or tokens[at - 1].word in (":", ",", "vote")
                 or self._follows_showing(at)
             ):
                 continue
             if at > first and is_sign_off(passage, at):
                 return at
-            if not example and self.interrupts(at):
+            if not example and (self.interrupts(at) or (at > first and self._speaks_later(at))):
                 return at
         return len(tokens)
+
+    def _speaks_later(self, at: int) -> bool:
+        """Whether this sentence goes on to an action, as in "After all, I vote FOR P1"."""
+        tokens = self.tokens
+        return tokens[at].opens and any(
+            tokens[index].word == "i" and tokens[index - 1].word == "," and self.interrupts(index)
+            for index in range(at + 1, min(tokens[at].stop, at + 20))
+        )
 
     def _follows_showing(self, at: int) -> bool:
         """Whether this is within the example of "It is written A Par S Bur"."""

@@ -210,7 +210,8 @@ class Passage:
             return True
         numbered = token.word.isdigit() and plain[token.end : token.end + 1] != ","
         in_a_list = plain[above].isdigit() and before.word not in cues("DANGLING") - {"for"}
-        # A list has no item that is only a number.
+        # A list has no item that is only a number, and none that breaks off for one.
+        in_a_list = in_a_list and not (before.kind == "word" and self._awaits_number(index))
         in_a_list = in_a_list and plain[token.end : token.end + 2] not in (".", ".\n", ".}")
         if numbered and (before.word in (":", ".") or in_a_list):
             return False
@@ -226,6 +227,11 @@ class Passage:
             width = max(width, _NARROWEST_BEFORE_CAPITAL)
         following = plain[token.start : token.start + _USUAL_WRAP].split(None, 1)
         return line_start - above + 1 + len(following[0] if following else "") > width
+
+    def _awaits_number(self, index: int) -> bool:
+        """Whether the line above ends like "I vote FOR", "and AGAINST" or "61 through"."""
+        earlier, last = self.tokens[max(0, index - 2)].word, self.tokens[index - 1].word
+        return last == "through" or (last in cues("VOTE_WORD") and earlier in ("vote", "and"))
 
     def _runs_on(self, index: int, above: int) -> bool:
         """Whether the line above is prose, or the stub that wrapping it twice has left."""
