@@ -10,11 +10,11 @@ from bot.game.rulebook.changes import Freeform, RuleChange
 from bot.language import commands, proposals, rankings, statements, votes
 from bot.language.context import Context, Meaning
 from bot.language.drafts import DraftReader
-from bot.language.grammar import Grammar, Match, grammar
+from bot.language.grammar import Match
 from bot.language.instructions import instruction_at, read_contents
 from bot.language.order_lines import Knows, orders_at
 from bot.language.phrases import Phrase
-from bot.language.statements import Builder
+from bot.language.statements import Builder, statement_grammar
 from bot.language.tokens import BARRIERS, Gap, Passage
 from bot.language.values import proposal_number
 from bot.language.vocabulary import cues
@@ -32,10 +32,6 @@ _BUILDERS: dict[str, Builder] = {
 }
 # In a proposal's prose, these are more likely part of it than the sender's own statements.
 _LAWLIKE = frozenset({*commands.BUILDERS, "answer", "decree", "attach", "act_for", "take_post"})
-
-
-def statement_grammar() -> Grammar:
-    return grammar("votes", "players", "proposals", "referee")
 
 
 class Interpreter:

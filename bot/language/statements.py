@@ -7,7 +7,7 @@ from bot.game import actions
 from bot.game.actions import Action
 from bot.game.notes import note
 from bot.language.context import Context, Meaning
-from bot.language.grammar import Match, grammar
+from bot.language.grammar import Grammar, Match, grammar
 from bot.language.mood import is_sign_off
 from bot.language.slots import past_own_name
 from bot.language.tokens import BARRIERS, Gap, Passage
@@ -37,13 +37,23 @@ def free_text(match: Match) -> tuple[str, int]:
     return passage.phrase(first, stop), stop
 
 
+def statement_grammar() -> Grammar:
+    return grammar("votes", "players", "proposals", "referee")
+
+
+def _acts(passage: Passage, at: int) -> bool:
+    """Whether the sender starts another action here, however the lines were wrapped."""
+    found = statement_grammar().matches(passage, at, passage.tokens[at].stop)
+    return any(match.first_person for match in found)
+
+
 def paragraph_end(passage: Passage, first: int) -> int:
     tokens = passage.tokens
     if tokens[first].kind in BARRIERS:
         return first
     at = tokens[first].stop
     while at < len(tokens) and tokens[at].gap < Gap.PARAGRAPH and tokens[at].kind not in BARRIERS:
-        if is_sign_off(passage, at) or (tokens[at].gap == Gap.LINE and tokens[at].word == "i"):
+        if is_sign_off(passage, at) or _acts(passage, at):
             break
         at = tokens[at].stop
     return at

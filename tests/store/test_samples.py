@@ -9,7 +9,7 @@ import pytest
 from bot.store.database import SCHEMA
 from bot.store.gamefile import VERSION
 from tests.operating.bots import DIPNOMICY, KINDS, NOMIC, Bot, day, join
-from tests.store.make_samples import SAMPLES, facts
+from tests.store.make_samples import SAMPLES, facts, shapes
 
 
 def each(pattern):
@@ -44,3 +44,13 @@ def test_stored_game_files(tmp_path, database, sample):
         assert bot.command("verify", sample / f"{kind}-public.json").exit_code == 0
         assert bot.command("import", sample / f"{kind}.json").exit_code == 0
     plays_on(bot, sample)
+
+
+@each("game-file-*")
+def test_no_stored_type_has_lost_a_field_or_gained_one_without_a_default(sample):
+    """This covers the events that the sample games do not happen to hold."""
+    today = shapes()
+    for name, fields in json.loads((sample / "shapes.json").read_text()).items():
+        then, now = set(fields.split()), set(today[name].split())
+        assert {field.rstrip("?") for field in then} <= {field.rstrip("?") for field in now}, name
+        assert all(field.endswith("?") for field in now - then), name
