@@ -10,7 +10,7 @@ from bot.mail.body import Body
 from bot.mail.letter import Letter, Line
 from bot.mail.mime import Part
 
-MAX_SIZE = 10 * 1024 * 1024
+MAX_SIZE = 25_000_000
 MAX_REFERENCES = 100
 
 _DELIVERY_FIELDS = (
