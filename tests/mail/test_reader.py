@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.serialization import pkcs7
 
 from bot.game.notes import Refusal
 from bot.mail import body, mime
-from bot.mail.reader import read_headers, read_mail
+from bot.mail.reader import MAX_SIZE, read_headers, read_mail
 from bot.reports.wording import wording
 from tests.mail.samples import HERE, mail, message, own
 
@@ -207,7 +207,7 @@ def test_mail_at_the_limits_is_read():
 @pytest.mark.parametrize(
     ("build", "code"),
     [
-        (lambda: mail("x" * 11_000_000), "mail.too_big"),
+        (lambda: mail("x" * (MAX_SIZE + 1)), "mail.too_big"),
         (lambda: nested(mime.MAX_DEPTH + 1), "mail.too_deep"),
         (lambda: parts(mime.MAX_PARTS + 1), "mail.too_many_parts"),
         (lambda: mail("x\n" * (body.MAX_LINES + 1)), "mail.too_much_text"),
