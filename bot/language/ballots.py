@@ -20,7 +20,17 @@ _PROPOSAL = re.compile(r"(?:proposal |prop |p)#?(\d{1,9}(?:/\d{1,4})?) ?(?::|-|\
 _LISTED = re.compile(
     r"#?(\d{1,6}(?:/\d{1,4})?)[a-z]?[*:.)&~^]?(?: -+)? (?=[^\W\da-z]|[\"_(]|\d\.\d )"
 )
-_ELECTION = re.compile(r"election for (?:the )?([^:]{1,80}?)(?: \([\d.]+\))?:(.*)", re.I)
+_CANDIDATES = r"(?:the )?candidates(?: are)?"
+_ELECTIONS = tuple(
+    re.compile(pattern, re.I)
+    for pattern in (
+        rf"election for (?:the )?([^:]{{1,80}}?)(?: \([\d.]+\))?(?:[.:,] {_CANDIDATES}:?|:)(.*)",
+        r"(?:the )?candidates for (?:the )?([^:]{1,80}?)(?: are:?|:)(.*)",
+        rf"([^:]{{1,40}}): {_CANDIDATES}:?(.*)",
+    )
+)
+_OFFICE = re.compile(r"([A-Z]\w{2,30})(?: \([\d.]+\))?: ([A-Z][^:]*,[^:]*)$")
+_BRACKETED_TITLE = re.compile(r"(?:proposal |p)\d+ \([^()]*\):?", re.I)
 _MENTION = re.compile(r"\b(?:proposal |prop |p)#?(\d{1,9})\b", re.I)
 
 
@@ -36,6 +46,8 @@ class Ballot:
     post: str | None = None
     candidates: tuple[str, ...] = ()
     items: int = 0
+    # The last three proposals, at most.
+    listed: tuple[str, ...] = ()
     crowded: bool = False
     direct: bool = False
     # The quote is of someone's vote, or of talk that names one proposal.
@@ -75,7 +87,9 @@ def read_ballot(lines: Sequence[Line]) -> Ballot:
         if item:
             if ballot.loose and not item.loose:
                 ballot, in_item = Ballot(), False
+            listed = (*ballot.listed[-2:], item.proposal) if item.proposal else ()
             ballot = replace(item, items=ballot.items + 1, crowded=in_item, direct=line.depth <= 1)
+            ballot = replace(ballot, listed=listed)
             in_item, item_line = True, text
         elif in_item and ballot.post and (len(item_line) > 45 or item_line[-1] in ",:"):
             item_line += " " + text[:200]
@@ -94,20 +108,26 @@ def read_ballot(lines: Sequence[Line]) -> Ballot:
 def ballot_line(text: str) -> Ballot | None:
     if found := _PROPOSAL.match(text):
         return Ballot(proposal=proposal_number(found[1]))
-    if found := _ELECTION.match(text):
-        return Ballot(post=found[1], candidates=_candidates(found[2]))
+    for election in _ELECTIONS:
+        if found := election.match(text):
+            return Ballot(post=found[1], candidates=_candidates(found[2]))
+    if (found := _OFFICE.match(text)) and found[1].lower().endswith(tuple(cues("OFFICE_ENDING"))):
+        return Ballot(post=found[1], candidates=_candidates(found[2]), loose=True)
     if (found := _LISTED.match(text)) and text.split()[1].lower() not in cues("MONTH"):
         return Ballot(proposal=proposal_number(found[1]), loose=True, faint=len(found[1]) < 3)
     return None
 
 
 def _candidates(text: str) -> tuple[str, ...]:
+    if text.endswith(".") and " and " in text.rpartition(",")[2]:
+        # A sentence, and not the bot's own list, where "and" can only be part of a name.
+        text = ",".join(text[:-1].rsplit(" and ", 1))
     return tuple(name.strip() for name in text.split(",") if name.strip())
 
 
 def _is_vote(text: str) -> bool:
     """A whole line that is a vote, with or without its number."""
-    if len(text) > 60 or "{" in text:
+    if len(text) > 60 or "{" in text or _BRACKETED_TITLE.fullmatch(text):
         return False
     passage = passage_of(text)
     if not passage.tokens:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
 from bot.game.rulebook.changes import (
     Append,
@@ -120,8 +121,10 @@ def _replace_text(match: Match, rule: str, part: Part | None, _: str) -> list[Ru
     new = "".join(_passages(match, "NEW"))
     olds = _passages(match, "OLD")
     bulk = len(olds) > 1 or len(match.all(*_RULES)) > 1
-    every = bulk or match.has("EVERY", "EVERYWHERE")
-    return [ReplaceText(rule, old, new, every, part) for old in olds]
+    every = bulk or match.has("EVERY", "EVERYWHERE", "WHEREVER")
+    more = zip(_passages(match, "ALSO_OLD"), _passages(match, "ALSO_NEW"), strict=True)
+    swaps = [*((old, new) for old in olds), *more]
+    return [ReplaceText(rule, old, new, every, part) for old, new in swaps]
 
 
 def _insert_words(match: Match, rule: str, part: Part | None, _: str) -> list[RuleChange]:
@@ -137,10 +140,32 @@ def _remove(match: Match, rule: str, part: Part | None, _: str) -> list[RuleChan
     return [Repeal(rule)] if match.has(*_RULES) else []
 
 
+def several_removals(match: Match, outer: Scope) -> list[RuleChange]:
+    """In an order in which no removal moves the parts that are still to go."""
+    counting = ("ORDINAL", "UNITS", "END", "HOW_MANY")
+    where = [label for label in match.labels if label[0] not in counting]
+    scope = scope_of(replace(match, labels=where), outer)
+    if scope is None or (scope.part and scope.part.unit != "section"):
+        return []
+    positions = sorted(map(ordinal, match.all("ORDINAL")), key=lambda at: (at > 0, -abs(at)))
+    if match.has("END"):
+        positions = [ordinal(match["END"])] * number(match["HOW_MANY"])
+    elif len(set(positions)) < max(2, len(positions)):
+        return []
+    unit: Any = match["UNITS"].lower().removesuffix("s")
+    section = scope.part.section if scope.part else None
+    return [RemovePart(rule, Part(unit, at, section)) for rule in scope.rules for at in positions]
+
+
 def _prepend(_: Match, rule: str, part: Part | None, text: str) -> list[RuleChange]:
     if part and part.unit != "section":
         return []
     return [Insert(rule, Part("paragraph", 1, part.section if part else None), text, True)]
+
+
+def _goes_before(match: Match, part: Part) -> bool:
+    """A new second paragraph goes before the old one, and a new last one after."""
+    return (part.position or 0) > 0 if match.has("AS_NEW") else match.has("BEFORE")
 
 
 def _transmute(match: Match, rule: str, *_: object) -> list[RuleChange]:
@@ -156,12 +181,15 @@ _BUILDERS: dict[str, Callable[[Match, str, Part | None, str], list[RuleChange]]]
         ReplacePart(rule, part, text) if part else Replace(rule, text)
     ],
     "replace_text": _replace_text,
+    "substitution": lambda match, rule, part, text: [
+        ReplaceText(rule, match["BARE_OLD"], match["BARE_NEW"], match.has("GLOBALLY"), part)
+    ],
     "remove": _remove,
     "remove_text": _replace_text,
     "append": lambda match, rule, part, text: [Append(rule, text, part)],
     "prepend": _prepend,
     "insert": lambda match, rule, part, text: (
-        [Insert(rule, part, text, match.has("BEFORE"))] if part else []
+        [Insert(rule, part, text, _goes_before(match, part))] if part else []
     ),
     "insert_words": _insert_words,
 }

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from bot.language.instructions import past_bullet
-from bot.language.tokens import Gap, Passage
+from bot.language.tokens import Gap, Passage, Token
 from bot.language.vocabulary import cues
 
-_FIRST_PERSON = frozenset({"i", "i'm", "i'd", "i'll", "im"})
+_FIRST_PERSON = frozenset({"i", "i'm", "i'd", "i'll", "i've", "im", "id"})
 
 
 def starts(passage: Passage, first: int, limit: int) -> Iterator[int]:
@@ -31,14 +31,24 @@ def _restarts(passage: Passage, first: int, at: int) -> bool:
     tokens = passage.tokens
     token, before = tokens[at], tokens[at - 1]
     if before.word == "so":
-        return token.text in ("please", "FOR", "AGAINST")
+        return token.text in ("please", "my", "FOR", "AGAINST")
     if before.word == "and":
-        return at == first + 1 and token.word in ("my", "here", "here's", "please", "against")
+        if at == first + 1:
+            return token.word in cues("RESTARTING") or token.word == "a"
+        return tokens[at - 2].word == "," and _resumes_voting(tokens[max(first, at - 40) : at + 1])
     if before.word == ":" and tokens[at - 2].word in ("proposals", "props", "ballot"):
         return True
     return (
         before.word in (",", "-", ":") and token.word in cues("RESTARTING") and token.text != "FOR"
     )
+
+
+def _resumes_voting(said: list[Token]) -> bool:
+    """After the reason in "I vote against 61, since it is dull, and for 62"."""
+    words = [token.word for token in said]
+    own = {("i", "vote"), ("i'm", "voting"), ("am", "voting")} & set(pairwise(words))
+    others = {"voted", "votes", "you", "he", "she", "e", "they"} & set(words)
+    return words[-1] == "my" or (words[-1] in ("for", "against") and bool(own) and not others)
 
 
 def shares_subject(passage: Passage, first: int, at: int) -> bool:
@@ -50,6 +60,8 @@ def shares_subject(passage: Passage, first: int, at: int) -> bool:
     if "i" not in words[:-1]:
         return False
     verb, *rest = words[words.index("i") + 1 :]
+    if rest[:2] in (["that", "vote"], ["my", "vote"]):
+        rest = rest[2:]
     if tokens[at - 1].word == "to" and verb not in ("pay", "spend"):
         return False
     infinitives = pairwise(tokens[max(first, at - 30) : at])

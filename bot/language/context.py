@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from bot.game.actions import Action, Kind, Propose, Rank, Withdraw
+from bot.game.actions import Action, Kind, Propose, Rank, Vote, Withdraw, WrittenOrder
 from bot.game.notes import Note
 from bot.language.ballots import Ballot, read_ballot
 from bot.mail.letter import Line
@@ -30,6 +30,9 @@ class Context:
     voting: bool = False
     reporting: bool = False
     pasted: bool = False
+    # The sender's own subject, or an action already read, shows that the letter is a move.
+    submitting: bool = False
+    has_voted: bool = False
     keep_answering: bool = False
     answering: bool = False
     has_spoken: bool = False
@@ -50,6 +53,8 @@ class Context:
     def meet_actions(self, actions: Sequence[Action]) -> None:
         self.unanswered = self.unanswered and not actions
         self.voting |= any(isinstance(action, Rank) for action in actions)
+        self.has_voted |= any(isinstance(action, Vote) for action in actions)
+        self.submitting |= any(isinstance(a, Vote | Rank | WrittenOrder) for a in actions)
         self.has_proposed |= any(isinstance(action, Propose) for action in actions)
         self.has_withdrawn |= any(isinstance(action, Withdraw) for action in actions)
 

@@ -105,6 +105,7 @@ class DraftReader:
         tokens, token = self.tokens, self.tokens[at]
         describes = tokens[at - 1].word == "," and token.text.islower() and token.word[-2:] == "ed"
         continues = describes or token.text in ("and", "with", "which")
+        continues = continues or token.word == "and"
         if token.opens or tokens[at - 1].word == ":" or not continues:
             return at
         for index in range(at, token.stop):
@@ -132,6 +133,8 @@ class DraftReader:
         if stop >= len(tokens) or token.kind in BARRIERS or not looks_like_title(passage, at, stop):
             return at
         if instruction_at(passage, at, len(tokens)) or heading_at(passage, at, ("opening",)):
+            return at
+        if token.word in ("begin", "and") and any(t.kind == "quoted" for t in tokens[at:stop]):
             return at
         if tokens[stop].kind == "block":
             law = token.word in cues("IMPERATIVE") and any(

@@ -43,7 +43,32 @@ def near_miss(passage: Passage, first: int, limit: int, context: Context) -> Not
             return note("reading.conditional") if conditional else hint
     if context.answering and _may_be_a_vote(tokens[first:limit], context):
         return note("reading.vote")
+    if context.submitting and _speaks_of_a_vote(tokens[first:limit]):
+        return note("reading.vote")
     return None
+
+
+def _speaks_of_a_vote(said: list[Token]) -> bool:
+    """Among votes and orders, a proposal's number beside a word for a vote."""
+    words = [token.word for token in said[:60]]
+    if {"voted", "?", "not", "you", "would", "was", "were"} & set(words):
+        return False
+    for at, word in enumerate(words):
+        before = words[at - 1] if at else ""
+        numbered = word.removeprefix("p").isdecimal() and before not in ("rule", "turn", "nweek")
+        near = set(words[max(0, at - 4) : at + 5])
+        if numbered and near & {
+            "against",
+            "abstain",
+            "vote",
+            "favour",
+            "favor",
+            "yes",
+            "nay",
+            "aye",
+        }:
+            return True
+    return False
 
 
 def runs_into_changes(passage: Passage, first: int, limit: int) -> bool:

@@ -15,7 +15,7 @@ from bot.language.changes import NOWHERE, Scope
 from bot.language.grammar import Match, grammar
 from bot.language.limits import MAX_ACTIONS
 from bot.language.mood import Mood, Tone, is_sign_off, mood_after, tone
-from bot.language.tokens import BARRIERS, Gap, Passage
+from bot.language.tokens import BARRIERS, ENCLOSED, Gap, Passage
 from bot.language.values import references, rule_number, title
 from bot.language.vocabulary import cues
 
@@ -50,12 +50,17 @@ class Contents:
 
 
 def past_bullet(passage: Passage, at: int) -> int:
-    """Past a "2.", "b)" or "(iii)" that numbers a sentence."""
+    """Past a "2.", "b)", "(iii)" or "Second," that numbers a sentence."""
     tokens = passage.tokens
+    if tokens[at].text == "o" and passage.starts_line(at) and at + 1 < tokens[at].stop:
+        return at + 1
+    if tokens[at].word in cues("SEQUENCE") and at + 2 < tokens[at].stop:
+        return at + 2 if tokens[at + 1].word == "," else at
     label = at + (tokens[at].word == "(")
-    if label + 2 < tokens[at].stop and tokens[label + 1].word in (".", ")"):
+    if label + 2 < tokens[at].stop and tokens[label + 1].word in (".", ")", "/"):
         word = tokens[label].word
-        if word.isdigit() or len(word) == 1 or word in ("ii", "iii", "iv"):
+        lettered = len(word) == 1 or word in ("ii", "iii", "iv")
+        if word.isdigit() or (lettered and tokens[label + 1].word != "/"):
             return label + 2
     return at
 
@@ -94,6 +99,8 @@ def _ends_cleanly(match: Match, limit: int) -> bool:
     if at == limit or tokens[match.stop - 1].word == ";":
         return True
     word = tokens[at].word
+    if _turns_to_a_rule(match, at):
+        return True
     if word in cues("IMPERATIVE") or word in ("in", "by", "because", "since", "("):
         rescopes = word == "in" and tokens[at].gap >= Gap.WRAP and _names_rule_again(match, at)
         return word not in ("in", "by") or rescopes or tokens[at - 1].word in ("and", "then", ",")
@@ -101,6 +108,14 @@ def _ends_cleanly(match: Match, limit: int) -> bool:
         return word != "as" or (at + 1 < limit and tokens[at + 1].word in cues("PRONOUN"))
     after_block = tokens[match.stop - 1].kind == "block" or tokens[at].kind == "block"
     return tokens[at].gap >= Gap.WRAP and (after_block or not tokens[at].text.islower())
+
+
+def _turns_to_a_rule(match: Match, at: int) -> bool:
+    """A line that starts "rule 30 now reads", or "in rule 30" under a new rule's block."""
+    words = [token.word for token in match.passage.tokens[at : at + 2]]
+    opens = words[0] == "rule" or (words == ["in", "rule"] and match.shape == "create")
+    enclosed = match.passage.tokens[at - 1].kind in ENCLOSED
+    return opens and enclosed and match.passage.starts_line(at)
 
 
 def _names_rule_again(match: Match, at: int) -> bool:
@@ -124,6 +139,9 @@ def _rule_change(match: Match, end: int, outer: Scope, depth: int) -> Instructio
         return Instruction([changes.create(match, text)], stop, NOWHERE)
     if match.shape == "create_several":
         return _several_rules(match, end)
+    if match.shape == "remove_several":
+        removals: list[Change] = [*changes.several_removals(match, outer)]
+        return Instruction(removals, stop, outer) if removals else None
     scope = changes.scope_of(match, outer)
     if scope is None or not scope.rules:
         return None
@@ -140,7 +158,7 @@ def _replace_prose(match: Match, end: int, outer: Scope) -> Instruction | None:
     if match.shape != "replace_prose" or scope is None or not scope.rules:
         return None
     for at in range(match.stop + 1, min(end, match.stop + _LONGEST_PASSAGE)):
-        if passage.tokens[at].word not in ("with", "by") or not passage.starts_line(at):
+        if passage.tokens[at].word not in ("with", "by", "to") or not passage.starts_line(at):
             continue
         for link in grammar("changes", "effects").matches(passage, at, passage.tokens[at].stop):
             if link.shape == "with_prose" and (stop := _prose_end(passage, link.stop, end)):
@@ -202,6 +220,8 @@ def _prose_end(passage: Passage, first: int, end: int) -> int:
             break
         if heading_at(passage, at, ("depends", "conflicts")):
             break
+        if token.word == "then" and _tells_to_change_a_rule(passage, at, token.stop):
+            break
         # A negative depth only looks, so that a run of such instructions stays linear.
         if found := instruction_at(passage, at, end, depth=-1):
             setting = any(isinstance(change, SetSetting) for change in found.changes)
@@ -262,7 +282,7 @@ def read_contents(
 ) -> Contents:
     """With `strict`, as inside braces, only plain talk is left out; otherwise all but plain law."""
     tokens, contents = passage.tokens, Contents()
-    first = at
+    first, outer = at, scope
     # Neighbouring sentences of prose make one Freeform, whose text is filled in at the end.
     spans: dict[int, tuple[int, int]] = {}
     loose = False
@@ -298,6 +318,9 @@ def read_contents(
         elif _is_law(passage, at, stop, strict):
             if not loose:
                 contents.add([Freeform("")])
+            if _names_a_rule(passage, at, stop):
+                # What follows may be about that rule, and not about the last one that was read.
+                scope = outer
             index = len(contents.changes) - 1
             spans[index], loose = (spans[index][0] if loose else at, stop), True
         at = stop
@@ -322,7 +345,22 @@ def _is_law(passage: Passage, first: int, stop: int, strict: bool) -> bool:
     sounds = tone(passage, first, stop)
     if sounds is Tone.NEUTRAL and any(t.kind == "block" for t in passage.tokens[first:stop]):
         return True
+    introduces = any(token.word == ":" for token in passage.tokens[first:stop])
+    if (sounds is Tone.NEUTRAL or (strict and introduces)) and _tells_to_change_a_rule(
+        passage, first, stop
+    ):
+        return True
     return sounds is Tone.LAW or (strict and sounds is Tone.NEUTRAL)
+
+
+def _names_a_rule(passage: Passage, first: int, stop: int) -> bool:
+    words = [token.word for token in passage.tokens[first:stop]]
+    return any(one in ("rule", "rules") and two[:1].isdigit() for one, two in pairwise(words))
+
+
+def _tells_to_change_a_rule(passage: Passage, first: int, stop: int) -> bool:
+    told = any(token.word in cues("IMPERATIVE") for token in passage.tokens[first:stop])
+    return told and _names_a_rule(passage, first, stop)
 
 
 def _rule_named(passage: Passage, first: int, stop: int) -> str | None:

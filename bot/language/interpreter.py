@@ -7,12 +7,12 @@ from bot.game.board.pieces import Phase
 from bot.game.effects import Effect
 from bot.game.notes import note
 from bot.game.rulebook.changes import Freeform, RuleChange
-from bot.language import commands, proposals, rankings, statements, votes
+from bot.language import answers, commands, proposals, rankings, statements, votes
 from bot.language.context import Context, Meaning
 from bot.language.drafts import DraftReader
 from bot.language.grammar import Match
 from bot.language.instructions import instruction_at, read_contents
-from bot.language.order_lines import Knows, orders_at
+from bot.language.order_lines import Knows, Terms, order_under_unit, orders_at
 from bot.language.phrases import Phrase
 from bot.language.statements import Builder, statement_grammar
 from bot.language.tokens import BARRIERS, Gap, Passage
@@ -23,10 +23,11 @@ _BUILDERS: dict[str, Builder] = {
     **statements.BUILDERS,
     **commands.BUILDERS,
     "vote": votes.vote,
+    "stance": votes.stance,
     "vote_line": votes.vote_line,
     "vote_column": votes.vote_column,
-    "vote_here": votes.vote_here,
-    "answer": votes.answer,
+    "vote_here": answers.vote_here,
+    "answer": answers.answer,
     "rank": rankings.rank,
     "rank_heading": rankings.heading,
 }
@@ -70,9 +71,18 @@ class Interpreter:
         return doubt
 
     def orders(self, at: int) -> Meaning | None:
+        context = self.context
+        if context.kind != "dipnomicy":
+            return None
+        terms = Terms(self.knows, self.phrases, context.submitting)
+        below = context.answering and order_under_unit(self.passage, at, context.quote, terms)
+        return below or orders_at(self.passage, at, terms)
+
+    def _plain_orders(self, at: int) -> Meaning | None:
+        """In a proposal, "An army in Moscow must hold" is a rule."""
         if self.context.kind != "dipnomicy":
             return None
-        return orders_at(self.passage, at, self.knows, self.phrases)
+        return orders_at(self.passage, at, Terms(self.knows, self.phrases))
 
     def interrupts(self, at: int) -> bool:
         passage = self.passage
@@ -92,14 +102,14 @@ class Interpreter:
                     continue
                 if _BUILDERS[match.shape](match, self.context):
                     return True
-        orders = self.orders(at)
+        orders = self._plain_orders(at)
         if orders and any(not hasattr(order, "text") for order in orders.actions):
             return True
         if token.gap < Gap.LINE:
             return False
         # A near miss is the sender's secret too, and so is a heading such as "France:".
         heading = token.stop == at + 2 and passage.tokens[at + 1].word == ":"
-        if heading and token.stop < len(passage.tokens) and self.orders(token.stop):
+        if heading and token.stop < len(passage.tokens) and self._plain_orders(token.stop):
             return True
         return orders is not None and token.stop - at < 12
 
@@ -229,7 +239,8 @@ class Interpreter:
         after = self.passage.tokens[body.stop : body.stop + 200]
         tentative = any(token.word in cues("DRAFT") or token.word == "?" for token in after)
         expected = context.has_proposed or (context.fresh and at == 0 and not tentative)
-        if context.kind == "dipnomicy" or (expected and body.marked and body.draft.title):
+        headed = body.marked or (at == 0 and self.passage.tokens[0].kind == "title")
+        if context.kind == "dipnomicy" or (expected and headed and body.draft.title):
             return Meaning(body.stop, [Propose(body.draft)])
         return Meaning(body.stop, problem=note("reading.bare_change"))
 

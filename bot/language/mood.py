@@ -1,5 +1,6 @@
 """Whether the sender means it, judged by the words around a statement."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from itertools import pairwise
@@ -46,7 +47,14 @@ class Lead:
         return Mood.DOUBTFUL if bare and self.mood is Mood.MENTIONED else Mood.PLAIN
 
 
-_BARE = frozenset({"vote_line", "vote_column", "answer", "rank", "rank_heading"})
+_DATED = re.compile(
+    r"^(?:on|at|by) (?:nday \d+|(?:mon|tues|wednes|thurs|fri|satur|sun)day)(?: ,)?$"
+)
+_BARE = frozenset({"vote_line", "stance", "vote_column", "answer", "rank", "rank_heading"})
+_OWN = frozenset(
+    {"i", "i'm", "i'll", "my", "mine", "me", "now", "this", "orders", "votes", "moves"}
+)
+_EXCEPTING = ["except", "that", "i", "vote"]
 _CLAUSE_MARKS = frozenset(",;:-(")
 _ALWAYS_CONDITIONS = frozenset({"if", "iff", "unless", "provided", "assuming", "otherwise"})
 
@@ -102,7 +110,7 @@ def mood_before(passage: Passage, first: int, start: int) -> Mood:
     """What the words from `first` make of a statement at `start`, in the same sentence."""
     tokens = passage.tokens
     words = [token.word for token in tokens[max(first, start - 80) : start]]
-    if not words:
+    if not words or (words[1:] in ([")"], ["."]) and words[0].isdigit()):
         return Mood.PLAIN
     if words[-1] in cues("CONDITION") and words[-1] not in ("otherwise", "else"):
         return Mood.MENTIONED
@@ -115,7 +123,7 @@ def mood_before(passage: Passage, first: int, start: int) -> Mood:
         return Mood.MENTIONED
     if _has_condition(words):
         return Mood.CONDITIONAL
-    if "behalf" in words or any(word in cues("LATER") for word in words[-6:]):
+    if "behalf" in words or _is_for_later(words):
         return Mood.DOUBTFUL
     if words[-1] == ":" and len(words) == 2 and words[0] not in cues("HEADING"):
         # "Quill: I forfeit" is a line of a log.
@@ -130,9 +138,17 @@ def mood_before(passage: Passage, first: int, start: int) -> Mood:
         return Mood.PLAIN
     if clause[-1] == "that" and any(word in cues("CEREMONY") for word in clause[-4:]):
         return Mood.PLAIN
+    if clause[-1] == "which" and words[-2:-1] in ([], [","], ["on"]):
+        return Mood.PLAIN
     if clause[-1] in cues("SUBORDINATING"):
         return Mood.MENTIONED
     return Mood.PLAIN if clause[0] in cues("LEAD_IN") else Mood.DOUBTFUL
+
+
+def _is_for_later(words: list[str]) -> bool:
+    """A proposal "for next nweek" is made now, but a vote "on nday 9" may not be."""
+    last = " ".join(words[-6:]).replace("for next", "for")
+    return any(word in cues("LATER") for word in last.split()) or bool(_DATED.search(last))
 
 
 def _is_mention(words: list[str], *, direct: bool) -> bool:
@@ -160,8 +176,11 @@ def mood_after(passage: Passage, stop: int, limit: int) -> Mood:
         return Mood.MENTIONED
     # A remark with a subject of its own keeps its "if" to itself.
     own = next((i for i, word in enumerate(rest) if word in cues("PRONOUN")), len(rest))
-    if _has_condition(rest[: own + 1]) and _has_condition(rest):
+    wishful = rest[:2] == ["(", "would"] and ")" in rest
+    if _has_condition(rest[: own + 1]) and _has_condition(rest) and not wishful:
         return Mood.CONDITIONAL
+    if [token.word for token in tokens[stop : stop + 5] if token.word != ","][:4] == _EXCEPTING:
+        return Mood.PLAIN
     if words[:1] in (["or"], ["except"]) or words == ["not"] or "behalf" in words:
         return Mood.DOUBTFUL
     if any(word in cues("LATER") for word in words[:1]):
@@ -183,9 +202,18 @@ def mood_of_lead(passage: Passage, first: int, stop: int) -> Mood:
     """What a sentence such as "For example:" or "If 60 passes:" makes of the lines below it."""
     words = [token.word for token in passage.tokens[first:stop]]
     pairs = list(pairwise(words))
+    if words[-1] == ":" and {("so", "here"), ("so", "here's")} & set(pairs):
+        return mood_of_lead(passage, first + words.index("so") + 1, stop)
+    advises = any(
+        one in ("you", "he", "she", "they") and two in cues("INTENDING") for one, two in pairs
+    )
+    if advises and words[-1].isalnum():
+        return Mood.DOUBTFUL
     if words[-1] in (":", "says", "said", "wrote", "writes"):
         if any(word in cues("DRAFT") for word in words):
             return Mood.DOUBTFUL
+        if {("these", "replace"), ("this", "replaces"), ("these", "supersede")} & set(pairs):
+            return Mood.CONDITIONAL if _has_condition(words) else Mood.PLAIN
         hints = cues("REPORTING") | cues("SUPPOSING") | cues("RECORD")
         if words[0] != "as" and any(word in hints for word in words):
             return Mood.MENTIONED
@@ -201,13 +229,17 @@ def mood_of_lead(passage: Passage, first: int, stop: int) -> Mood:
     elif words[0] in _ALWAYS_CONDITIONS and words[-1].isalnum() and "," not in words:
         return Mood.CONDITIONAL
     opening = [word for word in words[:6] if word.isalpha() or "'" in word]
-    opening = [word for word in opening if word not in cues("FILLER")]
+    opening = [word for word in opening if word not in cues("FILLER") or word == "so"]
+    opening = [] if "let's say so" in " ".join(opening) else [w for w in opening if w != "so"]
     imagined = "how" in words and {("would", "work"), ("could", "work")} & set(pairs)
     return Mood.DOUBTFUL if imagined or _opens_with(opening, "SCENARIO") else Mood.PLAIN
 
 
-def lead_of(passage: Passage, first: int, stop: int) -> Lead | None:
-    """The same, with its reach: the next paragraph after a colon, and otherwise its own."""
+def lead_of(passage: Passage, first: int, stop: int, *, citing: bool = False) -> Lead | None:
+    """The same, with its reach: the next paragraph after a colon, and otherwise its own.
+
+    Once a letter is `citing` others, "And the next day:" is likely to lead to more of that.
+    """
     tokens = passage.tokens
     if stop >= len(tokens):
         return None
@@ -215,6 +247,8 @@ def lead_of(passage: Passage, first: int, stop: int) -> Lead | None:
         closed = tokens[stop - 1].word in (".", "?", "!")
         return Lead(mood, passage.next_gap(stop - closed, Gap.PARAGRAPH, most=2000))
     words = {token.word for token in tokens[first:stop]}
+    if citing and tokens[stop - 1].word == ":" and not words & _OWN:
+        return Lead(Mood.DOUBTFUL, passage.next_gap(stop, Gap.PARAGRAPH, most=2000))
     cites = words & {"said", "wrote", "posted"} and words & {"this", "following"}
     if cites and "i" not in words and tokens[stop].gap == Gap.PARAGRAPH:
         return Lead(Mood.DOUBTFUL, passage.next_gap(stop, Gap.PARAGRAPH, most=2000))

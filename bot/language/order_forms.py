@@ -4,7 +4,7 @@ Lark parses a line's shape, which is its sequence of terminals. Lines come in fe
 the map and the position, so each shape is parsed once and then filled in with a line's own words.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
@@ -71,26 +71,41 @@ def _forms(shape: tuple[str, ...]) -> tuple[_Form, ...]:
     except UnexpectedInput:
         return ()
     forms: list[_Form] = []
-    listing = separated = False
+    waiting: list[_Form] = []
+    listing, between = False, ""
     for node in tree.children:
         if isinstance(node, Token):
-            separated = True
+            between = node.type
             continue
-        form = _form(node)
-        if node.data != "another":
+        form, separated = _form(node), bool(between)
+        if waiting and node.data != "another":
+            # "Mun and Ber hold"
+            if node.data != "hold" or between != "AND":
+                return ()
+            forms += [_Form("hold", each.at, unit=each.unit) for each in waiting]
+            waiting = []
+        if node.data == "backing":
+            if not forms or forms[-1].kind not in ("move", "hold"):
+                return ()
+            backed = forms[-1]
+            forms.append(_Form("support", form.at, backed.at, backed.to, form.unit))
+            listing = isinstance(node.children[0], Token) and node.children[0].type == "BACKED_BY"
+        elif node.data != "another":
             forms.append(form)
             listing = form.kind in {"build", "disband", "hold"} and isinstance(
                 node.children[0], Token
             )
         elif listing and (separated or form.unit is not None):
-            forms.append(_Form(forms[-1].kind, form.at, unit=form.unit))
+            forms.append(replace(forms[-1], at=form.at, unit=form.unit))
         elif not (forms and forms[-1].via_convoy and separated and form.unit is None):
-            return ()
-        separated = False
+            if forms and not separated:
+                return ()
+            waiting.append(form)
+        between = ""
     # "I hold Paris" is more likely a boast.
     only_holds = all(form.kind == "hold" for form in forms)
     boast = only_holds and shape[0] in {"I", "OPENER"} and ("HOLD", "PLACE") in pairwise(shape)
-    return () if boast else tuple(forms)
+    return () if boast or waiting else tuple(forms)
 
 
 def _form(node: Any) -> _Form:

@@ -13,8 +13,13 @@ Word = tuple[str, str]  # its terminal, and its text
 
 LONGEST_NAME = 6
 # Terminals that find their own ends. The others are whole words or single marks.
-_SPANS = ("COAST", "REMARK", "TO", "NUMBER", "OPENER", "EXAMPLE", "OFF_THE_BOARD", "WORD")
-_MARKS = frozenset({"COAST", "REMARK", "TO", "NUMBER", "SEPARATOR", "COLON", "QUESTION", "MARK"})
+_SPANS = (
+    *("COAST", "REMARK", "INSTEAD", "TO", "NUMBER", "OPENER", "EXAMPLE", "OFF_THE_BOARD"),
+    *("BACKED_BY", "BACKS_IT", "_STILL", "WORD"),
+)
+_MARKS = frozenset(
+    {"COAST", "REMARK", "INSTEAD", "TO", "NUMBER", "SEPARATOR", "COLON", "QUESTION", "MARK"}
+)
 _BEFORE_A_UNIT = frozenset({"SUPPORT", "CONVOY"})
 
 
@@ -58,6 +63,8 @@ def cut(text: str, knows: Knows, *, names_first: bool = False) -> list[Word]:
                 pieces[end - 1] != "-" and knows(name := " ".join(pieces[start - 1 : end]))
             ):
                 end -= 1
+            if end > start and name.lower().startswith("the ") and end == start + 1:
+                continue  # "The English" may be a nation or a sea, as "English" may.
             if end > start:
                 kind, piece, start = "PLACE", name.replace(" - ", "-"), end
             elif kind == "NATION":
@@ -67,6 +74,9 @@ def cut(text: str, knows: Knows, *, names_first: bool = False) -> list[Word]:
                 kind = "PLACE"
         elif kind == "REMARK":
             words += _remark(piece, words, knows)
+            continue
+        elif kind == "INSTEAD":
+            words += _replaced(piece, knows)
             continue
         if kind != "FILLER":
             words.append((kind, piece))
@@ -100,6 +110,15 @@ def _remark(piece: str, before: list[Word], knows: Knows) -> list[Word]:
     if kinds in (["VIA", "CONVOY"], ["CONVOY"], ["CONVOYED"]):
         return [("CONVOYED", piece)]
     return []
+
+
+def _replaced(piece: str, knows: Knows) -> list[Word]:
+    """ "Instead of Lon - Eng" adds nothing to an order, but ", not really" takes it back."""
+    inner = cut(piece.lstrip(", ").split(None, 1)[1], knows)
+    kinds = {kind for kind, _ in inner}
+    if kinds & {"PLACE", "HOLD"} and not kinds & {"HEDGE", "AUXILIARY", "JOINER", "WORD"}:
+        return []
+    return [("SEPARATOR", ","), ("AUXILIARY", "not"), *inner]
 
 
 def loosen(words: list[Word]) -> list[Word]:

@@ -8,6 +8,7 @@ from bot.game.board.orders import locate
 from bot.game.board.pieces import territory_of
 from bot.language.order_forms import parse
 from bot.language.order_misses import read_loosely
+from bot.language.order_prose import plainly
 from bot.language.order_words import Knows, Word, cut
 
 LONGEST_LINE = 4000
@@ -16,7 +17,9 @@ LONGEST_LINE = 4000
 _PLAIN_ENGLISH = frozenset({"black", "both", "east", "live", "north", "port", "west"})
 
 
-def read_orders(text: str, knows: Knows | None = None) -> list[WrittenOrder | UnknownOrder] | None:
+def read_orders(
+    text: str, knows: Knows | None = None, *, submitting: bool = False
+) -> list[WrittenOrder | UnknownOrder] | None:
     """The orders in one line or sentence, or None if it is something else.
 
     `knows` says whether a name is on the board. A clear order comes back even with a name that is
@@ -28,7 +31,7 @@ def read_orders(text: str, knows: Knows | None = None) -> list[WrittenOrder | Un
     words = _without_idle_commas(cut(text, knows))
     if _is_plain_english(words):
         return None
-    return parse(words) or read_loosely(text, words, knows)
+    return parse(words) or read_loosely(text, plainly(words, submitting=submitting), knows)
 
 
 def order_json(written: WrittenOrder | UnknownOrder, board: Board) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from bot.language.reading import Unclear, Understood
 from bot.language.source import Source
 from bot.language.tokens import Passage
 from bot.language.vocabulary import cues
+from bot.language.vote_tables import is_boxed_vote
 from bot.language.walker import Walker
 from bot.mail.letter import Line
 
@@ -40,6 +41,9 @@ def overlooked(
     if not in_quote and not done and _points_at_quote(lines, passage):
         in_quote = _read(_from_a_person(quoted), kind, knows)
     edits = _edits(_read(_form(quoted), kind, knows), done) if kind == "dipnomicy" else []
+    boxed = [] if done else [line for line in _from_a_person(quoted) if is_boxed_vote(line.text)]
+    if boxed:
+        return [Unclear(boxed[0].number, " ".join(boxed[0].text.split()), note("reading.boxed"))]
     return ask(signed, note("reading.in_signature")) + (
         ask(edits, note("reading.edited_quote")) or ask(in_quote, note("reading.quoted_action"))
     )

@@ -160,7 +160,11 @@ def withdraw(match: Match, context: Context, drafts: DraftReader) -> Meaning | N
     named: list[str | None] = [*references(match)]
     words = {token.word for token in match.passage.tokens[match.first : match.said]}
     # "I retract that" may be about a remark.
-    if not named and not words & {"proposal", "prop"} and not context.thread_title:
+    ballot = context.ballot
+    if not named and context.answering and ballot.direct and ballot.items == 1 and "this" in words:
+        named = [ballot.proposal] if ballot.proposal else []
+    about_one = words & {"proposal", "prop"} or ("one" in words and context.thread_number)
+    if not named and not about_one and not context.thread_title:
         return Meaning(match.stop, problem=note("reading.withdraw"))
     if named and match.has("TITLE") and (named[0] or "").split()[:1] in (["and"], ["from"]):
         return None

@@ -97,7 +97,16 @@ def rank(match: Match, context: Context) -> Meaning | None:
 
 
 def heading(match: Match, context: Context) -> Meaning | None:
-    post = match.get("POST", "ANY_POST")
+    post, tokens = match.get("POST", "ANY_POST", "BARE_POST"), match.passage.tokens
+    if match.has("BARE_POST"):
+        numbered = match.stop < len(tokens) and tokens[match.stop].word in ("1", "1st")
+        found = listed_below(match.passage, match.stop, context, post) if numbered else None
+        if found and not (context.submitting or context.voting):
+            return Meaning(found.stop, problem=note("reading.ranking"))
+        return found
+    # In "I vote for Moth.", Moth is no Post.
+    if post and tokens[match.stop - 1].word == "." and not _is_office(post, context):
+        return None
     bare = match.has("COLON") or match.passage.tokens[match.first].word in ("for", "as", "to")
     if post and bare and not (context.voting or _is_office(post, context)):
         return None

@@ -44,7 +44,8 @@ def read_letter(
         case=int(case[1]) if case else None,
         voting=subject.voting,
         drafting=subject.draft,
-        fresh=own_subject and bool(letter.subject),
+        submitting=own_subject and subject.submits,
+        fresh=own_subject and bool(letter.subject or letter.raw_subject),
         reporting=own_subject and subject.report,
     )
     body = Walker(passage, replace(context), knows, phrases).walk()
@@ -60,7 +61,9 @@ def read_letter(
         turn, phase = top.interpreter.turn, top.interpreter.phase
         if silent:
             understood, unclear = top.understood, top.unclear
-    understood = _joining_once(_without_idle_queries(understood, passage))
+    understood = _said_once(_joining_once(_without_idle_queries(understood, passage)))
+    if own_subject and not understood and not unclear and subject.withdrawing:
+        unclear.append(Unclear(0, context.subject, note("reading.withdraw")))
     unclear = _without_needless_hints(unclear, understood)
     unclear += overlooked(letter.lines, passage, understood, kind, knows)
     return Reading(tuple(understood), tuple(unclear), turn, phase, body.interpreter.game)
@@ -82,6 +85,15 @@ def _joining_once(understood: list[Understood]) -> list[Understood]:
     if not any(isinstance(item.action, Join) and item.action.name for item in understood):
         return understood
     return [item for item in understood if item.action != Join()]
+
+
+def _said_once(understood: list[Understood]) -> list[Understood]:
+    """ "Remove me as a player; I forfeit." is one action."""
+    return [
+        item
+        for index, item in enumerate(understood)
+        if not (index and item.action == understood[index - 1].action == Forfeit())
+    ]
 
 
 def _without_needless_hints(unclear: list[Unclear], understood: list[Understood]) -> list[Unclear]:

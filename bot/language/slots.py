@@ -8,6 +8,9 @@ from collections.abc import Callable, Sequence
 from bot.language.tokens import BARRIERS, ENCLOSED, Gap, Token
 from bot.language.vocabulary import cues
 
+_AT_ONCE = (["as", "of", "this"], ["as", "of", "now"], ["with", "immediate", "effect"])
+_IN_ITS_PLACE = ["in", "its", "place"]
+
 Slot = Callable[[list[Token], int, int], Sequence[int]]
 
 
@@ -15,7 +18,7 @@ def may_end(tokens: list[Token], at: int) -> bool:
     """Whether a statement can end before this token, short of the end of its sentence."""
     token = tokens[at]
     if token.kind == "mark":
-        return token.word not in "'/>&+%"
+        return token.word not in "'/>&+%" or _between_votes(tokens, at)
     if token.kind in ENCLOSED or token.kind == "unclosed" or token.gap >= Gap.LINE:
         return True
     if tokens[at - 1].word in (":", ";") or tokens[at - 1].kind == "block":
@@ -24,10 +27,20 @@ def may_end(tokens: list[Token], at: int) -> bool:
         return True
     if tokens[at - 1].word == "-" and tokens[at - 2].word == "proposal":
         return True
-    shouted = tokens[at - 1].text in ("FOR", "AGAINST", "ABSTAIN")
+    shouted = tokens[at - 1].text in ("FOR", "AGAINST", "ABSTAIN") or (
+        tokens[at - 2].word == "=" and tokens[at - 1].word in cues("VOTE_WORD")
+    )
+    listed = tokens[at - 2].word[:1] == token.word[:1] == "p" and tokens[at - 2].word[1:].isdigit()
+    shouted = shouted or (listed and tokens[at - 1].word in cues("VOTE_WORD"))
     if shouted and (token.word[-1:].isdigit() or token.word == "proposal"):
         return True
     return token.word in cues("JOINT") or starts_clause(tokens, at)
+
+
+def _between_votes(tokens: list[Token], at: int) -> bool:
+    """The stroke in "3 for / 4 against"."""
+    numbered = at + 1 < len(tokens) and tokens[at + 1].word[-1:].isdigit()
+    return tokens[at].word == "/" and numbered and tokens[at - 1].word in cues("VOTE_WORD")
 
 
 def _starts_afresh(tokens: list[Token], at: int) -> bool:
@@ -51,6 +64,8 @@ def starts_clause(tokens: list[Token], at: int) -> bool:
     following = tokens[at + 1].word if at + 1 < len(tokens) else ""
     if token.word in ("this", "effective", "right") and following in cues("NOW"):
         return True
+    if [each.word for each in tokens[at : at + 3]] in _AT_ONCE:
+        return True
     if token.text == "in" and following in cues("IN_REASON") and tokens[at - 1].word != "vote":
         return True
     if token.word not in ("and", "then", "but", "as", "so", "for") or at + 1 == len(tokens):
@@ -58,6 +73,8 @@ def starts_clause(tokens: list[Token], at: int) -> bool:
     after = tokens[at + 1]
     if after.word in cues("PRONOUN"):
         return token.word != "for" and (after.text.islower() or after.word[0] == "i")
+    if token.word == "and" and [each.word for each in tokens[at + 1 : at + 4]] == _IN_ITS_PLACE:
+        return True
     verb = after.word in cues("VERB") or after.word in cues("IMPERATIVE")
     return token.word in ("and", "then") and after.text.islower() and verb
 
@@ -107,7 +124,7 @@ def _words(
             if starts_clause(tokens, index) or (index > at and token.gap >= Gap.LINE):
                 break
             ends_well = dangling or token.word not in cues("DANGLING") or not token.text.islower()
-            if ends_well and token.word not in ",-":
+            if ends_well and token.word not in ",-&@":
                 if fits and not fits(tokens[at : index + 1]):
                     break
                 stops.append(index + 1)
@@ -136,18 +153,38 @@ def _proper_title(words: list[Token]) -> bool:
 def _person(words: list[Token]) -> bool:
     if len(words) > 1:
         return _proper(words) and all(word.word != "for" for word in words)
+    if words[0].word[:1] == "p" and words[0].word[1:].isdigit():
+        return False
     place = words[0].word[:-2].isdigit() and words[0].word[-2:] in ("st", "nd", "rd", "th")
     return words[0].word not in cues("NOBODY") and not (words[0].word.isdigit() or place)
 
 
 def _office(words: list[Token]) -> bool:
-    if any(word.word in ("election", "elections", "for", "proposal", "prop") for word in words):
+    if any(
+        word.word in ("election", "elections", "for", "proposal", "prop", "i") for word in words
+    ):
         return False
     if _proper(words):
-        return True
+        return len(words) > 1 or words[0].word != "post"
     if words[0].word in cues("NOBODY") or (len(words) > 1 and words[1].word != "of"):
         return False
     return len(words) <= 3 and words[0].word.endswith(tuple(cues("OFFICE_ENDING")))
+
+
+def _any_post(words: list[Token]) -> bool:
+    if words[-1].word in ("post", "office") and len(words) == 1:
+        return False
+    return _noun(words) and all(word.word != "i" and word.word[-2:] != "'s" for word in words)
+
+
+def _adjectives(words: list[Token]) -> bool:
+    """ "Quill's" would make it somebody else's, as "this nweek's" does not."""
+    owned = words[-1].word.endswith("'s") and not words[-1].word.endswith(("week's", "turn's"))
+    return _noun(words) and not owned
+
+
+def _known_post(words: list[Token]) -> bool:
+    return _office(words) and words[0].word.endswith(tuple(cues("OFFICE_ENDING")))
 
 
 def _noun(words: list[Token]) -> bool:
@@ -236,7 +273,13 @@ def _pause(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
     )
 
 
-_TITLE = _words(14, marks="'&/!?+%$,-", article=True)
+def _title(words: list[Token]) -> bool:
+    """ "With the title and text below" names nothing."""
+    return words[0].word != "and"
+
+
+_TITLE = _words(14, marks="'&/!?+%$,-", article=True, fits=_title)
+_UNQUOTED = _words(8, enclosed=False, article=True, dangling=True)
 _PASSAGE = _one("block", "quoted")
 
 SLOTS: dict[str, Slot] = {
@@ -252,13 +295,18 @@ SLOTS: dict[str, Slot] = {
     "BLOCK_TITLE": _block_title,
     "OLD": _PASSAGE,
     "NEW": _PASSAGE,
+    "BARE_OLD": _UNQUOTED,
+    "BARE_NEW": _UNQUOTED,
+    "ALSO_OLD": _PASSAGE,
+    "ALSO_NEW": _PASSAGE,
     "TEXT": _PASSAGE,
     "QUOTING": _PASSAGE,
     "BLOCK": _one("block"),
     "LABEL": _one("quoted", "title"),
     "RULE_LABEL": _one("quoted", "title"),
     "POST": _words(6, fits=_office),
-    "ANY_POST": _words(5, fits=_noun),
+    "ANY_POST": _words(5, fits=_any_post),
+    "BARE_POST": _words(3, fits=_known_post),
     "PERSON": _words(4, fits=_person),
     "OTHER": _words(4, fits=_person),
     "PROPER": _words(8, enclosed=False, fits=_proper),
@@ -270,7 +318,7 @@ SLOTS: dict[str, Slot] = {
     "SECTION": _words(6),
     "NAMED": _words(8, fits=_proper_title),
     "RULE_TITLE": _words(8, fits=_proper),
-    "_ADJECTIVES": _words(4, enclosed=False, fits=_noun),
+    "_ADJECTIVES": _words(4, enclosed=False, fits=_adjectives),
     "TITLE": _TITLE,
     "NEW_TITLE": _TITLE,
     "PROSE": _prose,

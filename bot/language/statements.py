@@ -110,6 +110,9 @@ def _posts(build: Callable[[str | None], Action]) -> Builder:
         # "I nominate myself and Moth for Oracle" does name a Post.
         if not posts and after[:4] == "and " and after[4:].istitle() and after[4:] != "I":
             return None
+        said = {token.word for token in match.passage.tokens[match.first : match.said]}
+        if posts and posts[0].lower() in cues("IDEAL") and not said & {"post", "office"}:
+            return Meaning(match.stop, problem=note("reading.stand"))
         named: list[str | None] = [title(post) for post in posts]
         return Meaning(match.stop, [build(post) for post in named or [None]])
 

@@ -11,6 +11,7 @@ from bot.mail.letter import Letter
 
 _PROPOSAL_TAG = re.compile(r"\[(?:new )?prop(?:osal)?\]", re.I)
 _NUMBERED = re.compile(r"\b(?:proposal |prop |p)#?(\d{1,9})\b", re.I)
+_NO_TITLE = re.compile(r"\d+ [a-z]|(?:and|from|for) ")
 CASE = re.compile(r"\b(?:cfj|rfj|cfi|consultation|judge?ment) #?(\d{1,9})\b", re.I)
 
 
@@ -26,6 +27,9 @@ class Subject:
     report: bool = False
     # "Proposals: too many?" may be only a topic.
     unsure: bool = False
+    # It says no more than "My votes" or "Orders, turn 3".
+    submits: bool = False
+    withdrawing: bool = False
 
 
 def read_subject(letter: Letter, passage: Passage) -> Subject:
@@ -39,6 +43,9 @@ def read_subject(letter: Letter, passage: Passage) -> Subject:
     for match in grammar("headings").matches(passage, first, len(words)):
         if match.shape in ("proposing", "revising") and match.stop == len(words):
             if match.shape == "proposing" and match.has("ID"):
+                break
+            # "Proposal 240 received" and "A proposal and some moves" give no title.
+            if match.has("TITLE") and _NO_TITLE.match(match["TITLE"]):
                 break
             name = match.get("REST", "LABEL", "TITLE")
             # "Proposal deadline" is about proposals, and is not one.
@@ -62,5 +69,12 @@ def read_subject(letter: Letter, passage: Passage) -> Subject:
         voting=any(word in ("vote", "votes", "voting", "ballot") for word in words),
         number=proposal_number(numbers[0]) if len(numbers) == 1 else None,
         unsure="proposals" in words[:3] or words[-1:] == ["?"],
+        submits=_submits(words),
+        withdrawing=words[first : first + 1] in (["withdrawing"], ["retracting"]),
         report=any(word in cues("COUNTING") for word in words),
     )
+
+
+def _submits(words: list[str]) -> bool:
+    topical = cues("DRAFT") | cues("COUNTING") | cues("TOPICAL") | {"?"}
+    return not topical.intersection(words) and not cues("SUBMISSION").isdisjoint(words)

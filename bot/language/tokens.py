@@ -57,8 +57,9 @@ _TOKEN = re.compile(
 )
 # What is learnt about a word is remembered, but not if it is longer than any keyword could be.
 LONGEST_WORD = 100
+_LABELLED = re.compile(r"[^\W\d]{2,20}: ")
 _BULLETS = frozenset("-*•+·")
-_ABBREVIATIONS = frozenset({"st", "mr", "mrs", "dr", "vs", "e", "g", "prop", "cf"})
+_ABBREVIATIONS = frozenset({"st", "mr", "mrs", "dr", "vs", "e", "g", "prop", "cf", "nos"})
 # No client wraps narrower than this, unless the text itself shows that it did.
 _USUAL_WRAP = 60
 _NARROWEST_WRAP = 16
@@ -202,11 +203,23 @@ class Passage:
 
     def _wrapped(self, index: int, width: int) -> bool:
         plain, before, token = self.source.plain, self.tokens[index - 1], self.tokens[index]
-        if token.word in _BULLETS or token.kind in BARRIERS or before.kind in BARRIERS:
+        if (
+            token.text == "o"
+            or token.word in _BULLETS
+            or token.kind in BARRIERS
+            or before.kind in BARRIERS
+        ):
             return False
         line_start = plain.rfind("\n", 0, token.start)
         above = plain.rfind("\n", 0, line_start) + 1
+        if "\t" in self.source.text[above:line_start].strip():
+            return False  # A row of a table.
+        labelled = _LABELLED.match(plain, above) and _LABELLED.match(plain, line_start + 1)
+        if labelled and before.word not in cues("DANGLING") and before.word != "i":
+            return False
         if before.word in ("rule", "rules") and before.gap < Gap.LINE and token.word[:1].isdigit():
+            return True
+        if before.word == "proposal" and token.word.isdigit() and self._follows_vote(index - 1):
             return True
         numbered = token.word.isdigit() and plain[token.end : token.end + 1] != ","
         in_a_list = plain[above].isdigit() and before.word not in cues("DANGLING") - {"for"}
@@ -228,10 +241,18 @@ class Passage:
         following = plain[token.start : token.start + _USUAL_WRAP].split(None, 1)
         return line_start - above + 1 + len(following[0] if following else "") > width
 
+    def _follows_vote(self, index: int) -> bool:
+        word = self.tokens[index - 1].word if index else ""
+        return self.tokens[index].gap < Gap.LINE and (word in cues("VOTE_WORD") or word == "on")
+
     def _awaits_number(self, index: int) -> bool:
         """Whether the line above ends like "I vote FOR", "and AGAINST" or "61 through"."""
         earlier, last = self.tokens[max(0, index - 2)].word, self.tokens[index - 1].word
-        return last == "through" or (last in cues("VOTE_WORD") and earlier in ("vote", "and"))
+        if last in ("proposal", "proposals"):
+            return self._follows_vote(index - 1)
+        return last in ("through", "both") or (
+            last in cues("VOTE_WORD") and earlier in ("vote", "and", "but")
+        )
 
     def _runs_on(self, index: int, above: int) -> bool:
         """Whether the line above is prose, or the stub that wrapping it twice has left."""
@@ -259,7 +280,10 @@ class Passage:
         if token.gap == Gap.NONE or (token.word == ">" and token.gap < Gap.LINE):
             return False
         leader = before.word.startswith("..") and tokens[index - 2].word[-1:].isdigit()
-        if leader and token.gap == Gap.SPACE and token.text.isupper() and token.word != "i":
+        voted = token.word in cues("VOTE_WORD") | {"nope", "yep"} or (
+            token.text.isupper() and token.word != "i"
+        )
+        if leader and token.gap == Gap.SPACE and voted:
             return False
         if before.kind == "mark" and (before.word[0] in ".!?" or len(before.word) > 1):
             return token.gap >= Gap.LINE or not self._abbreviates(index - 2)

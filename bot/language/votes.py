@@ -18,19 +18,20 @@ _CHOICES: dict[str, Choice] = {
     "AGAINST": "against",
     "ABSTAIN": "abstain",
     "ABSTAINING": "abstain",
+    "MY_VOTE": "for",
 }
-_SHOUTED = frozenset({"FOR", "AGAINST", "ABSTAIN", "PRESENT"})
+SHOUTED = frozenset({"FOR", "AGAINST", "ABSTAIN", "PRESENT"})
 
 
-def _choice(match: Match) -> Choice | None:
+def choice_of(match: Match) -> Choice | None:
     return next((_CHOICES[label[0]] for label in match.labels if label[0] in _CHOICES), None)
 
 
-def _word(match: Match) -> Token:
+def vote_word(match: Match) -> Token:
     return match.tokens(*_CHOICES, "ODD_VOTE")[0]
 
 
-def _is_formal(word: Token) -> bool:
+def is_formal(word: Token) -> bool:
     """A word that is seldom anything but a vote, as "yes" and "no" often are."""
     return word.word in ("for", "against", "abstain", "abstention", "shelve") or word.text in (
         "PRESENT",
@@ -64,11 +65,11 @@ def _proposals(match: Match) -> list[str] | None:
     return found
 
 
-def _votes(match: Match, proposals: list[str] | None) -> Meaning:
-    choice = _choice(match)
+def cast(match: Match, proposals: list[str] | None) -> Meaning:
+    choice = choice_of(match)
     if choice is None:
         return Meaning(match.stop, problem=note("reading.odd_vote", word=match["ODD_VOTE"]))
-    if proposals is None:
+    if proposals is None or proposals == ["Proposal"]:
         return Meaning(match.stop, problem=note("reading.vote"))
     tokens = match.passage.tokens
     limit = tokens[match.first].stop
@@ -85,11 +86,41 @@ def _votes(match: Match, proposals: list[str] | None) -> Meaning:
 def _goes_on_voting(match: Match) -> bool:
     tokens = match.passage.tokens
     rest = tokens[match.said : min(match.said + 6, tokens[match.first].stop)]
-    return any(token.text in _SHOUTED or token.word in ("against", "vote") for token in rest)
+    return any(token.text in SHOUTED or token.word in ("against", "vote") for token in rest)
+
+
+def _steals_a_choice(match: Match) -> bool:
+    """ "FOR 58, AGAINST 60" does not begin with a vote against 58."""
+    tokens = match.passage.tokens
+    first = next((label[1] for label in match.labels if label[0] in ("ID", "RANGE")), 0)
+    if match.labels[-1][0] not in _CHOICES or not first:
+        return False
+    before = [token for token in tokens[match.first : first] if token.word == "for"]
+    after = [t for t in tokens[match.said : match.said + 2] if t.gap < Gap.LINE and t.word != "on"]
+    numbered = bool(after) and (after[0].word[-1:].isdigit() or after[0].word.startswith("prop"))
+    return bool(before) and (numbered or before[-1].text == "FOR")
+
+
+def stance(match: Match, context: Context) -> Meaning | None:
+    word, tokens = vote_word(match), match.passage.tokens
+    said = [token.word for token in tokens[match.first : match.said]]
+    if said[:1] == ["i"] and said[1:2] in (["for"], ["against"], ["no"], ["yes"]):
+        return None
+    if word.word in ("y", "n", "present") or match.has("PROPER", "ODD_VOTE"):
+        return None
+    # "61 is for the birds" and "P3 is no good" go on.
+    if not match.first_person and not _stands_alone(match, also="stance"):
+        return None
+    if not context.submitting or {"think", "guess", "suppose", "going", "gonna"} & {*said}:
+        planned = "vote" in said or match.has("ABSTAINING")
+        return Meaning(match.stop, problem=note("reading.intention" if planned else "reading.vote"))
+    return cast(match, _proposals(match))
 
 
 def vote(match: Match, context: Context) -> Meaning | None:
-    word = _word(match)
+    word = vote_word(match)
+    if _steals_a_choice(match):
+        return None
     # "I vote for Moth" is more likely about an election.
     if (
         match.has("PROPER")
@@ -98,18 +129,26 @@ def vote(match: Match, context: Context) -> Meaning | None:
     ):
         return None
     context.voting = True
-    return _votes(match, _proposals(match))
+    return cast(match, _proposals(match))
 
 
 def vote_line(match: Match, context: Context) -> Meaning | None:
     """With no "I vote" to vouch for it, a line must look like nothing else."""
-    tokens, word = match.passage.tokens, _word(match)
+    tokens, word = match.passage.tokens, vote_word(match)
     opening = next(token for token in tokens[match.first : match.stop] if token.kind != "mark")
-    if counted := _count_end(match, context):
+    if counted := count_end(match, context):
         return Meaning(counted)
-    if _is_multiple(match):
+    if _is_multiple(match) or _steals_a_choice(match):
         return None
-    if match.has("NAMED") and word.text not in _SHOUTED:
+    if _names_voters(match):
+        end = match.passage.next_gap(match.first, Gap.PARAGRAPH, most=80)
+        end = next((at for at in range(match.first, end) if not tokens[at].word), end)
+        return Meaning(end, problem=note("reading.doubtful"))
+    if match.has("BOTH_QUOTED"):
+        ballot = context.ballot
+        both = context.answering and ballot.direct and not ballot.voted and is_formal(word)
+        return cast(match, [*ballot.listed]) if both and len(ballot.listed) == 2 else None
+    if match.has("NAMED") and word.text not in SHOUTED:
         return None
     alone = _stands_alone(match)
     emphatic = word.text.isupper() and len(word.text) > 1
@@ -125,32 +164,37 @@ def vote_line(match: Match, context: Context) -> Meaning | None:
         return Meaning(match.stop, problem=note("reading.vote")) if emphatic else None
     if opening is word:
         following = tokens[min(match.labels[0][2], len(tokens) - 1)].word
-        if following == "," or not (_is_formal(word) or following in ("on", "to", ":", "for")):
-            return None
         continues = context.voting and not tokens[match.first].opens
+        continues = continues or (context.has_voted and match.passage.starts_line(match.first))
+        verb = word.word == "oppose" and context.has_voted
+        linked = following in ("on", "to", ":", "for")
+        if following == "," or not (is_formal(word) or verb or linked):
+            return None
+        if match.has("ABSTAINING") and word.word == "abstaining" and not context.submitting:
+            return Meaning(match.stop, problem=note("reading.vote"))
         if not (emphatic or alone or continues or following == "on"):
             return None
-    elif opening.word.isdigit() and not (emphatic and _is_formal(word)):
+    elif opening.word.isdigit() and not (emphatic and is_formal(word)):
         if not context.voting and tallies.is_bare_count(match.passage, match.first):
             return Meaning(tokens[match.first].stop)
         enumerated = tokens[match.first + 1].word in (".", ")") and len(opening.word) == 1
-        if enumerated and not (context.voting or _has_ballot(context) or _is_formal(word)):
+        if enumerated and not (context.voting or _has_ballot(context) or is_formal(word)):
             # These may be answers to numbered questions.
             return Meaning(match.stop, problem=note("reading.vote")) if alone else None
         if word.word == "for" and not alone and tokens[match.stop].word not in ",;(-":
             return None
     elif (
         match.has("LABEL", "ALL", "OTHERS")
-        and not (emphatic or (_is_formal(word) and alone))
-        and not context.voting
+        and not (emphatic or (is_formal(word) and alone))
+        and not (context.voting or context.submitting)
     ):
         return None
     if match.has("ID") and not alone and not emphatic and _is_ballot_line(match):
         return None
-    replies = context.ballot.asks and not (context.ballot.items or emphatic or _is_formal(word))
+    replies = context.ballot.asks and not (context.ballot.items or emphatic or is_formal(word))
     if context.reporting or (replies and opening.word.isdigit() and "," in _words(match)):
         return Meaning(match.stop, problem=note("reading.doubtful"))
-    return _votes(match, _proposals(match))
+    return cast(match, _proposals(match))
 
 
 def vote_column(match: Match, context: Context) -> Meaning | None:
@@ -163,7 +207,7 @@ def vote_column(match: Match, context: Context) -> Meaning | None:
         line = next(found, None)
         if line is None or not passage.starts_line(at):
             break
-        if any(t.text in _SHOUTED or t.word in cues("CONDITION") for t in tokens[at:end]):
+        if any(t.text in SHOUTED or t.word in cues("CONDITION") for t in tokens[at:end]):
             break
         if any(t.word in cues("VOTE_WORD") for t in tokens[line.said : end][:2]):
             break
@@ -171,7 +215,7 @@ def vote_column(match: Match, context: Context) -> Meaning | None:
         at = end
     if not proposals or context.reporting:
         return None
-    return replace(_votes(match, proposals), stop=at)
+    return replace(cast(match, proposals), stop=at)
 
 
 def _words(match: Match) -> list[str]:
@@ -182,7 +226,7 @@ def _has_ballot(context: Context) -> bool:
     return context.ballot.items > 0 and not context.ballot.faint
 
 
-def _count_end(match: Match, context: Context) -> int:
+def count_end(match: Match, context: Context) -> int:
     """Where a count of votes that starts here ends; 0 if this is none."""
     passage, first = match.passage, match.first
     under_item = context.answering and (context.pasted or match.shape == "answer")
@@ -191,11 +235,25 @@ def _count_end(match: Match, context: Context) -> int:
     )
 
 
+def _names_voters(match: Match) -> bool:
+    """ "FOR 61: Quill, Moth" says who has voted."""
+    tokens = match.passage.tokens
+    end = min(match.passage.next_gap(match.first, Gap.WRAP, most=40), tokens[match.first].stop)
+    rest = tokens[match.said : end]
+    if (
+        match.labels[0][0] not in _CHOICES
+        or len(rest) < 4
+        or (rest[0].word, rest[2].word) != (":", ",")
+    ):
+        return False
+    return all(token.word in (",", "and") or token.text.istitle() for token in rest[1:])
+
+
 def _is_multiple(match: Match) -> bool:
     """The number in "FOR*3" is no proposal's."""
     tokens = match.passage.tokens[match.first : match.said]
     return any(
-        star.word == "*" and star.gap == after.gap < Gap.WRAP and after.kind == "word"
+        star.word == "*" and star.gap == after.gap < Gap.WRAP and after.word.isdigit()
         for star, after in pairwise(tokens[1:])
     )
 
@@ -211,100 +269,13 @@ def _is_ballot_line(match: Match) -> bool:
     return titled or ("/" in match["ID"] and by_author)
 
 
-def _stands_alone(match: Match) -> bool:
+def _stands_alone(match: Match, also: str = "") -> bool:
     """Whether it fills its sentence, or shares it only with other votes."""
     tokens, at = match.passage.tokens, match.stop
     limit = tokens[match.first].stop
-    while at < limit and tokens[at].word in (",", ";", "and", "but"):
+    while at < limit and tokens[at].word in (",", ";", "/", "and", "but"):
         at += 1
     if at >= limit or (tokens[at].gap >= Gap.WRAP and at == match.stop):
         return True
-    return any(m.shape == "vote_line" for m in grammar("votes").matches(match.passage, at, limit))
-
-
-def vote_here(match: Match, context: Context) -> Meaning | None:
-    ballot = context.ballot
-    listed = None if ballot.faint and not context.voting else ballot.proposal
-    proposal = listed or ballot.mentioned or context.thread_number
-    if proposal is None or _is_ambiguous(context):
-        return Meaning(match.stop, problem=note("reading.which_proposal"))
-    if others := _further_answers(match):
-        return Meaning(others, problem=note("reading.positional"))
-    return _votes(match, [proposal])
-
-
-def answer(match: Match, context: Context) -> Meaning | None:
-    """A bare vote word, which counts only right under a ballot line."""
-    word, tokens = _word(match), match.passage.tokens
-    emphatic = word.text.isupper() and _is_formal(word)
-    ballot = context.ballot
-    limit = tokens[match.first].stop
-    if context.answering and ballot.proposal and (counted := _count_end(match, context)):
-        return Meaning(counted)
-    # A shouted vote may come after the reasons for it.
-    concludes = emphatic and context.unanswered and ballot.direct and match.stop == limit
-    if (
-        not (context.answering or concludes)
-        or not ballot.proposal
-        or not _may_answer(word, context)
-    ):
-        lost = emphatic and tokens[match.first].opens and not ballot.voted
-        if lost and (match.stop == limit or _further_answers(match)):
-            stop = _further_answers(match) or match.stop
-            return Meaning(stop, problem=note("reading.which_proposal"))
-        return None
-    if ballot.voted and not (context.kind == "dipnomicy" and _is_formal(word) and ballot.direct):
-        return Meaning(match.stop, problem=note("reading.which_proposal")) if emphatic else None
-    if others := _further_answers(match):
-        return Meaning(others, problem=note("reading.positional"))
-    rest = tokens[match.stop : limit]
-    if any(token.word == "vote" for token in rest[:4]) and not _is_formal(word):
-        return None
-    if any(t.text in _SHOUTED and t.word != word.word for t in rest[:4]) and not emphatic:
-        return Meaning(limit, problem=note("reading.vote"))
-    if ballot.asks and not _is_formal(word) and match.stop < limit:
-        return None
-    direct = ballot.direct and (context.voting or not ballot.asks)
-    if _is_ambiguous(context) or context.reporting or not (direct or _is_formal(word)):
-        unsure = _is_formal(word) or match.stop == limit
-        return Meaning(match.stop, problem=note("reading.which_proposal")) if unsure else None
-    return _votes(match, [ballot.proposal])
-
-
-def _may_answer(word: Token, context: Context) -> bool:
-    """A numbered line is a ballot line only if the subject or the answer shows it to be."""
-    ballot = context.ballot
-    if ballot.faint:
-        return context.voting and _is_formal(word)
-    return not ballot.loose or context.voting or _is_formal(word)
-
-
-def _is_ambiguous(context: Context) -> bool:
-    """One answer at the foot of several ballot lines may be meant for them all."""
-    ballot = context.ballot
-    if ballot.items < 2:
-        return False
-    return not ballot.direct or (ballot.crowded and not context.more_quotes)
-
-
-def _further_answers(match: Match) -> int:
-    """Where a run such as "AGAINST, FOR" ends; 0 if this answer is the only one."""
-    passage, at, end = match.passage, match.stop, 0
-    tokens = passage.tokens
-    while at < len(tokens):
-        if tokens[at].word in (",", ";", "/", "and"):
-            at += 1
-            continue
-        limit = tokens[at].stop
-        found = grammar("votes").matches(passage, at, limit)
-        another = next(found, None)
-        if another is None or another.shape != "answer":
-            break
-        if another.stop < limit and tokens[another.stop].word not in (",", ";", "and"):
-            break
-        if another.stop < limit and not _is_formal(_word(another)) and tokens[at].opens:
-            break
-        at = another.stop
-        if end or _choice(another) != _choice(match) or _is_formal(_word(another)):
-            end = at
-    return end
+    following = grammar("votes").matches(match.passage, at, limit)
+    return any(each.shape in ("vote_line", also) for each in following)

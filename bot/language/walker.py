@@ -11,6 +11,7 @@ from bot.game.actions import Action, Vote
 from bot.game.notes import Note, Refusal, note
 from bot.language import hints, openers, proposals, rankings, tallies
 from bot.language.ballots import ballot_line
+from bot.language.buried_orders import buried_orders, missed_orders
 from bot.language.clauses import shares_subject, starts
 from bot.language.context import Context, Meaning
 from bot.language.instructions import instruction_at, past_bullet
@@ -25,7 +26,6 @@ from bot.language.mood import (
     mood_after,
     mood_before,
     mood_of,
-    mood_of_lead,
     tone,
 )
 from bot.language.order_lines import Knows
@@ -33,7 +33,7 @@ from bot.language.phrases import Phrase, read_phrase
 from bot.language.reading import Unclear, Understood
 from bot.language.subjects import Subject
 from bot.language.tokens import Gap, Passage
-from bot.language.vocabulary import cues
+from bot.language.vote_tables import table_row
 
 _JOINERS = frozenset({",", ";", "and", "then", "but", "&", "/"})
 _DEEPEST = 3
@@ -59,8 +59,9 @@ class Walker:
         self.understood: list[Understood] = []
         self.unclear: list[Unclear] = []
         self.met_opener = False
-        self._several = False
+        self._several = self._citing = False
         self._lead = Lead()
+        self._doubted = 0
 
     def walk(self) -> "Walker":
         tokens, context = self.tokens, self.context
@@ -116,6 +117,8 @@ class Walker:
                 return clause
         if clause == first:
             return self._unread(first, limit)
+        if stop := self._announced_proposal(clause, limit):
+            return stop
         self._hint(clause, limit)
         self._trailing_block(clause, limit)
         return limit
@@ -123,7 +126,9 @@ class Walker:
     def _whole(self, first: int) -> int:
         """What is read by the line or the sentence: orders, rankings and plug-ins' phrases."""
         passage, token = self.passage, self.tokens[first]
-        meaning = rankings.answer(passage, first, self.context)
+        meaning = table_row(passage, first, self.context) or rankings.answer(
+            passage, first, self.context
+        )
         if meaning is None and token.word == "[" and token.gap >= Gap.LINE:
             return self._past_brackets(first)
         if (
@@ -166,11 +171,21 @@ class Walker:
                 mood = self._lead.mood_at(at)
                 if at > clause and mood_before(passage, clause, at) is Mood.CONDITIONAL:
                     mood = Mood.CONDITIONAL
+                elif self.context.drafting and not self.context.submitting:
+                    mood = max(mood, Mood.DOUBTFUL)
                 return self._record(at, orders, mood), False
         if not found:
             return self._unopened(at) if at == clause and not self.expected else None
         match, meaning = found
         mood = mood_of(match, meaning, clause, self._lead)
+        own_subject = match.first_person and not implied_i
+        if at < self._doubted and not own_subject:
+            # In "I'll vote for 61 and against 62", the second half is as unsure as the first.
+            mood = max(mood, Mood.DOUBTFUL)
+        if match.first_person and (
+            mood is Mood.DOUBTFUL or (meaning.problem and match.shape == "stance")
+        ):
+            self._doubted = limit
         heading = not (meaning.actions or meaning.problem)
         if at >= self._lead.stop and (match.first_person or heading):
             self._lead = Lead()
@@ -227,7 +242,8 @@ class Walker:
         context.drafting = context.drafting or disclaims(passage, first, limit)
         if first >= self._lead.stop:
             self._lead = Lead()
-        if lead := lead_of(passage, first, limit):
+        if lead := lead_of(passage, first, limit, citing=self._citing):
+            self._citing = self._citing or lead.mood is Mood.MENTIONED
             self._lead = lead if lead.stop >= self._lead.stop else self._lead
         elif self._lead.mood_at(first) is not Mood.MENTIONED:
             if stop := self._announced_proposal(first, limit):
@@ -241,19 +257,27 @@ class Walker:
         return limit
 
     def _announced_proposal(self, first: int, limit: int) -> int:
-        """A block of instructions, after words that only loosely call it a proposal."""
+        """Instructions, after words that only loosely call them a proposal."""
         tokens = self.tokens
         block = limit - 1 if tokens[limit - 1].kind == "block" else limit
-        if block == first or block == len(tokens) or tokens[block].kind != "block":
+        if block == first or block == len(tokens):
             return 0
         lead = tokens[first:block]
-        if not openers.announces(lead, self.context):
+        braced = tokens[block].kind == "block"
+        subject = openers.offer_in(lead, self.context)
+        if subject is None and not (braced and openers.announces(lead, self.context)):
             return 0
-        body = self.interpreter.drafts.read(block, openers.quoted_title(lead))
+        name = openers.title_in(self.passage, first, block)
+        body = self.interpreter.drafts.read(block, name)
         if body.draft is None or not body.instructs:
+            if subject is not None and name and self._lead.mood_at(first) is Mood.PLAIN:
+                self._ask(first, block, note("reading.no_text"))
+                return block
             return 0
-        subject = first + (openers.subject_of(lead) or 0)
-        mood = max(self._lead.mood_at(first), mood_before(self.passage, first, subject))
+        before = first + (subject or openers.subject_of(lead) or 0)
+        mood = max(self._lead.mood_at(first), mood_before(self.passage, first, before))
+        if mood is Mood.MENTIONED and self._lead.mood_at(first) is Mood.PLAIN:
+            return 0
         self.met_opener = True
         action = proposals.from_subject("proposing", self.context.subject_title, body.draft)
         return self._record(first, Meaning(body.stop, [action]), mood, block)
@@ -275,6 +299,9 @@ class Walker:
             return end
         self.context.meet_pasted(ballot)
         for at in range(first + 2, limit):
+            if passage.starts_line(at) and ballot_line(passage.phrase(at, limit)):
+                self._hint(first, at)
+                return at
             marked = (
                 tokens[at - 1].word in (")", ":", "-", ">", "...") or tokens[at].gap >= Gap.WRAP
             )
@@ -322,34 +349,14 @@ class Walker:
     def _hint(self, first: int, limit: int) -> None:
         if hint := hints.near_miss(self.passage, first, limit, self.context):
             self._ask(first, limit, hint)
-        elif self.context.kind == "dipnomicy":
-            self._buried_orders(first, limit)
+        elif self.context.kind == "dipnomicy" and not self._buried_orders(first, limit):
+            knows = self.interpreter.knows
+            if knows and (missed := missed_orders(self.passage, first, limit, knows)):
+                self._record(first, missed, self._lead.mood_at(first))
 
     def _buried_orders(self, first: int, limit: int, after: str = ":,") -> int:
-        """Orders after a few words of talk: "Change of plan: A Par - Pic"."""
-        tokens = self.tokens
-        marks = [
-            at for at in range(first + 1, min(limit, first + 30)) if tokens[at - 1].word in after
-        ]
-        for at in marks[:3]:
-            if tokens[at - 1].word and (orders := self.interpreter.orders(at)) and orders.actions:
-                mood = mood_of_lead(self.passage, first, at)
-                if mood is Mood.PLAIN:
-                    mood = mood_before(self.passage, first, at)
-                named = tokens[at - 2].word in ("orders", "moves", "units")
-                short = tokens[at - 1].word == ":" or at - first <= 3 or named
-                if mood is Mood.PLAIN and not short:
-                    mood = Mood.DOUBTFUL
-                return self._record(first, orders, max(mood, self._lead.mood_at(first)))
-        return self._wished_orders(first, limit)
-
-    def _wished_orders(self, first: int, limit: int) -> int:
-        """Never acted on, but not passed over in silence: "Oh, and I'd like A Gal - War"."""
-        tokens = self.tokens
-        for at in range(first + 2, min(limit, first + 30)):
-            wished = tokens[at - 2].word in ("i", "i'd") and tokens[at - 1].word in cues("WISHING")
-            if wished and (orders := self.interpreter.orders(at)) and orders.actions:
-                return self._record(first, orders, max(Mood.DOUBTFUL, self._lead.mood_at(first)))
+        if found := buried_orders(self.passage, first, limit, self.interpreter.orders, after):
+            return self._record(first, found[0], max(found[1], self._lead.mood_at(first)))
         return 0
 
     def _record(self, first: int, meaning: Meaning, mood: Mood, shown: int | None = None) -> int:

@@ -139,6 +139,7 @@ BOT = "[spoonbot] The ballot\nProposal 61: Lamps\nWrite:\n61 FOR\n[end of spoonb
         (f"Hello\n\n{OUTLOOK}Voting is open.\n{FOOTER}\nI vote FOR 61.", "quoted_action"),
         (f"Hello\n\n{OUTLOOK}{BOT}\nI vote AGAINST 61.", "quoted_action"),
         ("> Proposal 61/0: Lamps (Quill) FOR", "quoted_action"),
+        ("| Prop | Vote |\n|------|------|\n| 61   | FOR  |", "boxed"),
         ("Sorry to be late.\n-- \nMoth\nI vote AGAINST 61.", "in_signature"),
         ("Good for you.\n\n> I vote FOR 61.", None),
         ("You sent this to the wrong list.\n\n> I vote FOR 61.", None),
