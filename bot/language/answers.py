@@ -78,6 +78,8 @@ def answer(match: Match, context: Context) -> Meaning | None:
         return None
     if any(t.text in SHOUTED and t.word != word.word for t in rest[:4]) and not emphatic:
         return Meaning(limit, problem=note("reading.vote"))
+    if rest and rest[0].kind == "word" and rest[-1].word == "?" and not emphatic:
+        return None
     if ballot.asks and not is_formal(word) and match.stop < limit:
         return None
     if not is_formal(word) and any(token.word in cues("OF_THE_BALLOT") for token in rest):

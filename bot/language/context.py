@@ -32,6 +32,8 @@ class Context:
     pasted: bool = False
     # The sender's own subject, or an action already read, shows that the letter is a move.
     submitting: bool = False
+    # The sender's own subject announces a lesson, a forecast or the like.
+    showing: bool = False
     has_voted: bool = False
     keep_answering: bool = False
     answering: bool = False

@@ -164,6 +164,8 @@ def mood_after(passage: Passage, stop: int, limit: int) -> Mood:
     tokens = passage.tokens
     if stop < limit and tokens[stop].word == "?":
         return Mood.MENTIONED
+    if _has_outcome(tokens[max(0, stop - 3) : stop + 3]):
+        return Mood.MENTIONED
     rest: list[str] = []
     for token in tokens[stop : min(limit, stop + 40)]:
         if token.word in cues("REASON") or token.kind == "block":
@@ -188,6 +190,12 @@ def mood_after(passage: Passage, stop: int, limit: int) -> Mood:
     if limit < len(tokens) and tokens[limit].gap < Gap.PARAGRAPH:
         return _afterthought(tokens[limit : min(tokens[limit].stop, limit + 30)])
     return Mood.PLAIN
+
+
+def _has_outcome(near: list[Token]) -> bool:
+    """ "25 FOR (passed)" is a record."""
+    words = " ".join(token.word for token in near)
+    return "(" in words and any(f"( {word} )" in words for word in cues("OUTCOME"))
 
 
 def _afterthought(sentence: list[Token]) -> Mood:

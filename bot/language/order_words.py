@@ -101,6 +101,8 @@ def _remark(piece: str, before: list[Word], knows: Knows) -> list[Word]:
     """What a remark adds to an order: usually nothing."""
     inner = cut(re.sub(r"[()\[\]#]|//", " ", piece), knows)
     kinds = [kind for kind, _ in inner]
+    if kinds == ["AUXILIARY"] and inner[0][1].lower().endswith("ed"):
+        return inner  # "(bounced)" makes it a record.
     if "HEDGE" in kinds or "EXAMPLE" in kinds:
         return [("HEDGE", piece)]
     if kinds in (["PLACE"], ["PLACE", "COAST"]) and before and before[-1][0] == "UNIT":

@@ -44,6 +44,7 @@ def read_letter(
         case=int(case[1]) if case else None,
         voting=subject.voting,
         drafting=subject.draft,
+        showing=own_subject and subject.shows,
         submitting=own_subject and subject.submits,
         fresh=own_subject and bool(letter.subject or letter.raw_subject),
         reporting=own_subject and subject.report,

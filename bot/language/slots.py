@@ -153,7 +153,7 @@ def _proper_title(words: list[Token]) -> bool:
 def _person(words: list[Token]) -> bool:
     if len(words) > 1:
         return _proper(words) and all(word.word != "for" for word in words)
-    if words[0].word[:1] == "p" and words[0].word[1:].isdigit():
+    if not words[0].word.strip("_") or (words[0].word[:1] == "p" and words[0].word[1:].isdigit()):
         return False
     place = words[0].word[:-2].isdigit() and words[0].word[-2:] in ("st", "nd", "rd", "th")
     return words[0].word not in cues("NOBODY") and not (words[0].word.isdigit() or place)

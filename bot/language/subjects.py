@@ -30,6 +30,7 @@ class Subject:
     # It says no more than "My votes" or "Orders, turn 3".
     submits: bool = False
     withdrawing: bool = False
+    shows: bool = False
 
 
 def read_subject(letter: Letter, passage: Passage) -> Subject:
@@ -69,10 +70,16 @@ def read_subject(letter: Letter, passage: Passage) -> Subject:
         voting=any(word in ("vote", "votes", "voting", "ballot") for word in words),
         number=proposal_number(numbers[0]) if len(numbers) == 1 else None,
         unsure="proposals" in words[:3] or words[-1:] == ["?"],
-        submits=_submits(words),
+        submits=_submits(words) and not _shows(words),
+        shows=verb is None and _shows(words),
         withdrawing=words[first : first + 1] in (["withdrawing"], ["retracting"]),
         report=any(word in cues("COUNTING") for word in words),
     )
+
+
+def _shows(words: list[str]) -> bool:
+    canvasses = words[:1] in (["vote"], ["elect"]) and words[-1] == "!"
+    return canvasses or not (cues("EXHIBIT") | cues("COUNTING")).isdisjoint(words)
 
 
 def _submits(words: list[str]) -> bool:

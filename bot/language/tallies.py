@@ -10,6 +10,8 @@ _COUNTED = re.compile(
     r"N[w()]*:NV"  # 61: 4 FOR
     r"|N[w)]*[(w][w()]*(?:NV){2}"  # 61 passed (4 FOR, 2 AGAINST)
     r"|N[w()]*[:(](?:V[:(]?N\)?){2,}(?![:V])"  # 61: FOR 4, AGAINST 2
+    r"|N:VVV$"  # 61: FOR / AGAINST / ABSTAIN
+    r"|Vw?N:N$"  # Yes on 61: 4
 )
 
 
@@ -26,6 +28,9 @@ def count_end(passage: Passage, first: int) -> int:
     stop = min(passage.next_gap(first, Gap.WRAP, most=40), passage.tokens[first].stop)
     outline = "".join(map(_outline, passage.tokens[first:stop]))
     named = passage.tokens[first].word in ("proposal", "prop")
+    # No proposal is number 0, so "7 FOR, 0 AGAINST" is a count.
+    if outline.startswith("NVNV") and any(t.word == "0" for t in passage.tokens[first : first + 4]):
+        return stop
     return stop if _COUNTED.match(outline[named:]) else 0
 
 

@@ -101,6 +101,26 @@ def _steals_a_choice(match: Match) -> bool:
     return bool(before) and (numbered or before[-1].text == "FOR")
 
 
+def _starts_with_bullet(match: Match) -> bool:
+    """The 1 of "1. I vote FOR 61" is no proposal, though that of "1. FOR 2. AGAINST" is."""
+    passage, tokens, at = match.passage, match.passage.tokens, match.first + 2
+    if at >= match.stop or not tokens[at - 2].word.isdigit() or len(tokens[at - 2].word) > 2:
+        return False
+    if tokens[at - 1].word not in (".", ")", ":", "-") or at + 1 == len(tokens):
+        return False
+    line_end = passage.next_gap(at, Gap.WRAP, most=40)
+    for rest in grammar("votes").matches(passage, at, tokens[at].stop):
+        if rest.shape not in ("vote", "vote_line") or tokens[at + 1].word == ",":
+            continue
+        if tokens[at].word == "for" and rest.labels[0][0] not in _CHOICES:
+            continue
+        following = [t.word for t in tokens[rest.said : line_end][:2] if t.kind == "word"]
+        takes_next = rest.labels[0][0] in _CHOICES and not rest.first_person
+        if not takes_next or (rest.said <= line_end and not cues("VOTE_WORD") & {*following[:1]}):
+            return True
+    return False
+
+
 def stance(match: Match, context: Context) -> Meaning | None:
     word, tokens = vote_word(match), match.passage.tokens
     said = [token.word for token in tokens[match.first : match.said]]
@@ -138,7 +158,7 @@ def vote_line(match: Match, context: Context) -> Meaning | None:
     opening = next(token for token in tokens[match.first : match.stop] if token.kind != "mark")
     if counted := count_end(match, context):
         return Meaning(counted)
-    if _is_multiple(match) or _steals_a_choice(match):
+    if _is_multiple(match) or _steals_a_choice(match) or _starts_with_bullet(match):
         return None
     if _names_voters(match):
         end = match.passage.next_gap(match.first, Gap.PARAGRAPH, most=80)
@@ -151,15 +171,18 @@ def vote_line(match: Match, context: Context) -> Meaning | None:
     if match.has("NAMED") and word.text not in SHOUTED:
         return None
     alone = _stands_alone(match)
+    ending = tokens[tokens[match.first].stop - 1].word
+    if ending == "?" and not alone and tokens[match.stop].kind == "word":
+        return None
     emphatic = word.text.isupper() and len(word.text) > 1
     # "Vote for 61!" is canvassing.
     if (
         opening.word in ("vote", "votes")
-        and context.kind == "nomic"
+        and (context.kind == "nomic" or ending == "!")
         and not context.voting
         and tokens[match.first + 1].word != ":"
         and match.labels[0][0] in _CHOICES
-        and (not emphatic or tokens[match.stop - 1].word == "!")
+        and (not emphatic or ending == "!")
     ):
         return Meaning(match.stop, problem=note("reading.vote")) if emphatic else None
     if opening is word:

@@ -14,6 +14,7 @@ from bot.language.ballots import ballot_line
 from bot.language.buried_orders import buried_orders, missed_orders
 from bot.language.clauses import shares_subject, starts
 from bot.language.context import Context, Meaning
+from bot.language.frames import Frames
 from bot.language.instructions import instruction_at, past_bullet
 from bot.language.interpreter import Interpreter
 from bot.language.limits import MAX_ACTIONS
@@ -62,6 +63,7 @@ class Walker:
         self._several = self._citing = False
         self._lead = Lead()
         self._doubted = 0
+        self._frames = Frames(passage, context)
 
     def walk(self) -> "Walker":
         tokens, context = self.tokens, self.context
@@ -73,6 +75,7 @@ class Walker:
                 context.meet_quote(self.passage.source.quotes[token.start])
                 context.more_quotes = at < last_quote or context.has_spoken
                 self._lead = Lead()
+                self._frames.clear()
                 at += 1
             elif token.kind in ("key", "ruler"):
                 at += 1
@@ -250,6 +253,7 @@ class Walker:
                 return stop
             self._hint(first, limit)
             self._trailing_block(first, limit)
+        self._frames.meet(first, limit)
         if context.has_proposed and openers.changes_the_subject(self.tokens[first:limit]):
             context.has_proposed = False
         word = self.tokens[first].text
@@ -363,7 +367,9 @@ class Walker:
         stop = min(meaning.stop, shown or meaning.stop)
         if mood is Mood.MENTIONED or not (meaning.actions or meaning.problem):
             return meaning.stop
-        if mood is Mood.CONDITIONAL:
+        if mood is Mood.PLAIN and meaning.actions and self._frames.doubts(first, meaning.actions):
+            self._ask(first, stop, note("reading.on_show"))
+        elif mood is Mood.CONDITIONAL:
             self._ask(first, meaning.stop, note("reading.conditional"))
         elif mood is Mood.DOUBTFUL:
             self._ask(first, stop, meaning.problem or note("reading.doubtful"))

@@ -1,6 +1,6 @@
 """The benchmarks that need no outside program still do the work that they claim to time."""
 
-from tests.benchmarks import backlog, commands, games, history, pictures, reading
+from tests.benchmarks import backlog, commands, games, history, pictures, reading, understanding
 from tests.benchmarks.rows import slowdown_row
 
 
@@ -45,3 +45,13 @@ def test_a_missed_target_is_shown():
     assert str(slowdown_row("a message", 0.0014, 0.001, "at first", {})) == (
         "| a message | 1.40 ms (1.40 times) | 1.00 ms at first | within 1.3 times | **no** |"
     )
+
+
+def test_the_reading_score_tells_its_faults_apart():
+    def vote(number, choice="for"):
+        return {"kind": "vote", "proposal": number, "vote": choice}
+
+    labelled = [vote("1"), vote("2"), {"kind": "join", "name": "Moth"}]
+    read = [vote("1"), vote("2", "against"), {"kind": "forfeit"}]
+    counts = understanding.score(labelled, {"actions": read, "unclear": []})
+    assert [counts[column] for column in understanding.COLUMNS] == [1, 3, 1, 1, 0, 1, 1]
