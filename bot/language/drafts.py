@@ -273,7 +273,9 @@ class DraftReader:
         """Whether this sentence goes on to an action, as in "After all, I vote FOR P1"."""
         tokens = self.tokens
         return tokens[at].opens and any(
-            tokens[index].word == "i" and tokens[index - 1].word == "," and self.interrupts(index)
+            tokens[index].word == "i"
+            and tokens[index - 1].word in (",", "but")
+            and self.interrupts(index)
             for index in range(at + 1, min(tokens[at].stop, at + 20))
         )
 

@@ -11,7 +11,7 @@ from bot.language import answers, commands, proposals, rankings, statements, vot
 from bot.language.context import Context, Meaning
 from bot.language.drafts import DraftReader
 from bot.language.grammar import Match
-from bot.language.instructions import instruction_at, read_contents
+from bot.language.instructions import instruction_at, past_bullet, read_contents
 from bot.language.order_lines import Knows, Terms, order_under_unit, orders_at
 from bot.language.phrases import Phrase
 from bot.language.statements import Builder, statement_grammar
@@ -89,6 +89,9 @@ class Interpreter:
         token = passage.tokens[at]
         if token.kind not in ("word", "mark"):
             return False
+        past = past_bullet(passage, at)
+        if past > at and passage.tokens[past].word == "i":
+            return self.interrupts(past)
         for match in statement_grammar().matches(passage, at, token.stop):
             if match.shape in proposals.OPENERS or match.shape in ("withdraw", "call_judgment"):
                 if match.first_person or match.shape == "label" or passage.starts_line(at):

@@ -47,6 +47,7 @@ class Lead:
         return Mood.DOUBTFUL if bare and self.mood is Mood.MENTIONED else Mood.PLAIN
 
 
+_NUMBERING = re.compile(r"\(?\d{1,2}[.):]")
 _DATED = re.compile(
     r"^(?:on|at|by) (?:nday \d+|(?:mon|tues|wednes|thurs|fri|satur|sun)day)(?: ,)?$"
 )
@@ -110,7 +111,7 @@ def mood_before(passage: Passage, first: int, start: int) -> Mood:
     """What the words from `first` make of a statement at `start`, in the same sentence."""
     tokens = passage.tokens
     words = [token.word for token in tokens[max(first, start - 80) : start]]
-    if not words or (words[1:] in ([")"], ["."]) and words[0].isdigit()):
+    if not words or _NUMBERING.fullmatch("".join(words)):
         return Mood.PLAIN
     if words[-1] in cues("CONDITION") and words[-1] not in ("otherwise", "else"):
         return Mood.MENTIONED
@@ -119,7 +120,9 @@ def mood_before(passage: Passage, first: int, start: int) -> Mood:
         return Mood.MENTIONED
     cut = max((i + 1 for i, word in enumerate(words) if word in _CLAUSE_MARKS), default=0)
     clause = [word for word in words[cut:] if word not in cues("FILLER")]
-    if _is_mention(clause or words[-8:], direct=bool(clause) or words[-1] == ":"):
+    if _is_mention(
+        clause or words[words[0] == "-" :][-8:], direct=bool(clause) or words[-1] == ":"
+    ):
         return Mood.MENTIONED
     if _has_condition(words):
         return Mood.CONDITIONAL

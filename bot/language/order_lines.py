@@ -85,8 +85,11 @@ def _rejoined(passage: Passage, at: int, cut: int, terms: Terms) -> Meaning | No
     """A line with those below it, if it breaks off or the next makes no sense alone."""
     tokens = passage.tokens
     stop = passage.next_gap(cut, Gap.WRAP, most=_LONGEST)
-    if tokens[cut].kind == "mark" and tokens[cut].word == tokens[at].word:
+    bulleted = next((t for t in tokens[max(0, at - 20) : at + 1][::-1] if t.gap >= Gap.LINE), None)
+    if bulleted and tokens[cut].kind == "mark" and tokens[cut].word == bulleted.word:
         return None  # The next bullet of a list.
+    if tokens[cut].word.isdigit() and tokens[at].word.isdigit():
+        return None
     if tokens[cut - 1].word not in _BREAKS_OFF and not _dangles(passage, cut, stop, terms):
         return None
     listed = any(token.word in (",", ";") for token in tokens[at:cut])

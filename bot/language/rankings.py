@@ -38,7 +38,7 @@ def _ends_well(match: Match) -> bool:
     tokens, at = match.passage.tokens, match.stop
     spans = [label for label in match.labels if label[0] == "PERSON"]
     if spans and any(token.word == ":" for token in tokens[spans[0][1] : spans[-1][1]]):
-        return match.has("NUMBER")
+        return match.has("NUMBER") and tokens[spans[0][2]].word != ":"
     if at == tokens[match.first].stop or tokens[at - 1].word in ("]", ";"):
         return True
     if tokens[at].word == ":":

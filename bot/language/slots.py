@@ -123,6 +123,8 @@ def _words(
                 break
             if starts_clause(tokens, index) or (index > at and token.gap >= Gap.LINE):
                 break
+            if index > at and token.gap == Gap.WRAP and token.word in ("i'm", "i'd", "i'll"):
+                break
             ends_well = dangling or token.word not in cues("DANGLING") or not token.text.islower()
             if ends_well and token.word not in ",-&@":
                 if fits and not fits(tokens[at : index + 1]):
@@ -151,10 +153,11 @@ def _proper_title(words: list[Token]) -> bool:
 
 
 def _person(words: list[Token]) -> bool:
+    last = words[-1].word
+    if not last.strip("_.") or (last[0] == "p" and last[1:].isdigit()):
+        return False
     if len(words) > 1:
         return _proper(words) and all(word.word != "for" for word in words)
-    if not words[0].word.strip("_") or (words[0].word[:1] == "p" and words[0].word[1:].isdigit()):
-        return False
     place = words[0].word[:-2].isdigit() and words[0].word[-2:] in ("st", "nd", "rd", "th")
     return words[0].word not in cues("NOBODY") and not (words[0].word.isdigit() or place)
 

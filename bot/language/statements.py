@@ -65,7 +65,8 @@ def _join(match: Match, _: Context) -> Meaning | None:
     if name is None and stop < len(passage.tokens):
         at = stop + (passage.tokens[stop].word in (",", ";", "and"))
         for shape in _following(passage, at, "my_name"):
-            name, stop = shape.get("NAME", "PROPER"), shape.stop
+            if (shape.get("NAME", "PROPER") or "").lower() not in cues("NOT_A_NAME"):
+                name, stop = shape.get("NAME", "PROPER"), shape.stop
     elif name and match.tokens("NAME")[0].kind == "word" and not _is_name(match):
         return None
     name = name or _name_nearby(match)

@@ -57,7 +57,9 @@ _TOKEN = re.compile(
 )
 # What is learnt about a word is remembered, but not if it is longer than any keyword could be.
 LONGEST_WORD = 100
+_NUMBERED = re.compile(r" *([0-9]{1,2})[.)] ")
 _LABELLED = re.compile(r"[^\W\d]{2,20}: ")
+_MARKERS = frozenset("abcdefghijklm123456789")
 _BULLETS = frozenset("-*•+·")
 _ABBREVIATIONS = frozenset({"st", "mr", "mrs", "dr", "vs", "e", "g", "prop", "cf", "nos"})
 # No client wraps narrower than this, unless the text itself shows that it did.
@@ -74,7 +76,7 @@ class Passage:
         self.start = start
         self.end = len(source.text) if end is None else end
         self._unclosed_tags: set[str] = set()
-        self.tokens = self._scan()
+        self.tokens = _with_plain_bullets(self._scan())
         self._find_wraps()
         self._find_sentences()
 
@@ -214,6 +216,9 @@ class Passage:
         above = plain.rfind("\n", 0, line_start) + 1
         if "\t" in self.source.text[above:line_start].strip():
             return False  # A row of a table.
+        item, earlier = _NUMBERED.match(plain, line_start + 1), _NUMBERED.match(plain, above)
+        if item and earlier and int(item[1]) == int(earlier[1]) + 1:
+            return False
         labelled = _LABELLED.match(plain, above) and _LABELLED.match(plain, line_start + 1)
         if labelled and before.word not in cues("DANGLING") and before.word != "i":
             return False
@@ -249,7 +254,7 @@ class Passage:
         """Whether the line above ends like "I vote FOR", "and AGAINST" or "61 through"."""
         earlier, last = self.tokens[max(0, index - 2)].word, self.tokens[index - 1].word
         if last in ("proposal", "proposals"):
-            return self._follows_vote(index - 1)
+            return earlier in cues("VERB") or self._follows_vote(index - 1)
         return last in ("through", "both") or (
             last in cues("VOTE_WORD") and earlier in ("vote", "and", "but")
         )
@@ -329,3 +334,39 @@ class Passage:
         if token.word.isdigit():
             return token.gap >= Gap.LINE or self._continues_list(index)
         return token.word in _ABBREVIATIONS and self.tokens[index + 1].word == "."
+
+
+def _with_plain_bullets(tokens: list[Token]) -> list[Token]:
+    """In a list, "b." is no build, and "2)" is no proposal if the items are what "I" do."""
+    found = [
+        (index, end)
+        for index, token in enumerate(tokens)
+        if token.gap >= Gap.LINE and (end := _past_marker(tokens, index))
+    ]
+    labels = {tokens[end - 2].text for _, end in found}
+    spoken = any(_starts_a_deed(tokens[end : end + 2]) for _, end in found)
+    dropped: set[int] = set()
+    for index, end in found:
+        numbered = tokens[end - 2].text.isdigit()
+        if ({"1", "2"} <= labels and spoken) if numbered else {"a", "b"} <= labels:
+            bullet = tokens[index]
+            bullet.kind, bullet.text, bullet.word = "mark", "-", "-"
+            bullet.end = tokens[end - 1].end
+            dropped.update(range(index + 1, end))
+    return [token for at, token in enumerate(tokens) if at not in dropped] if dropped else tokens
+
+
+def _past_marker(tokens: list[Token], at: int) -> int:
+    """Where an item starts, after a "2.", "b)" or "(c)" here; 0 if there is none."""
+    at += tokens[at].word == "("
+    if at + 2 >= len(tokens) or tokens[at].text not in _MARKERS:
+        return 0
+    return at + 2 if tokens[at + 1].word in (".", ")") and tokens[at + 2].gap == Gap.SPACE else 0
+
+
+def _starts_a_deed(item: list[Token]) -> bool:
+    """Not "I vote", as "1. I vote FOR" may be a vote on proposal 1."""
+    return item[0].word in ("i", "i'd", "i'm", "please") and item[-1].word not in (
+        "vote",
+        "abstain",
+    )

@@ -108,6 +108,8 @@ def _starts_with_bullet(match: Match) -> bool:
         return False
     if tokens[at - 1].word not in (".", ")", ":", "-") or at + 1 == len(tokens):
         return False
+    if tokens[at - 1].word in (".", ")") and len(match.all("ID")) > 1:
+        return True
     line_end = passage.next_gap(at, Gap.WRAP, most=40)
     for rest in grammar("votes").matches(passage, at, tokens[at].stop):
         if rest.shape not in ("vote", "vote_line") or tokens[at + 1].word == ",":

@@ -153,6 +153,17 @@ def test_rewrapping_never_changes_the_actions(sentences, width):
     assert outcome(read(wrapped)) == outcome(read(text))
 
 
+VOTES = [text for text in SENTENCES if text.startswith("I vote ") and text.count(".") == 1]
+
+
+@settings(max_examples=60)
+@given(st.lists(st.sampled_from(VOTES), min_size=2, max_size=2), st.sampled_from(["{}.", "({})"]))
+def test_the_numbers_of_a_list_are_no_proposals(votes, bullet):
+    listed = "\n".join(f"{bullet.format(number)} {vote}" for number, vote in enumerate(votes, 1))
+    expected = [item.action for item in read("\n\n".join(votes)).understood]
+    assert [item.action for item in read(listed).understood] == expected
+
+
 @pytest.mark.parametrize("frame", ["> {}", "| {}", "[[ {} ]]", "Quill wrote:\n{}"])
 def test_other_peoples_words_never_act(frame):
     acting = [text for text in SENTENCES if read(frame.format(text)).understood]
