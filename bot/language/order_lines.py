@@ -16,6 +16,7 @@ from bot.mail.letter import Line
 Knows = Callable[[str], bool] | None
 _LONGEST = 800
 _MOST_LINES = 4
+UNIT_OPENERS = frozenset({"A", "F", "N", "Army", "Fleet", "Navy"})
 _BREAKS_OFF = frozenset({"a", "f", "army", "fleet", "s", "c", "supports", "convoys"})
 _QUOTED_UNIT = re.compile(r"((?:[AFN]|Army|Navy|Fleet) ([\w/ ]{1,40}?))(?: H| holds|:)?")
 _OTHER_BUSINESS = re.compile(r"i|p\d+|proposal|votes?")
@@ -41,7 +42,7 @@ def orders_at(passage: Passage, at: int, terms: Terms) -> Meaning | None:
         if tokens[index].word in (",", ";", "and") and _OTHER_BUSINESS.fullmatch(
             tokens[index + 1].word
         ):
-            if (found := _read(passage, at, index, terms)) and _is_clear(found):
+            if (found := _read(passage, at, index, terms)) and is_clear(found):
                 return found
             break
     line_end = passage.next_gap(at, Gap.WRAP, most=limit - at)
@@ -52,16 +53,16 @@ def orders_at(passage: Passage, at: int, terms: Terms) -> Meaning | None:
             # A narrow wrap may have cut one order in two.
             return _rejoined(passage, at, limit, terms) or line
         return line
-    if line and _is_clear(line):
+    if line and is_clear(line):
         following = passage.next_gap(line_end, Gap.WRAP, most=limit - line_end)
         whole = _read(passage, at, limit, terms)
-        if whole and _is_clear(whole):
+        if whole and is_clear(whole):
             return whole
         if not tokens[line_end].text.islower() or not _dangles(passage, line_end, following, terms):
             return line
         return whole
     whole = _read(passage, at, limit, terms)
-    return whole if whole and _is_clear(whole) else line or whole
+    return whole if whole and is_clear(whole) else line or whole
 
 
 def order_under_unit(
@@ -90,11 +91,13 @@ def _rejoined(passage: Passage, at: int, cut: int, terms: Terms) -> Meaning | No
         return None  # The next bullet of a list.
     if tokens[cut].word.isdigit() and tokens[at].word.isdigit():
         return None
-    if tokens[cut - 1].word not in _BREAKS_OFF and not _dangles(passage, cut, stop, terms):
+    if tokens[cut - 1].word not in _BREAKS_OFF and (
+        tokens[cut].text in UNIT_OPENERS or not _dangles(passage, cut, stop, terms)
+    ):
         return None
     listed = any(token.word in (",", ";") for token in tokens[at:cut])
     for _ in range(_MOST_LINES if listed else 1):
-        if (joined := _read(passage, at, stop, terms)) and _is_clear(joined):
+        if (joined := _read(passage, at, stop, terms)) and is_clear(joined):
             return joined
         if stop >= len(tokens) or tokens[stop].gap == Gap.PARAGRAPH:
             break
@@ -102,13 +105,13 @@ def _rejoined(passage: Passage, at: int, cut: int, terms: Terms) -> Meaning | No
     return None
 
 
-def _is_clear(meaning: Meaning) -> bool:
+def is_clear(meaning: Meaning) -> bool:
     return not meaning.problem and not any(isinstance(a, UnknownOrder) for a in meaning.actions)
 
 
 def _dangles(passage: Passage, first: int, stop: int, terms: Terms) -> bool:
     alone = _read(passage, first, stop, replace(terms, phrases=()))
-    return alone is None or not _is_clear(alone)
+    return alone is None or not is_clear(alone)
 
 
 def _read(passage: Passage, first: int, stop: int, terms: Terms) -> Meaning | None:

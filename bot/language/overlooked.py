@@ -3,6 +3,7 @@
 Each is only asked about. An ordinary reply, which quotes an action and talks about it, is not.
 """
 
+import re
 from collections.abc import Sequence
 
 from bot.game.actions import Action, Command, Kind, Propose, Query, Stand, Vote, WrittenOrder
@@ -20,6 +21,8 @@ from bot.mail.letter import Line
 
 SUBMISSION_MARK = "--- submission ---"
 _MOST_LINES = 400
+# Most replies quote the form untouched, which is quicker to see than to read.
+_AS_PROMPTED = re.compile(r"(?:Turn \d+|[AFN] [\w/]+ H|P\d+: ABSTAIN|Proposal: \{ \})?")
 # From, To and Subject, at the least, stand over a forward or a quote with no ">".
 _HEADERS = 3
 
@@ -133,7 +136,7 @@ def _form(quoted: list[Line]) -> list[Line]:
         if line.depth != 1 or line.text.lstrip().startswith("---"):
             break
         form.append(line)
-    return form
+    return [] if all(_AS_PROMPTED.fullmatch(line.text.strip()) for line in form) else form
 
 
 def _edits(form: list[Understood], done: list[Action]) -> list[Understood]:

@@ -29,7 +29,7 @@ from bot.language.mood import (
     mood_of,
     tone,
 )
-from bot.language.order_lines import Knows
+from bot.language.order_lines import UNIT_OPENERS, Knows, is_clear
 from bot.language.phrases import Phrase, read_phrase
 from bot.language.reading import Unclear, Understood
 from bot.language.subjects import Subject
@@ -162,13 +162,16 @@ class Walker:
         """Records the statement at `at`, and says where it ends and whether its subject is "I"."""
         passage, tokens, interpreter = self.passage, self.tokens, self.interpreter
         limit = tokens[at].stop
-        found = interpreter.statement(at, implied_i=implied_i)
         opening = at == clause or passage.starts_line(at)
+        # Most lines of a submission are plain orders, and need no trying as anything else.
+        orders = interpreter.orders(at) if opening and tokens[at].text in UNIT_OPENERS else None
+        plain = orders is not None and is_clear(orders)
+        found = None if plain else interpreter.statement(at, implied_i=implied_i)
         if opening and (not found or found[1].problem or found[0].shape == "answer"):
             decree = not found and tokens[at].word == "move" and self._unopened(at)
             if decree:
                 return decree
-            if orders := interpreter.orders(at):
+            if orders := orders or interpreter.orders(at):
                 if orders.problem and (stop := self._buried_orders(at, orders.stop, ":")):
                     return stop, False
                 mood = self._lead.mood_at(at)
