@@ -19,12 +19,14 @@ _PROPOSAL = re.compile(r"(?:proposal |prop |p)#?(\d{1,9}(?:/\d{1,4})?) ?(?::|-|\
 # With no "Proposal": "1101/0: Lamps", "7. Lamps", or a row of a table, "5101* D 2 Quill Lamps".
 _LISTED = re.compile(
     r"#?(\d{1,6}(?:/\d{1,4})?)[a-z]?[*:.)&~^]?(?: -+)? (?=[^\W\da-z]|[\"_(]|\d\.\d )"
+    r"|(\d{3,6}/\d{1,2}):? [a-z]"
 )
 _CANDIDATES = r"(?:the )?candidates(?: are)?"
 _ELECTIONS = tuple(
     re.compile(pattern, re.I)
     for pattern in (
         rf"election for (?:the )?([^:]{{1,80}}?)(?: \([\d.]+\))?(?:[.:,] {_CANDIDATES}:?|:)(.*)",
+        r"election for (?:the )?([^:,.?!]{1,40})()$",
         r"(?:the )?candidates for (?:the )?([^:]{1,80}?)(?: are:?|:)(.*)",
         rf"([^:]{{1,40}}): {_CANDIDATES}:?(.*)",
     )
@@ -91,6 +93,8 @@ def read_ballot(lines: Sequence[Line]) -> Ballot:
             ballot = replace(item, items=ballot.items + 1, crowded=in_item, direct=line.depth <= 1)
             ballot = replace(ballot, listed=listed)
             in_item, item_line = True, text
+        elif in_item and ballot.post and text.lower().startswith("candidates:"):
+            ballot = replace(ballot, candidates=_candidates(text.partition(":")[2]))
         elif in_item and ballot.post and (len(item_line) > 45 or item_line[-1] in ",:"):
             item_line += " " + text[:200]
             ballot = replace(ballot, candidates=_candidates(item_line[-2000:].partition(":")[2]))
@@ -114,7 +118,8 @@ def ballot_line(text: str) -> Ballot | None:
     if (found := _OFFICE.match(text)) and found[1].lower().endswith(tuple(cues("OFFICE_ENDING"))):
         return Ballot(post=found[1], candidates=_candidates(found[2]), loose=True)
     if (found := _LISTED.match(text)) and text.split()[1].lower() not in cues("MONTH"):
-        return Ballot(proposal=proposal_number(found[1]), loose=True, faint=len(found[1]) < 3)
+        number = found[1] or found[2]
+        return Ballot(proposal=proposal_number(number), loose=True, faint=len(number) < 3)
     return None
 
 

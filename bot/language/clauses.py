@@ -31,7 +31,7 @@ def _restarts(passage: Passage, first: int, at: int) -> bool:
     tokens = passage.tokens
     token, before = tokens[at], tokens[at - 1]
     if before.word == "so":
-        return token.text in ("please", "my", "FOR", "AGAINST")
+        return token.text in ("please", "my", "put", "here's", "FOR", "AGAINST")
     if before.word == "and":
         if at == first + 1:
             return token.word in cues("RESTARTING") or token.word == "a"

@@ -140,7 +140,8 @@ class DraftReader:
             law = token.word in cues("IMPERATIVE") and any(
                 t.word == "rule" for t in tokens[at:stop]
             )
-            return at if law or (token.opens and tone(passage, at, stop) is Tone.TALK) else stop
+            talk = token.opens and token.kind != "quoted" and tone(passage, at, stop) is Tone.TALK
+            return at if law or talk else stop
         if tokens[stop].kind in ("quote", "key") or self.interrupts(at):
             return at
         if self.interrupts(stop) or is_sign_off(passage, stop):

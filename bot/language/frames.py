@@ -14,6 +14,7 @@ from bot.language.tokens import Gap, Passage
 from bot.language.vocabulary import cues
 
 _FURTHEST = 60
+_PROSE = 12
 _FIRST_PERSON = frozenset({"i", "i'm", "i'd", "i'll", "i've", "im"})
 
 
@@ -56,12 +57,18 @@ class Frames:
         while not tokens[start].opens and first - start < _FURTHEST:
             start -= 1
         listed = all(isinstance(action, Vote | Rank | WrittenOrder) for action in actions)
-        spoken = any(token.word in _FIRST_PERSON for token in tokens[start : first + 4])
         line = self._line_start(first)
+        said = tokens[
+            max(start, line) if isinstance(actions[0], WrittenOrder) else start : first + 4
+        ]
+        spoken = any(token.word in _FIRST_PERSON for token in said)
         frame = self._frame if first < self._stop else Frame.NONE
         set_off, announced = self._is_set_off(line), tokens[line - 1].word == ":"
         if start < line and (not spoken or (line == first and (listed or set_off or announced))):
             frame = max(frame, _frame_of(self._passage, start, line))
+        if listed and not spoken and first - start > _PROSE and tokens[first - 1].text.islower():
+            # A wrap has put the end of a sentence on a line of its own.
+            frame = max(frame, Frame.STRANGE if line == first else Frame.NONE)
         if frame is Frame.UNFINISHED or self._is_labelled(line, first):
             return True
         if frame is Frame.FOREIGN or context.showing:
@@ -85,8 +92,15 @@ class Frames:
         after = tokens[line + 1].word if line + 1 < len(tokens) else ""
         return indented or (len(tokens[line].word) == 1 and after in (".", ")"))
 
+    def _is_lettered(self, at: int) -> bool:
+        """The "A:" of "Option A:"."""
+        label = [token.word for token in self._tokens[at : at + 2]]
+        return len(label) == 2 and len(label[0]) == 1 and label[1] == ":"
+
     def _is_labelled(self, line: int, first: int) -> bool:
         """ "To vote: I vote FOR 5" is a lesson, and "CHORUS: I resign!" a part in a play."""
+        if self._tokens[line].word in cues("ALTERNATIVE") and self._is_lettered(line + 1):
+            return True
         head = self._tokens[line : min(first, line + 8)]
         words = [token.word for token in head]
         if ":" not in words or not head[0].opens or words[0] in cues("HEADING"):
@@ -106,6 +120,8 @@ def _frame_of(passage: Passage, first: int, stop: int) -> Frame:
         return Frame.NONE
     last, said = tokens[-1].word, set(words)
     pairs = set(pairwise(words))
+    if {("not", "orders"), ("not", "votes")} & set(pairwise(w for w in words if w != "my")):
+        return Frame.UNFINISHED
     own = any(one in ("my", "our") and two in cues("OWN_BUSINESS") for one, two in pairs)
     past = not cues("BYGONE").isdisjoint(said) and not said & cues("AFRESH")
     if own and not past:

@@ -1,6 +1,7 @@
 """Near misses: what is not an action, but looks meant as one."""
 
 from collections.abc import Callable
+from functools import cache
 
 from bot.game.notes import Note, note
 from bot.language.clauses import starts
@@ -11,6 +12,8 @@ from bot.language.mood import Mood, mood_before
 from bot.language.tokens import Passage, Token
 from bot.language.vocabulary import cues, slip_of
 
+_LONGEST = 80
+_VOTING = frozenset({"FOR", "against", "abstain", "vote", "favour", "favor", "yes", "nay", "aye"})
 _NOTES: dict[str, Callable[[], Note]] = {
     "vote": lambda: note("reading.vote"),
     "proxy": lambda: note("reading.proxy"),
@@ -43,30 +46,41 @@ def near_miss(passage: Passage, first: int, limit: int, context: Context) -> Not
             return note("reading.conditional") if conditional else hint
     if context.answering and _may_be_a_vote(tokens[first:limit], context):
         return note("reading.vote")
-    if context.submitting and _speaks_of_a_vote(tokens[first:limit]):
+    if _speaks_of_a_vote(tokens[first:limit], context):
         return note("reading.vote")
-    return None
+    return note("reading.in_passing") if _speaks_of_a_deed(tokens[first:limit]) else None
 
 
-def _speaks_of_a_vote(said: list[Token]) -> bool:
+@cache
+def _deed_openers() -> frozenset[str]:
+    return frozenset(phrase.split()[0] for phrase in cues("DEED_IN_PASSING"))
+
+
+def _speaks_of_a_deed(said: list[Token]) -> bool:
+    words = [token.word for token in said[:_LONGEST]]
+    if "?" in words:
+        return False
+    for at, word in enumerate(words):
+        if word in cues("CONDITION") or word in cues("REPORTING") or word in cues("SUPPOSING"):
+            return False
+        phrases = (" ".join(words[at : at + length]) for length in range(2, 6))
+        if word in _deed_openers() and not cues("DEED_IN_PASSING").isdisjoint(phrases):
+            return True
+    return False
+
+
+def _speaks_of_a_vote(said: list[Token], context: Context) -> bool:
     """Among votes and orders, a proposal's number beside a word for a vote."""
-    words = [token.word for token in said[:60]]
+    if not context.submitting:
+        return False
+    words = [token.text if token.text == "FOR" else token.word for token in said[:_LONGEST]]
     if {"voted", "?", "not", "you", "would", "was", "were"} & set(words):
         return False
     for at, word in enumerate(words):
         before = words[at - 1] if at else ""
         numbered = word.removeprefix("p").isdecimal() and before not in ("rule", "turn", "nweek")
-        near = set(words[max(0, at - 4) : at + 5])
-        if numbered and near & {
-            "against",
-            "abstain",
-            "vote",
-            "favour",
-            "favor",
-            "yes",
-            "nay",
-            "aye",
-        }:
+        near = set(words[max(0, at - 4) : at + 7])
+        if numbered and near & _VOTING:
             return True
     return False
 

@@ -3,7 +3,7 @@
 What cannot be classified but reads as law becomes Freeform, so a proposal is never half applied.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from bot.game.actions import Change
@@ -176,17 +176,24 @@ def _several_rules(match: Match, end: int) -> Instruction:
     inner = passage.inside(blocks[0]).tokens
     if inner and all(token.kind in ("block", "mark") or token.word == "and" for token in inner):
         blocks = [token for token in inner if token.kind == "block"] or blocks
+    names: dict[int, str] = {}
     for index in range(stop, end):
         token = passage.tokens[index]
         if token.kind == "block":
             blocks.append(token)
             stop = index + 1
+        elif token.kind == "title":
+            names[len(blocks)] = title(passage.source.phrase(*token.inner))
         elif token.kind != "mark" and token.word != "and":
             break
     texts = [passage.source.excerpt(*block.inner) for block in blocks]
     if len(texts) == 1:
         return Instruction([Freeform(passage.excerpt(match.first, stop))], stop, NOWHERE)
-    return Instruction([changes.create(match, text) for text in texts], stop, NOWHERE)
+    rules = [changes.create(match, text) for text in texts]
+    named: list[Change] = [
+        replace(rule, title=names.get(index, rule.title)) for index, rule in enumerate(rules)
+    ]
+    return Instruction(named, stop, NOWHERE)
 
 
 def _scoped(match: Match, end: int, scope: Scope, depth: int) -> Instruction | None:

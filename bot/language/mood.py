@@ -223,7 +223,7 @@ def mood_of_lead(passage: Passage, first: int, stop: int) -> Mood:
     if words[-1] in (":", "says", "said", "wrote", "writes"):
         if any(word in cues("DRAFT") for word in words):
             return Mood.DOUBTFUL
-        if {("these", "replace"), ("this", "replaces"), ("these", "supersede")} & set(pairs):
+        if any(f"{one} {two}" in cues("REPLACING") for one, two in pairs):
             return Mood.CONDITIONAL if _has_condition(words) else Mood.PLAIN
         hints = cues("REPORTING") | cues("SUPPOSING") | cues("RECORD")
         if words[0] != "as" and any(word in hints for word in words):
@@ -294,7 +294,10 @@ def tone(passage: Passage, first: int, stop: int) -> Tone:
     words = [token.word for token in tokens if token.kind == "word"]
     if not words or tokens[0].word in ("(", "[") or tokens[-1].word == "?":
         return Tone.TALK
-    opening = next((w for w in words if w not in cues("FILLER") and not w.isdigit()), words[0])
+    idle = cues("FILLER") | {"and"}
+    opening = next((w for w in words if w not in idle and not w.isdigit()), words[0])
+    if opening == "i" and words[1:2] and words[1] in cues("UNREAL"):
+        return Tone.TALK
     if opening in cues("IMPERATIVE") and words[1:2] != ["sure"]:
         return Tone.LAW
     if any(word in cues("CHATTY") for word in words) or is_sign_off(passage, first):

@@ -94,6 +94,8 @@ def _clause_start(words: list[str], verb: int) -> int | None:
             return verb
     if words[verb] == "find":
         return verb - 1 if words[verb - 1 : verb] == ["please"] else None
+    if words[verb - 1 : verb + 1] == ["here", "is"]:
+        return verb - 1
     if words[verb] in ("goes", "is"):
         return 0 if words[0] in ("into", "here", "below", "the") and verb < 4 else None
     return next((at for at in range(verb - 1, -1, -1) if words[at] in _FIRST_PERSON), None)
@@ -122,7 +124,7 @@ def title_in(passage: Passage, first: int, stop: int) -> str | None:
         return title(named[0].text) if len(named) == 1 else None
     words = [token.word for token in lead]
     for at, word in enumerate(words):
-        if word in _NAMING - {"need"} or words[at - 1 : at + 1] == ["known", "as"]:
+        if word in _NAMING - {"need"} | {"title"} or words[at - 1 : at + 1] == ["known", "as"]:
             end = next((i for i in range(at + 1, len(words)) if words[i] in ".:,"), len(words))
             return title(passage.phrase(first + at + 1, first + end)) or None
     return None

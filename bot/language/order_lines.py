@@ -47,6 +47,8 @@ def orders_at(passage: Passage, at: int, terms: Terms) -> Meaning | None:
             break
     line_end = passage.next_gap(at, Gap.WRAP, most=limit - at)
     line = _read(passage, at, line_end, terms)
+    if line and any(token.word == "#" for token in tokens[at + 1 : line_end]):
+        return line  # The remark ends with its line.
     if line_end == limit:
         stop = passage.next_gap(at, Gap.WRAP, most=_LONGEST)
         if stop == limit and stop < len(tokens) and tokens[stop].gap == Gap.LINE:

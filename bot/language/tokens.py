@@ -58,7 +58,7 @@ _TOKEN = re.compile(
 # What is learnt about a word is remembered, but not if it is longer than any keyword could be.
 LONGEST_WORD = 100
 _NUMBERED = re.compile(r" *([0-9]{1,2})[.)] ")
-_LABELLED = re.compile(r"[^\W\d]{2,20}: ")
+_LABELLED = re.compile(r"([^\W\d]{2,20}): ")
 _MARKERS = frozenset("abcdefghijklm123456789")
 _BULLETS = frozenset("-*•+·")
 _ABBREVIATIONS = frozenset({"st", "mr", "mrs", "dr", "vs", "e", "g", "prop", "cf", "nos"})
@@ -216,18 +216,16 @@ class Passage:
         above = plain.rfind("\n", 0, line_start) + 1
         if "\t" in self.source.text[above:line_start].strip():
             return False  # A row of a table.
-        item, earlier = _NUMBERED.match(plain, line_start + 1), _NUMBERED.match(plain, above)
-        if item and earlier and int(item[1]) == int(earlier[1]) + 1:
-            return False
-        labelled = _LABELLED.match(plain, above) and _LABELLED.match(plain, line_start + 1)
-        if labelled and before.word not in cues("DANGLING") and before.word != "i":
+        if _are_list_items(plain, above, line_start + 1):
             return False
         if before.word in ("rule", "rules") and before.gap < Gap.LINE and token.word[:1].isdigit():
             return True
         if before.word == "proposal" and token.word.isdigit() and self._follows_vote(index - 1):
             return True
         numbered = token.word.isdigit() and plain[token.end : token.end + 1] != ","
-        in_a_list = plain[above].isdigit() and before.word not in cues("DANGLING") - {"for"}
+        in_a_list = self._starts_with_number(index, above) and before.word not in cues(
+            "DANGLING"
+        ) - {"for"}
         # A list has no item that is only a number, and none that breaks off for one.
         in_a_list = in_a_list and not (before.kind == "word" and self._awaits_number(index))
         in_a_list = in_a_list and plain[token.end : token.end + 2] not in (".", ".\n", ".}")
@@ -245,6 +243,14 @@ class Passage:
             width = max(width, _NARROWEST_BEFORE_CAPITAL)
         following = plain[token.start : token.start + _USUAL_WRAP].split(None, 1)
         return line_start - above + 1 + len(following[0] if following else "") > width
+
+    def _starts_with_number(self, index: int, above: int) -> bool:
+        """Of the line above, unless it starts inside a block."""
+        if not self.source.plain[above].isdigit():
+            return False
+        while index and self.tokens[index - 1].end > above:
+            index -= 1
+        return self.tokens[index].start >= above
 
     def _follows_vote(self, index: int) -> bool:
         word = self.tokens[index - 1].word if index else ""
@@ -334,6 +340,16 @@ class Passage:
         if token.word.isdigit():
             return token.gap >= Gap.LINE or self._continues_list(index)
         return token.word in _ABBREVIATIONS and self.tokens[index + 1].word == "."
+
+
+def _are_list_items(text: str, first: int, second: int) -> bool:
+    """Whether two lines start "1." and "2.", or "oracle:" and "registrar:"."""
+    if (one := _NUMBERED.match(text, first)) and (two := _NUMBERED.match(text, second)):
+        return int(two[1]) == int(one[1]) + 1
+    labels = [_LABELLED.match(text, first), _LABELLED.match(text, second)]
+    return all(
+        label and label[1].lower().endswith(tuple(cues("OFFICE_ENDING"))) for label in labels
+    )
 
 
 def _with_plain_bullets(tokens: list[Token]) -> list[Token]:

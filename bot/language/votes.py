@@ -177,6 +177,9 @@ def vote_line(match: Match, context: Context) -> Meaning | None:
     if ending == "?" and not alone and tokens[match.stop].kind == "word":
         return None
     emphatic = word.text.isupper() and len(word.text) > 1
+    said = [token.word for token in tokens[match.first : match.said]]
+    if "please" in said[:3] and "vote" in said and not context.submitting:
+        return Meaning(match.stop, problem=note("reading.vote"))
     # "Vote for 61!" is canvassing.
     if (
         opening.word in ("vote", "votes")
