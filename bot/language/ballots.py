@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.language.grammar import grammar
+from bot.language.passage import Passage
 from bot.language.source import Source
-from bot.language.tokens import Passage
 from bot.language.values import proposal_number
 from bot.language.vocabulary import cues
 from bot.mail.letter import Line

@@ -7,7 +7,7 @@ from bot.language.context import Meaning
 from bot.language.mood import Mood, mood_before, mood_of_lead
 from bot.language.order_prose import sounds_like_orders
 from bot.language.order_words import Knows, cut
-from bot.language.tokens import Passage
+from bot.language.passage import Passage
 from bot.language.vocabulary import cues
 
 Orders = Callable[[int], Meaning | None]

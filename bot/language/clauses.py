@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from bot.language.instructions import past_bullet
-from bot.language.tokens import Gap, Passage, Token
+from bot.language.passage import Passage
+from bot.language.tokens import Gap, Token
 from bot.language.vocabulary import cues
 
 _FIRST_PERSON = frozenset({"i", "i'm", "i'd", "i'll", "i've", "im", "id"})

@@ -21,8 +21,9 @@ from bot.language.instructions import (
     read_contents,
 )
 from bot.language.mood import Tone, is_sign_off, tone
+from bot.language.passage import Passage
 from bot.language.source import QUOTE_MARK
-from bot.language.tokens import BARRIERS, Gap, Passage
+from bot.language.tokens import BARRIERS, Gap
 from bot.language.values import title
 from bot.language.vocabulary import cues
 

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from enum import IntEnum, auto
 from itertools import pairwise
 
-from bot.game.actions import Action, Propose, Query, Rank, Revise, Vote, WrittenOrder
+from bot.game.actions import Action, Decree, Propose, Query, Rank, Vote, WrittenOrder
 from bot.language.context import Context
-from bot.language.tokens import Gap, Passage
+from bot.language.passage import Passage
+from bot.language.tokens import Gap
 from bot.language.vocabulary import cues
 
 _FURTHEST = 60
@@ -53,32 +54,37 @@ class Frames:
         tokens, context = self._tokens, self._context
         if all(isinstance(action, Query) for action in actions):
             return False
-        start = first
-        while not tokens[start].opens and first - start < _FURTHEST:
-            start -= 1
+        start, line = self._sentence_start(first), self._line_start(first)
+        # An "I" on an earlier line is not the subject of an order.
+        since = max(start, line) if isinstance(actions[0], WrittenOrder) else start
+        spoken = any(token.word in _FIRST_PERSON for token in tokens[since : first + 4])
         listed = all(isinstance(action, Vote | Rank | WrittenOrder) for action in actions)
-        line = self._line_start(first)
-        said = tokens[
-            max(start, line) if isinstance(actions[0], WrittenOrder) else start : first + 4
-        ]
-        spoken = any(token.word in _FIRST_PERSON for token in said)
-        frame = self._frame if first < self._stop else Frame.NONE
         set_off, announced = self._is_set_off(line), tokens[line - 1].word == ":"
+        frame = self._frame if first < self._stop else Frame.NONE
         if start < line and (not spoken or (line == first and (listed or set_off or announced))):
             frame = max(frame, _frame_of(self._passage, start, line))
-        if listed and not spoken and first - start > _PROSE and tokens[first - 1].text.islower():
-            # A wrap has put the end of a sentence on a line of its own.
-            frame = max(frame, Frame.STRANGE if line == first else Frame.NONE)
         if frame is Frame.UNFINISHED or self._is_labelled(line, first):
             return True
-        if frame is Frame.FOREIGN or context.showing:
-            offered = frame is Frame.NONE and isinstance(actions[0], Propose | Revise)
-            twice = frame is Frame.FOREIGN and context.showing
-            return set_off or twice or not (spoken or offered)
-        if listed and not spoken and not context.submitting:
-            answers = line < first and tokens[first - 1].word == "?"
-            return frame is Frame.STRANGE or answers
-        return False
+        if frame is Frame.FOREIGN:
+            return set_off or context.showing or not spoken
+        if context.showing:
+            # Dipnomicy takes a bare instruction for a proposal.
+            bare = Decree | Propose if context.kind == "dipnomicy" else Decree
+            return set_off or (not spoken and (listed or isinstance(actions[0], bare)))
+        if spoken or not listed or context.submitting:
+            return False
+        if line < first:
+            return frame is Frame.STRANGE or tokens[first - 1].word == "?"
+        # A wrap may have put the end of a long sentence on a line of its own.
+        return frame is Frame.STRANGE or (
+            first - start > _PROSE and tokens[first - 1].text.islower()
+        )
+
+    def _sentence_start(self, at: int) -> int:
+        start = at
+        while not self._tokens[start].opens and at - start < _FURTHEST:
+            start -= 1
+        return start
 
     def _line_start(self, at: int) -> int:
         start = at

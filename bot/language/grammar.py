@@ -14,9 +14,10 @@ from typing import Any
 import lark
 from lark.parsers.lalr_analysis import Shift
 
+from bot.language.passage import Passage
 from bot.language.slots import SLOTS, Slot, may_end, past_own_name
 from bot.language.tables import grammar_text, is_pattern, load, phrases
-from bot.language.tokens import ENCLOSED, LONGEST_WORD, Gap, Passage, Token
+from bot.language.tokens import ENCLOSED, LONGEST_WORD, Gap, Token
 from bot.language.vocabulary import cues
 
 LONGEST = 300
@@ -44,8 +45,7 @@ class Match:
 
     def text(self, label: Label) -> str:
         _, first, stop = label
-        token = self.passage.tokens[first]
-        if stop == first + 1 and token.kind in ENCLOSED:
+        if stop == first + 1 and (token := self.passage.tokens[first]).kind in ENCLOSED:
             return self.passage.source.phrase(*token.inner)
         return self.passage.phrase(first, stop)
 

@@ -9,7 +9,8 @@ from bot.language.context import Context
 from bot.language.grammar import Match, grammar
 from bot.language.instructions import instruction_at
 from bot.language.mood import Mood, mood_before
-from bot.language.tokens import Passage, Token
+from bot.language.passage import Passage
+from bot.language.tokens import Token
 from bot.language.vocabulary import cues, slip_of
 
 _LONGEST = 80

@@ -15,7 +15,8 @@ from bot.language.changes import NOWHERE, Scope
 from bot.language.grammar import Match, grammar
 from bot.language.limits import MAX_ACTIONS
 from bot.language.mood import Mood, Tone, is_sign_off, mood_after, tone
-from bot.language.tokens import BARRIERS, ENCLOSED, Gap, Passage
+from bot.language.passage import Passage
+from bot.language.tokens import BARRIERS, ENCLOSED, Gap
 from bot.language.values import references, rule_number, title
 from bot.language.vocabulary import cues
 

@@ -13,9 +13,10 @@ from bot.language.drafts import DraftReader
 from bot.language.grammar import Match
 from bot.language.instructions import instruction_at, past_bullet, read_contents
 from bot.language.order_lines import Knows, Terms, order_under_unit, orders_at
+from bot.language.passage import Passage
 from bot.language.phrases import Phrase
 from bot.language.statements import Builder, statement_grammar
-from bot.language.tokens import BARRIERS, Gap, Passage
+from bot.language.tokens import BARRIERS, Gap
 from bot.language.values import proposal_number
 from bot.language.vocabulary import cues
 

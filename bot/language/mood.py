@@ -8,7 +8,8 @@ from itertools import pairwise
 from bot.game.actions import Query
 from bot.language.context import Meaning
 from bot.language.grammar import Match
-from bot.language.tokens import ENCLOSED, Gap, Passage, Token
+from bot.language.passage import Passage
+from bot.language.tokens import ENCLOSED, Gap, Token
 from bot.language.vocabulary import cues
 
 

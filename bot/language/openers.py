@@ -1,7 +1,8 @@
 """Whether words that no grammar accounts for still announce the block below them as a proposal."""
 
 from bot.language.context import Context
-from bot.language.tokens import Passage, Token
+from bot.language.passage import Passage
+from bot.language.tokens import Token
 from bot.language.values import title
 from bot.language.vocabulary import cues
 

@@ -9,12 +9,14 @@ from bot.game.notes import Refusal
 from bot.language.ballots import is_fenced
 from bot.language.context import Meaning
 from bot.language.orders import read_orders
+from bot.language.passage import Passage
 from bot.language.phrases import Phrase, read_phrase
-from bot.language.tokens import Gap, Passage
+from bot.language.tokens import Gap
 from bot.mail.letter import Line
 
 Knows = Callable[[str], bool] | None
 _LONGEST = 800
+_LONGEST_PROSE = 150
 _MOST_LINES = 4
 UNIT_OPENERS = frozenset({"A", "F", "N", "Army", "Fleet", "Navy"})
 _BREAKS_OFF = frozenset({"a", "f", "army", "fleet", "s", "c", "supports", "convoys"})
@@ -63,6 +65,8 @@ def orders_at(passage: Passage, at: int, terms: Terms) -> Meaning | None:
         if not tokens[line_end].text.islower() or not _dangles(passage, line_end, following, terms):
             return line
         return whole
+    if line is None and limit - at > _LONGEST_PROSE:
+        return None
     whole = _read(passage, at, limit, terms)
     return whole if whole and is_clear(whole) else line or whole
 

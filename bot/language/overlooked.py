@@ -11,9 +11,9 @@ from bot.game.notes import Note, Refusal, note
 from bot.language.ballots import ballot_line, is_fenced
 from bot.language.context import Context
 from bot.language.order_lines import Knows
+from bot.language.passage import Passage
 from bot.language.reading import Unclear, Understood
 from bot.language.source import Source
-from bot.language.tokens import Passage
 from bot.language.vocabulary import cues
 from bot.language.vote_tables import is_boxed_vote
 from bot.language.walker import Walker

@@ -4,8 +4,9 @@ from bot.game.actions import Rank
 from bot.game.notes import note
 from bot.language.context import Context, Meaning
 from bot.language.grammar import Match, grammar
+from bot.language.passage import Passage
 from bot.language.slots import starts_clause
-from bot.language.tokens import Gap, Passage
+from bot.language.tokens import Gap
 from bot.language.vocabulary import cues
 
 

@@ -8,12 +8,12 @@ from bot.game.notes import note
 from bot.language.ballots import passage_of
 from bot.language.context import Context
 from bot.language.overlooked import overlooked
+from bot.language.passage import Passage
 from bot.language.phrases import Phrase
 from bot.language.proposals import reference
 from bot.language.reading import Reading, Unclear, Understood
 from bot.language.source import Source
 from bot.language.subjects import CASE, read_subject
-from bot.language.tokens import Passage
 from bot.language.walker import Walker
 from bot.mail.letter import Letter
 

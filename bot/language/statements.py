@@ -9,8 +9,9 @@ from bot.game.notes import note
 from bot.language.context import Context, Meaning
 from bot.language.grammar import Grammar, Match, grammar
 from bot.language.mood import is_sign_off
+from bot.language.passage import Passage
 from bot.language.slots import past_own_name
-from bot.language.tokens import BARRIERS, Gap, Passage
+from bot.language.tokens import BARRIERS, Gap
 from bot.language.values import number, proposal_number, rule_number, title
 from bot.language.vocabulary import cues
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bot.language.grammar import grammar
-from bot.language.tokens import Passage
+from bot.language.passage import Passage
 from bot.language.values import proposal_number, title
 from bot.language.vocabulary import cues
 from bot.mail.letter import Letter

@@ -2,7 +2,8 @@
 
 import re
 
-from bot.language.tokens import Gap, Passage, Token
+from bot.language.passage import Passage
+from bot.language.tokens import Gap, Token
 from bot.language.vocabulary import cues
 
 # A line's outline has N for a number, V for a vote word and w for any other word.

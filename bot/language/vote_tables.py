@@ -6,7 +6,8 @@ from bot.game.actions import Vote
 from bot.language.ballots import passage_of
 from bot.language.context import Context, Meaning
 from bot.language.grammar import grammar
-from bot.language.tokens import Gap, Passage
+from bot.language.passage import Passage
+from bot.language.tokens import Gap
 from bot.language.values import proposal_number
 from bot.language.vocabulary import cues
 from bot.language.votes import choice_of

@@ -30,10 +30,11 @@ from bot.language.mood import (
     tone,
 )
 from bot.language.order_lines import UNIT_OPENERS, Knows, is_clear
+from bot.language.passage import Passage
 from bot.language.phrases import Phrase, read_phrase
 from bot.language.reading import Unclear, Understood
 from bot.language.subjects import Subject
-from bot.language.tokens import Gap, Passage
+from bot.language.tokens import Gap
 from bot.language.vote_tables import table_row
 
 _JOINERS = frozenset({",", ";", "and", "then", "but", "&", "/"})
@@ -62,7 +63,7 @@ class Walker:
         self.met_opener = False
         self._several = self._citing = False
         self._lead = Lead()
-        self._doubted = 0
+        self._doubted = self._searched = 0
         self._frames = Frames(passage, context)
 
     def walk(self) -> "Walker":
@@ -271,12 +272,14 @@ class Walker:
             return 0
         lead = tokens[first:block]
         braced = tokens[block].kind == "block"
-        subject = openers.offer_in(lead, self.context)
+        # Text that has been searched for instructions once is not searched again.
+        subject = openers.offer_in(lead, self.context) if first >= self._searched else None
         if subject is None and not (braced and openers.announces(lead, self.context)):
             return 0
         name = openers.title_in(self.passage, first, block)
         body = self.interpreter.drafts.read(block, name)
         if body.draft is None or not body.instructs:
+            self._searched = max(self._searched, 0 if body.marked else body.stop)
             if subject is not None and name and self._lead.mood_at(first) is Mood.PLAIN:
                 self._ask(first, block, note("reading.no_text"))
                 return block
