@@ -73,12 +73,10 @@ class Frames:
             return set_off or (not spoken and (listed or isinstance(actions[0], bare)))
         if spoken or not listed or context.submitting:
             return False
-        if line < first:
-            return frame is Frame.STRANGE or tokens[first - 1].word == "?"
+        answers = tokens[first - 1].word == "?" and tokens[first].gap < Gap.LINE
         # A wrap may have put the end of a long sentence on a line of its own.
-        return frame is Frame.STRANGE or (
-            first - start > _PROSE and tokens[first - 1].text.islower()
-        )
+        trails = line == first > start + _PROSE and tokens[first - 1].text.islower()
+        return frame is Frame.STRANGE or answers or trails
 
     def _sentence_start(self, at: int) -> int:
         start = at

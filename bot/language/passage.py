@@ -11,6 +11,7 @@ from bot.language.source import KEY_MARK, QUOTE_MARK, Source
 from bot.language.tokens import ABBREVIATIONS, BARRIERS, BULLETS, ENCLOSED, LONGEST_WORD, Gap, Token
 from bot.language.vocabulary import cues, respelt
 
+_ITEM_ENDS = tuple("0123456789)")
 _TOKEN = re.compile(
     rf"""(?P<fence>^\ *\|(?:\ .*)?$)
     |(?P<ruler>^\ *(?:[-=*_~\#+]\ ?){{3,200}}$)
@@ -155,7 +156,7 @@ class Passage:
             return True
         if token.gap == Gap.NONE or (token.word == ">" and token.gap < Gap.LINE):
             return False
-        leader = before.word.startswith("..") and tokens[index - 2].word[-1:].isdigit()
+        leader = before.word.startswith("..") and tokens[index - 2].word.endswith(_ITEM_ENDS)
         voted = token.word in cues("VOTE_WORD") | {"nope", "yep"} or (
             token.text.isupper() and token.word != "i"
         )

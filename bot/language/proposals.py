@@ -39,7 +39,12 @@ def propose(match: Match, context: Context, drafts: DraftReader) -> Meaning | No
     body = _body(match, words, name, drafts)
     titled = {word for label in match.labels for word in match.text(label).lower().split()}
     drafted = context.drafting and not match.first_person and (body.marked or body.instructs)
-    if drafted or any(word in cues("DRAFT") and word not in titled for word in words):
+    placeholder = name is not None and name.startswith("<") and name.endswith(">")
+    if (
+        drafted
+        or placeholder
+        or any(word in cues("DRAFT") and word not in titled for word in words)
+    ):
         return Meaning(max(body.stop, match.stop), problem=note("reading.draft"))
     if weak and not (body.marked or body.instructs or (match.has("INLINE") and words[0] == "my")):
         return None

@@ -133,6 +133,8 @@ def listed_below(
         match = next(grammar("rankings").matches(passage, start, tokens[at].stop), None)
         if match is None or not _ends_well(match):
             break
+        if len(match["NUMBER"]) > 2:
+            break  # A proposal's number, and no place in a ranking.
         more = _names(match, context)
         bulleted = match.has("NUMBER") or tokens[at].kind == "mark"
         if (
