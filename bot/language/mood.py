@@ -214,8 +214,9 @@ def mood_of_lead(passage: Passage, first: int, stop: int) -> Mood:
     """What a sentence such as "For example:" or "If 60 passes:" makes of the lines below it."""
     words = [token.word for token in passage.tokens[first:stop]]
     pairs = list(pairwise(words))
-    if words[-1] == ":" and {("so", "here"), ("so", "here's")} & set(pairs):
-        return mood_of_lead(passage, first + words.index("so") + 1, stop)
+    turns = [at for at, pair in enumerate(pairs) if pair in (("so", "here"), ("so", "here's"))]
+    if words[-1] == ":" and turns:
+        return mood_of_lead(passage, first + turns[-1] + 1, stop)
     advises = any(
         one in ("you", "he", "she", "they") and two in cues("INTENDING") for one, two in pairs
     )

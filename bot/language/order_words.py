@@ -116,7 +116,7 @@ def _remark(piece: str, before: list[Word], knows: Knows) -> list[Word]:
 
 def _replaced(piece: str, knows: Knows) -> list[Word]:
     """ "Instead of Lon - Eng" adds nothing to an order, but ", not really" takes it back."""
-    inner = cut(piece.lstrip(", ").split(None, 1)[1], knows)
+    inner = cut(" ".join(piece.lstrip(", ").split()[1:]), knows)
     kinds = {kind for kind, _ in inner}
     if kinds & {"PLACE", "HOLD"} and not kinds & {"HEDGE", "AUXILIARY", "JOINER", "WORD"}:
         return []

@@ -244,3 +244,8 @@ def test_the_manuals_wordings_are_orders_of_the_kind_that_it_says():
     for row in rows:
         for text in row.split("`")[1::2]:
             assert meaning(text).split()[0] in {row.split()[1], text.lower()}
+
+
+def test_a_not_with_only_spaces_after_it_is_asked_about():
+    with pytest.raises(Refusal):
+        read("A Par - Bur, not   ")

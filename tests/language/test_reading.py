@@ -89,6 +89,10 @@ def test_limits(text, code):
     assert refusal.value.note.code == code
 
 
+def test_a_very_long_lead_in_is_read():
+    assert outcome(read("so " * 3000 + "here goes:\n\nI forfeit.")) == "Forfeit"
+
+
 def test_up_to_the_limit_is_read():
     assert len(read(f"1-{MAX_ACTIONS} FOR").understood) == MAX_ACTIONS
 
