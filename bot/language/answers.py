@@ -36,9 +36,7 @@ def _which(match: Match) -> Meaning:
 
 def _antecedent(match: Match) -> str | None:
     """The "it" of "Proposal 61 is lovely, so I vote for it", or the "which" of "61, which"."""
-    tokens, start = match.passage.tokens, match.first
-    while not tokens[start].opens and match.first - start < 40:
-        start -= 1
+    tokens, start = match.passage.tokens, match.passage.sentence_start(match.first, 40)
     before = " ".join(token.word for token in tokens[start : match.first])
     if found := _RELATIVE.search(before):
         return proposal_number(found[1])

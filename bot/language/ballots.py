@@ -12,8 +12,9 @@ from bot.language.grammar import grammar
 from bot.language.passage import Passage
 from bot.language.source import Source
 from bot.language.values import proposal_number
-from bot.language.vocabulary import cues
+from bot.language.vocabulary import cues, names_an_office
 from bot.mail.letter import Line
+from bot.mail.wraps import is_fenced
 
 _PROPOSAL = re.compile(r"(?:proposal |prop |p)#?(\d{1,9}(?:/\d{1,4})?) ?(?::|-|\(|\"|by |$)", re.I)
 # With no "Proposal": "1101/0: Lamps", "7. Lamps", or a row of a table, "5101* D 2 Quill Lamps".
@@ -33,7 +34,7 @@ _ELECTIONS = tuple(
 )
 _OFFICE = re.compile(r"([A-Z]\w{2,30})(?: \([\d.]+\))?: ([A-Z][^:]*,[^:]*)$")
 _BRACKETED_TITLE = re.compile(r"(?:proposal |p)\d+ \([^()]*\):?", re.I)
-_MENTION = re.compile(r"\b(?:proposal |prop |p)#?(\d{1,9})\b", re.I)
+MENTION = re.compile(r"\b(?:proposal |prop |p)#?(\d{1,9})\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -60,10 +61,6 @@ class Ballot:
     faint: bool = False
     # The quote ends in a question, which "Yes" or "No" may be answering.
     asks: bool = False
-
-
-def is_fenced(text: str) -> bool:
-    return text.lstrip().startswith("|")
 
 
 def passage_of(text: str, number: int = 0) -> Passage:
@@ -99,7 +96,7 @@ def read_ballot(lines: Sequence[Line]) -> Ballot:
             item_line += " " + text[:200]
             ballot = replace(ballot, candidates=_candidates(item_line[-2000:].partition(":")[2]))
         elif not in_item or _is_vote(text):
-            mentioned.update(_MENTION.findall(text))
+            mentioned.update(MENTION.findall(text))
             ballot = replace(ballot, direct=False, voted=ballot.items > 0 and _is_vote(text))
         if item and ballot.proposal and _is_vote(text):
             ballot = replace(ballot, voted=True)
@@ -115,7 +112,7 @@ def ballot_line(text: str) -> Ballot | None:
     for election in _ELECTIONS:
         if found := election.match(text):
             return Ballot(post=found[1], candidates=_candidates(found[2]))
-    if (found := _OFFICE.match(text)) and found[1].lower().endswith(tuple(cues("OFFICE_ENDING"))):
+    if (found := _OFFICE.match(text)) and names_an_office(found[1]):
         return Ballot(post=found[1], candidates=_candidates(found[2]), loose=True)
     if (found := _LISTED.match(text)) and text.split()[1].lower() not in cues("MONTH"):
         number = found[1] or found[2]

@@ -54,7 +54,7 @@ class Frames:
         tokens, context = self._tokens, self._context
         if all(isinstance(action, Query) for action in actions):
             return False
-        start, line = self._sentence_start(first), self._line_start(first)
+        start, line = self._passage.sentence_start(first, _FURTHEST), self._line_start(first)
         # An "I" on an earlier line is not the subject of an order.
         since = max(start, line) if isinstance(actions[0], WrittenOrder) else start
         spoken = any(token.word in _FIRST_PERSON for token in tokens[since : first + 4])
@@ -77,12 +77,6 @@ class Frames:
         # A wrap may have put the end of a long sentence on a line of its own.
         trails = line == first > start + _PROSE and tokens[first - 1].text.islower()
         return frame is Frame.STRANGE or answers or trails
-
-    def _sentence_start(self, at: int) -> int:
-        start = at
-        while not self._tokens[start].opens and at - start < _FURTHEST:
-            start -= 1
-        return start
 
     def _line_start(self, at: int) -> int:
         start = at

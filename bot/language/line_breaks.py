@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.language.source import Source
 from bot.language.tokens import ABBREVIATIONS, BARRIERS, BULLETS, ENCLOSED, Gap, Token
-from bot.language.vocabulary import cues
+from bot.language.vocabulary import cues, names_an_office
 
 _NUMBERED = re.compile(r" *([0-9]{1,2})[.)] ")
 _LABELLED = re.compile(r"([^\W\d]{2,20}): ")
@@ -125,9 +125,7 @@ def _are_list_items(text: str, first: int, second: int) -> bool:
     if (one := _NUMBERED.match(text, first)) and (two := _NUMBERED.match(text, second)):
         return int(two[1]) == int(one[1]) + 1
     labels = [_LABELLED.match(text, first), _LABELLED.match(text, second)]
-    return all(
-        label and label[1].lower().endswith(tuple(cues("OFFICE_ENDING"))) for label in labels
-    )
+    return all(label and names_an_office(label[1]) for label in labels)
 
 
 def with_plain_bullets(tokens: list[Token]) -> list[Token]:

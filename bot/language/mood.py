@@ -121,9 +121,8 @@ def mood_before(passage: Passage, first: int, start: int) -> Mood:
         return Mood.MENTIONED
     cut = max((i + 1 for i, word in enumerate(words) if word in _CLAUSE_MARKS), default=0)
     clause = [word for word in words[cut:] if word not in cues("FILLER")]
-    if _is_mention(
-        clause or words[words[0] == "-" :][-8:], direct=bool(clause) or words[-1] == ":"
-    ):
+    past_bullet = words[1:] if words[0] == "-" else words
+    if _is_mention(clause or past_bullet[-8:], direct=bool(clause) or words[-1] == ":"):
         return Mood.MENTIONED
     if _has_condition(words):
         return Mood.CONDITIONAL

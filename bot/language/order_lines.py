@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 from bot.game.actions import Action, UnknownOrder, WrittenOrder
 from bot.game.notes import Refusal
-from bot.language.ballots import is_fenced
 from bot.language.context import Meaning
 from bot.language.orders import read_orders
 from bot.language.passage import Passage
 from bot.language.phrases import Phrase, read_phrase
 from bot.language.tokens import Gap
 from bot.mail.letter import Line
+from bot.mail.wraps import is_fenced
 
 Knows = Callable[[str], bool] | None
 _LONGEST = 800

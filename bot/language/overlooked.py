@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from bot.game.actions import Action, Command, Kind, Propose, Query, Stand, Vote, WrittenOrder
 from bot.game.notes import Note, Refusal, note
-from bot.language.ballots import ballot_line, is_fenced
+from bot.language.ballots import ballot_line
 from bot.language.context import Context
 from bot.language.order_lines import Knows
 from bot.language.passage import Passage
@@ -18,6 +18,7 @@ from bot.language.vocabulary import cues
 from bot.language.vote_tables import is_boxed_vote
 from bot.language.walker import Walker
 from bot.mail.letter import Line
+from bot.mail.wraps import is_fenced
 
 SUBMISSION_MARK = "--- submission ---"
 _MOST_LINES = 400

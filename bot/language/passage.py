@@ -70,6 +70,13 @@ class Passage:
     def starts_line(self, index: int) -> bool:
         return index >= len(self.tokens) or self.tokens[index].gap >= Gap.WRAP
 
+    def sentence_start(self, index: int, most: int) -> int:
+        """The first token of this one's sentence, looking back only so far."""
+        start = index
+        while not self.tokens[start].opens and index - start < most:
+            start -= 1
+        return start
+
     def next_gap(self, index: int, gap: Gap, most: int | None = None) -> int:
         """The first token after `index` with at least this gap before it, looking only so far."""
         stop = len(self.tokens) if most is None else min(len(self.tokens), index + most)
@@ -157,10 +164,7 @@ class Passage:
         if token.gap == Gap.NONE or (token.word == ">" and token.gap < Gap.LINE):
             return False
         leader = before.word.startswith("..") and tokens[index - 2].word.endswith(_ITEM_ENDS)
-        voted = token.word in cues("VOTE_WORD") | {"nope", "yep"} or (
-            token.text.isupper() and token.word != "i"
-        )
-        if leader and token.gap == Gap.SPACE and voted:
+        if leader and token.gap == Gap.SPACE and _may_be_a_vote(token):
             return False
         if before.kind == "mark" and (before.word[0] in ".!?" or len(before.word) > 1):
             return token.gap >= Gap.LINE or not self._abbreviates(index - 2)
@@ -206,3 +210,8 @@ class Passage:
         if token.word.isdigit():
             return token.gap >= Gap.LINE or self._continues_list(index)
         return token.word in ABBREVIATIONS and self.tokens[index + 1].word == "."
+
+
+def _may_be_a_vote(token: Token) -> bool:
+    shouted = token.text.isupper() and token.word != "i"
+    return shouted or token.word in cues("VOTE_WORD") or token.word in ("nope", "yep")

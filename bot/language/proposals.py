@@ -95,19 +95,13 @@ def _may_open(match: Match, words: list[str], weak: bool) -> bool:
 def _body(match: Match, words: list[str], name: str | None, drafts: DraftReader) -> Body:
     as_rule, inline = match.shape == "propose_rule", match.has("INLINE")
     body = drafts.read(_body_start(match), name and title(name), as_rule=as_rule, inline=inline)
-    sentence = match["LABEL"].endswith(".") and len(match["LABEL"].split()) > 7
-    if (
-        sentence
-        and not (body.marked or body.instructs)
-        and match.tokens("LABEL")[0].kind == "quoted"
-    ):
-        return drafts.read(match.labels[-1][1], as_rule=as_rule)
-    if body.draft or body.problem or len(match["LABEL"].split()) < 3:
+    length = len(match["LABEL"].split())
+    if length < 3 or match.tokens("LABEL")[0].kind != "quoted":
         return body
-    if match.tokens("LABEL")[0].kind == "quoted" and (":" in words or words[-2] == "propose"):
-        # What looked like a title was the whole proposal, in quotation marks.
-        return drafts.read(match.labels[-1][1], as_rule=as_rule)
-    return body
+    sentence = match["LABEL"].endswith(".") and length > 7 and not (body.marked or body.instructs)
+    alone = not (body.draft or body.problem) and (":" in words or words[-2] == "propose")
+    # What looked like a title may be the whole proposal, in quotation marks.
+    return drafts.read(match.labels[-1][1], as_rule=as_rule) if sentence or alone else body
 
 
 def _declines(draft: Draft) -> bool:

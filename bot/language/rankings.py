@@ -7,7 +7,7 @@ from bot.language.grammar import Match, grammar
 from bot.language.passage import Passage
 from bot.language.slots import starts_clause
 from bot.language.tokens import Gap
-from bot.language.vocabulary import cues
+from bot.language.vocabulary import cues, names_an_office
 
 
 def _key(name: str) -> str:
@@ -50,9 +50,7 @@ def _ends_well(match: Match) -> bool:
 
 def _is_office(post: str, context: Context) -> bool:
     known = post.casefold() == (context.ballot.post or "").casefold()
-    return known or any(
-        word.endswith(tuple(cues("OFFICE_ENDING"))) for word in post.lower().split()
-    )
+    return known or any(names_an_office(word) for word in post.lower().split())
 
 
 def rank(match: Match, context: Context) -> Meaning | None:

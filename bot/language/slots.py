@@ -6,7 +6,7 @@ Each is a function from a position to the positions at which it could end, the l
 from collections.abc import Callable, Sequence
 
 from bot.language.tokens import BARRIERS, ENCLOSED, Gap, Token
-from bot.language.vocabulary import cues
+from bot.language.vocabulary import cues, names_an_office
 
 _AT_ONCE = (["as", "of", "this"], ["as", "of", "now"], ["with", "immediate", "effect"])
 _IN_ITS_PLACE = ["in", "its", "place"]
@@ -171,7 +171,7 @@ def _office(words: list[Token]) -> bool:
         return len(words) > 1 or words[0].word != "post"
     if words[0].word in cues("NOBODY") or (len(words) > 1 and words[1].word != "of"):
         return False
-    return len(words) <= 3 and words[0].word.endswith(tuple(cues("OFFICE_ENDING")))
+    return len(words) <= 3 and names_an_office(words[0].word)
 
 
 def _any_post(words: list[Token]) -> bool:
@@ -187,7 +187,7 @@ def _adjectives(words: list[Token]) -> bool:
 
 
 def _known_post(words: list[Token]) -> bool:
-    return _office(words) and words[0].word.endswith(tuple(cues("OFFICE_ENDING")))
+    return _office(words) and names_an_office(words[0].word)
 
 
 def _noun(words: list[Token]) -> bool:

@@ -13,7 +13,7 @@ from bot.language.passage import Passage
 from bot.language.slots import past_own_name
 from bot.language.tokens import BARRIERS, Gap
 from bot.language.values import number, proposal_number, rule_number, title
-from bot.language.vocabulary import cues
+from bot.language.vocabulary import cues, names_an_office
 
 Builder = Callable[[Match, Context], Meaning | None]
 
@@ -129,7 +129,7 @@ def _resign(match: Match, context: Context) -> Meaning | None:
 
 def _take_post(match: Match, _: Context) -> Meaning | None:
     words = match["POST"].lower().split()
-    if match.has("VACANT") or any(word.endswith(tuple(cues("OFFICE_ENDING"))) for word in words):
+    if match.has("VACANT") or any(names_an_office(word) for word in words):
         return Meaning(match.stop, problem=note("reading.take_post", post=match["POST"]))
     return None
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from bot.language.ballots import MENTION
 from bot.language.grammar import grammar
 from bot.language.passage import Passage
 from bot.language.values import proposal_number, title
@@ -10,7 +11,6 @@ from bot.language.vocabulary import cues
 from bot.mail.letter import Letter
 
 _PROPOSAL_TAG = re.compile(r"\[(?:new )?prop(?:osal)?\]", re.I)
-_NUMBERED = re.compile(r"\b(?:proposal |prop |p)#?(\d{1,9})\b", re.I)
 _NO_TITLE = re.compile(r"\d+ [a-z]|(?:and|from|for) ")
 CASE = re.compile(r"\b(?:cfj|rfj|cfi|consultation|judge?ment) #?(\d{1,9})\b", re.I)
 
@@ -38,7 +38,7 @@ def read_subject(letter: Letter, passage: Passage) -> Subject:
     if not letter.subject and not letter.raw_subject:
         return Subject()
     words = [token.word for token in passage.tokens]
-    numbers = _NUMBERED.findall(letter.subject)
+    numbers = MENTION.findall(letter.subject)
     verb = name = None
     first = 2 if words[:2] in (["bus", ":"], ["dis", ":"]) else int(words[:1] == ["["])
     for match in grammar("headings").matches(passage, first, len(words)):
@@ -63,6 +63,7 @@ def read_subject(letter: Letter, passage: Passage) -> Subject:
     if verb is None and _PROPOSAL_TAG.search(letter.raw_subject):
         verb, name = "proposing", title(passage.phrase(0, len(words)))
     tags = words[:2] + words[-2:] if verb is None or {"(", "["} & set(words) else words[:1]
+    shows = _shows(words)
     return Subject(
         verb,
         name or None,
@@ -70,8 +71,8 @@ def read_subject(letter: Letter, passage: Passage) -> Subject:
         voting=any(word in ("vote", "votes", "voting", "ballot") for word in words),
         number=proposal_number(numbers[0]) if len(numbers) == 1 else None,
         unsure="proposals" in words[:3] or words[-1:] == ["?"],
-        submits=_submits(words) and not _shows(words),
-        shows=verb is None and _shows(words),
+        submits=not shows and _submits(words),
+        shows=shows and verb is None,
         withdrawing=words[first : first + 1] in (["withdrawing"], ["retracting"]),
         report=any(word in cues("COUNTING") for word in words),
     )
@@ -83,5 +84,5 @@ def _shows(words: list[str]) -> bool:
 
 
 def _submits(words: list[str]) -> bool:
-    topical = cues("DRAFT") | cues("COUNTING") | cues("TOPICAL") | {"?"}
+    topical = cues("DRAFT") | cues("TOPICAL") | {"?"}
     return not topical.intersection(words) and not cues("SUBMISSION").isdisjoint(words)

@@ -31,3 +31,7 @@ def slip_of(word: str, name: str) -> str | None:
 @lru_cache(maxsize=4096)
 def respelt(word: str) -> str:
     return word if word in cues("FORGIVEN") else slip_of(word, "FORGIVEN") or word
+
+
+def names_an_office(word: str) -> bool:
+    return word.lower().endswith(tuple(cues("OFFICE_ENDING")))

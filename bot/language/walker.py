@@ -1,4 +1,4 @@
-"""Walks through the sender's own text, and records what each statement comes to.
+"""Walks through the sender's own text, and finds where each statement is.
 
 Nothing becomes an action unless a grammar accounts for its whole clause, and the words around that
 clause leave it plainly meant. What falls short is either asked about or, as conversation, ignored.
@@ -7,17 +7,15 @@ clause leave it plainly meant. What falls short is either asked about or, as con
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.game.actions import Action, Vote
-from bot.game.notes import Note, Refusal, note
+from bot.game.notes import note
 from bot.language import hints, openers, proposals, rankings, tallies
 from bot.language.ballots import ballot_line
 from bot.language.buried_orders import buried_orders, missed_orders
 from bot.language.clauses import shares_subject, starts
 from bot.language.context import Context, Meaning
-from bot.language.frames import Frames
+from bot.language.findings import Findings
 from bot.language.instructions import instruction_at, past_bullet
 from bot.language.interpreter import Interpreter
-from bot.language.limits import MAX_ACTIONS
 from bot.language.mood import (
     Lead,
     Mood,
@@ -32,10 +30,11 @@ from bot.language.mood import (
 from bot.language.order_lines import UNIT_OPENERS, Knows, is_clear
 from bot.language.passage import Passage
 from bot.language.phrases import Phrase, read_phrase
-from bot.language.reading import Unclear, Understood
+from bot.language.reading import Understood
 from bot.language.subjects import Subject
 from bot.language.tokens import Gap
 from bot.language.vote_tables import table_row
+from bot.language.votes import SHOUTED
 
 _JOINERS = frozenset({",", ";", "and", "then", "but", "&", "/"})
 _DEEPEST = 3
@@ -58,13 +57,12 @@ class Walker:
         self.interpreter = Interpreter(passage, context, knows, phrases, self._read_inner)
         self.expected = expected
         self.depth = depth
-        self.understood: list[Understood] = []
-        self.unclear: list[Unclear] = []
+        self._findings = Findings(passage, context)
+        self.understood, self.unclear = self._findings.understood, self._findings.unclear
         self.met_opener = False
         self._several = self._citing = False
         self._lead = Lead()
         self._doubted = self._searched = 0
-        self._frames = Frames(passage, context)
 
     def walk(self) -> "Walker":
         tokens, context = self.tokens, self.context
@@ -76,7 +74,7 @@ class Walker:
                 context.meet_quote(self.passage.source.quotes[token.start])
                 context.more_quotes = at < last_quote or context.has_spoken
                 self._lead = Lead()
-                self._frames.clear()
+                self._findings.frames.clear()
                 at += 1
             elif token.kind in ("key", "ruler"):
                 at += 1
@@ -147,7 +145,7 @@ class Walker:
         mood, limit = self._lead.mood_at(first), self.tokens[meaning.stop - 1].stop
         if mood is Mood.PLAIN:
             mood = mood_after(passage, meaning.stop, limit)
-        return self._record(first, meaning, mood)
+        return self._findings.record(first, meaning, mood)
 
     def _past_brackets(self, first: int) -> int:
         """Single brackets around whole sentences are a comment on some lists."""
@@ -165,22 +163,16 @@ class Walker:
         limit = tokens[at].stop
         opening = at == clause or passage.starts_line(at)
         # Most lines of a submission are plain orders, and need no trying as anything else.
-        orders = interpreter.orders(at) if opening and tokens[at].text in UNIT_OPENERS else None
+        names_unit = opening and tokens[at].text in UNIT_OPENERS
+        orders = interpreter.orders(at) if names_unit else None
         plain = orders is not None and is_clear(orders)
         found = None if plain else interpreter.statement(at, implied_i=implied_i)
         if opening and (not found or found[1].problem or found[0].shape == "answer"):
             decree = not found and tokens[at].word == "move" and self._unopened(at)
             if decree:
                 return decree
-            if orders := orders or interpreter.orders(at):
-                if orders.problem and (stop := self._buried_orders(at, orders.stop, ":")):
-                    return stop, False
-                mood = self._lead.mood_at(at)
-                if at > clause and mood_before(passage, clause, at) is Mood.CONDITIONAL:
-                    mood = Mood.CONDITIONAL
-                elif self.context.drafting and not self.context.submitting:
-                    mood = max(mood, Mood.DOUBTFUL)
-                return self._record(at, orders, mood), False
+            if orders := orders if names_unit else interpreter.orders(at):
+                return self._orders(clause, at, orders), False
         if not found:
             return self._unopened(at) if at == clause and not self.expected else None
         match, meaning = found
@@ -202,23 +194,22 @@ class Walker:
             self.met_opener = self.met_opener or match.shape != "repropose"
             self._several = match.shape == "several" and mood is Mood.PLAIN
         if match.has("OTHERS"):
-            meaning = self._all_others(meaning)
+            meaning = self._findings.without_earlier_votes(meaning)
         if mood is Mood.CONDITIONAL:
             meaning.stop = max(meaning.stop, limit)
         shown = clause if mood is not Mood.PLAIN else at
         opener = match.stop if match.shape in proposals.OPENERS else None
-        return self._record(shown, meaning, mood, opener), match.first_person
+        return self._findings.record(shown, meaning, mood, opener), match.first_person
 
-    def _all_others(self, meaning: Meaning) -> Meaning:
-        """ "The rest" leaves out what this letter has already voted on."""
-        earlier = [item.action for item in self.understood]
-        named = tuple(a.proposal for a in earlier if isinstance(a, Vote) and a.proposal != "all")
-        votes = [
-            replace(vote, excluding=vote.excluding + named)
-            for vote in meaning.actions
-            if isinstance(vote, Vote)
-        ]
-        return Meaning(meaning.stop, votes, meaning.problem)
+    def _orders(self, clause: int, at: int, orders: Meaning) -> int:
+        if orders.problem and (stop := self._buried_orders(at, orders.stop, ":")):
+            return stop
+        mood = self._lead.mood_at(at)
+        if at > clause and mood_before(self.passage, clause, at) is Mood.CONDITIONAL:
+            mood = Mood.CONDITIONAL
+        elif self.context.drafting and not self.context.submitting:
+            mood = max(mood, Mood.DOUBTFUL)
+        return self._findings.record(at, orders, mood)
 
     def _unopened(self, at: int) -> tuple[int, bool] | None:
         """An instruction, or a block, with no opener."""
@@ -237,7 +228,7 @@ class Walker:
             meaning.problem = note("reading.draft")
         elif self.context.drafting:
             mood = Mood.DOUBTFUL
-        return self._record(at, meaning, mood), False
+        return self._findings.record(at, meaning, mood), False
 
     def _unread(self, first: int, limit: int) -> int:
         """A sentence with no statement in it."""
@@ -257,7 +248,7 @@ class Walker:
                 return stop
             self._hint(first, limit)
             self._trailing_block(first, limit)
-        self._frames.meet(first, limit)
+        self._findings.frames.meet(first, limit)
         if context.has_proposed and openers.changes_the_subject(self.tokens[first:limit]):
             context.has_proposed = False
         word = self.tokens[first].text
@@ -281,7 +272,7 @@ class Walker:
         if body.draft is None or not body.instructs:
             self._searched = max(self._searched, 0 if body.marked else body.stop)
             if subject is not None and name and self._lead.mood_at(first) is Mood.PLAIN:
-                self._ask(first, block, note("reading.no_text"))
+                self._findings.ask(first, block, note("reading.no_text"))
                 return block
             return 0
         before = first + (subject or openers.subject_of(lead) or 0)
@@ -290,12 +281,12 @@ class Walker:
             return 0
         self.met_opener = True
         action = proposals.from_subject("proposing", self.context.subject_title, body.draft)
-        return self._record(first, Meaning(body.stop, [action]), mood, block)
+        return self._findings.record(first, Meaning(body.stop, [action]), mood, block)
 
     def _trailing_block(self, first: int, limit: int) -> None:
         asked = self.unclear and self.unclear[-1].line >= self.passage.line_of(first)
         if not asked and hints.runs_into_changes(self.passage, first, limit):
-            self._ask(first, limit, note("reading.bare_change"))
+            self._findings.ask(first, limit, note("reading.bare_change"))
 
     def _pasted_ballot_line(self, first: int) -> int:
         """A ballot line copied with no quote marks. Its answer is below it, or at its end."""
@@ -315,7 +306,7 @@ class Walker:
             marked = (
                 tokens[at - 1].word in (")", ":", "-", ">", "...") or tokens[at].gap >= Gap.WRAP
             )
-            shouted = tokens[at].text in ("FOR", "AGAINST", "ABSTAIN", "PRESENT")
+            shouted = tokens[at].text in SHOUTED
             if shouted and (self.context.voting or not ballot.loose):
                 marked = marked or passage.starts_line(at + 1)
             if marked and (found := self.interpreter.statement(at)):
@@ -326,7 +317,9 @@ class Walker:
                     formal or after_title or tokens[at].gap >= Gap.WRAP
                 ):
                     self.context.keep_answering = False
-                    end = self._record(first, meaning, mood_of(match, meaning, at, self._lead))
+                    end = self._findings.record(
+                        first, meaning, mood_of(match, meaning, at, self._lead)
+                    )
                     return max(end, min(limit, passage.next_gap(at, Gap.WRAP, most=40)))
         if ballot.loose:
             self._hint(first, limit)
@@ -345,7 +338,9 @@ class Walker:
         if unsure and not (body.marked or body.instructs):
             return 0
         if body.problem:
-            return self._record(first, Meaning(body.stop, problem=body.problem), Mood.PLAIN)
+            return self._findings.record(
+                first, Meaning(body.stop, problem=body.problem), Mood.PLAIN
+            )
         if body.draft is None:
             return 0
         subject = self.expected or Subject("proposing")
@@ -354,48 +349,17 @@ class Walker:
             self.understood.append(Understood(0, self.context.subject, action))
             self.expected, self.met_opener = None, True
             return body.stop
-        return self._record(first, Meaning(body.stop, [action]), Mood.PLAIN)
+        return self._findings.record(first, Meaning(body.stop, [action]), Mood.PLAIN)
 
     def _hint(self, first: int, limit: int) -> None:
         if hint := hints.near_miss(self.passage, first, limit, self.context):
-            self._ask(first, limit, hint)
+            self._findings.ask(first, limit, hint)
         elif self.context.kind == "dipnomicy" and not self._buried_orders(first, limit):
             knows = self.interpreter.knows
             if knows and (missed := missed_orders(self.passage, first, limit, knows)):
-                self._record(first, missed, self._lead.mood_at(first))
+                self._findings.record(first, missed, self._lead.mood_at(first))
 
     def _buried_orders(self, first: int, limit: int, after: str = ":,") -> int:
         if found := buried_orders(self.passage, first, limit, self.interpreter.orders, after):
-            return self._record(first, found[0], max(found[1], self._lead.mood_at(first)))
+            return self._findings.record(first, found[0], max(found[1], self._lead.mood_at(first)))
         return 0
-
-    def _record(self, first: int, meaning: Meaning, mood: Mood, shown: int | None = None) -> int:
-        stop = min(meaning.stop, shown or meaning.stop)
-        if mood is Mood.MENTIONED or not (meaning.actions or meaning.problem):
-            return meaning.stop
-        if mood is Mood.PLAIN and meaning.actions and self._frames.doubts(first, meaning.actions):
-            self._ask(first, stop, note("reading.on_show"))
-        elif mood is Mood.CONDITIONAL:
-            self._ask(first, meaning.stop, note("reading.conditional"))
-        elif mood is Mood.DOUBTFUL:
-            self._ask(first, stop, meaning.problem or note("reading.doubtful"))
-        else:
-            self._act(first, stop, meaning.actions)
-            if meaning.problem:
-                self._ask(first, stop, meaning.problem)
-        return meaning.stop
-
-    def _act(self, first: int, stop: int, actions: Sequence[Action]) -> None:
-        line, text = self.passage.line_of(first), self.passage.summary(first, stop)
-        self.understood += [Understood(line, text, action) for action in actions]
-        self.context.meet_actions(actions)
-        self._count()
-
-    def _ask(self, first: int, stop: int, why: Note) -> None:
-        text = self.passage.summary(first, max(stop, first + 1))
-        self.unclear.append(Unclear(self.passage.line_of(first), text, why))
-        self._count()
-
-    def _count(self) -> None:
-        if len(self.understood) + len(self.unclear) > MAX_ACTIONS:
-            raise Refusal("reading.too_many", limit=MAX_ACTIONS)
