@@ -33,7 +33,7 @@ def adjudicate(
     ] = None,
 ) -> None:
     """Resolve positions, and print one line of JSON for each. Needs no config or game."""
-    from bot.service.cases import CaseError, Cases
+    from bot.service.admin.adjudicating import CaseError, Cases
     from bot.service.maps import MapError, load_map, read_map_file
 
     mechanics = _mechanics(rules, changes or [])

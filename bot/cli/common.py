@@ -17,7 +17,7 @@ import typer
 
 if TYPE_CHECKING:
     from bot.config import Config
-    from bot.service.engine import Engine
+    from bot.service.loop.engine import Engine
 
 P = ParamSpec("P")
 
@@ -96,7 +96,7 @@ def read_config(path: Path | None, game: str | None = None) -> "Config":
 
 def open_engine(path: Path | None, game: str | None = None) -> "Engine":
     config = read_config(path, game)
-    from bot.service.engine import Engine
+    from bot.service.loop.engine import Engine
 
     return Engine(config)
 

@@ -19,9 +19,9 @@ def demo(
 
     import asyncio
 
+    from bot.demo.both_games import perform
     from bot.demo.folder import InTheWay
     from bot.demo.people import OffScript
-    from bot.demo.programme import perform
 
     try:
         asyncio.run(perform(out))

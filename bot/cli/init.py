@@ -69,7 +69,7 @@ def init(
     if answers["kind"].lower() not in ("nomic", "dipnomicy"):
         raise Misuse(f'"{answers["kind"]}" is not a game. Use --kind nomic or --kind dipnomicy.')
 
-    from bot.service.setup import add_game, create_bot
+    from bot.service.admin.setup import add_game, create_bot
 
     game = {
         "game": answers["name"].strip(),

@@ -24,7 +24,7 @@ def parse(
     """Show how the bot reads one message. Needs no config or game."""
     from json import dumps
 
-    from bot.service.parsing import parse_message
+    from bot.service.admin.parsing import parse_message
 
     try:
         raw = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()

@@ -21,7 +21,7 @@ def publish(
     """Write the game's public web site into a folder."""
     from jinja2 import TemplateError
 
-    from bot.service.site import publish_site
+    from bot.service.outgoing.site import publish_site
 
     with open_engine(config, game) as engine:
         settings, state = engine.config.game(game), engine.state(game)

@@ -16,7 +16,7 @@ from bot.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from bot.service.verifying import Verdict
+    from bot.service.admin.verifying import Verdict
 
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE")]
 
@@ -33,7 +33,7 @@ def verify(
     game: GameOption = None,
 ) -> None:
     """Replay the journal against the state, and re-check tallies, moves and draws."""
-    from bot.service.verifying import verify_file, verify_stored
+    from bot.service.admin.verifying import verify_file, verify_stored
     from bot.store.gamefile import read_game_file
 
     if file and rebuild:
@@ -62,7 +62,7 @@ def export(
     game: GameOption = None,
 ) -> None:
     """Write the game as one portable file."""
-    from bot.service.succession import export_private, export_public
+    from bot.service.admin.export_import import export_private, export_public
     from bot.store.gamefile import write_game_file
 
     with open_engine(config, game) as engine:
@@ -75,7 +75,7 @@ def export(
 
 def import_(file: FileArgument, config: ConfigOption = None, game: GameOption = None) -> None:
     """Continue a game from the file that `export` wrote."""
-    from bot.service.succession import import_game
+    from bot.service.admin.export_import import import_game
     from bot.store.gamefile import read_game_file
 
     settings = read_config(config, game)

@@ -23,7 +23,7 @@ from bot.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from bot.service.tally import Tally
+    from bot.service.loop.progress import Tally
 
 
 def run(
@@ -44,7 +44,7 @@ def run(
     import asyncio
     import signal
 
-    from bot.service.runner import Service
+    from bot.service.loop.runner import Service
 
     async def serve() -> list[str]:
         service = Service(settings)
@@ -94,8 +94,8 @@ def check(config: ConfigOption = None, game: GameOption = None) -> None:
     import asyncio
 
     from bot.config import find_config
-    from bot.service.checks import Check, Status, check_mail
-    from bot.service.local_checks import check_locally
+    from bot.service.admin.checks import Check, Status, check_mail
+    from bot.service.admin.local_checks import check_locally
 
     def failed(found: Check) -> bool:
         say(f"{found.status.upper():<8}{found.name}: {found.detail}")
@@ -122,7 +122,7 @@ def health(
     from dataclasses import asdict
     from datetime import datetime, timedelta
 
-    from bot.service.health import examine, moment
+    from bot.service.admin.health import examine, moment
 
     with open_engine(config, game) as engine:
         found = examine(engine, parse_time(None), timedelta(minutes=minutes))

@@ -28,7 +28,7 @@ def show(
 
     from rich.console import Console
 
-    from bot.game.minutes import settings_table
+    from bot.game.decision import settings_table
     from bot.reports.terminal import overview
     from bot.reports.wording import wording
     from bot.service.plugins import plugins_for

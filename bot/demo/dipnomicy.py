@@ -6,7 +6,7 @@ from datetime import timedelta
 from bot.demo.highlights import highlights
 from bot.demo.narrator import Narrator
 from bot.demo.people import Mail, Person, expect
-from bot.demo.stage import BOT, Billing, Stage
+from bot.demo.running_game import BOT, Billing, Stage
 from bot.game.public import DipnomicyView
 
 PLAYERS = ("Burdock", "Cress", "Fennel", "Sorrel", "Umber", "Vetch", "Yarrow")

@@ -5,7 +5,7 @@ from email.message import EmailMessage
 
 from bot.demo.narrator import Narrator
 from bot.demo.people import Mail, Person, expect
-from bot.demo.stage import BOT, Billing, Stage
+from bot.demo.running_game import BOT, Billing, Stage
 from bot.game.public import NomicView
 
 BILLING = Billing("Lamplight Nomic", "nomic", "Administrator", ("Moth", "Quill", "Tansy", "Wren"))

@@ -5,17 +5,19 @@ from dataclasses import is_dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from bot.game import actions, attributes, people, plugged, rulings, tasks
+from bot.game import actions
 from bot.game.actions import Action, Kind
-from bot.game.dipnomicy.procedure import DIPNOMICY
+from bot.game.decision import Minutes, Procedure, Request
 from bot.game.dipnomicy.roster import holder_named
+from bot.game.dipnomicy.rules import DIPNOMICY
 from bot.game.dipnomicy.state import Dipnomicy
-from bot.game.minutes import Minutes, Procedure, Request
-from bot.game.nomic.procedure import NOMIC
+from bot.game.nomic.rules import NOMIC
 from bot.game.nomic.state import Nomic
 from bot.game.notes import Refusal, note
+from bot.game.referee import rulings
+from bot.game.referee.voiding import void
+from bot.game.shared import attributes, people, plugin_calls, tasks
 from bot.game.state import Event, Game
-from bot.game.voiding import void
 
 STATES: dict[Kind, type[Game]] = {"nomic": Nomic, "dipnomicy": Dipnomicy}
 _PROCEDURES: dict[Kind, Procedure[Any]] = {"nomic": NOMIC, "dipnomicy": DIPNOMICY}
@@ -121,7 +123,7 @@ _SHARED: dict[type[Action], Callable[[Minutes[Any], Any], None]] = {
     actions.SetAddress: people.set_address,
     actions.Disown: _disown,
     actions.Transfer: attributes.transfer,
-    actions.Custom: plugged.custom_action,
+    actions.Custom: plugin_calls.custom_action,
     actions.Decree: rulings.decree,
     actions.Veto: rulings.veto,
     actions.Clarify: rulings.clarify,

@@ -8,18 +8,18 @@ from datetime import datetime
 from typing import Any
 
 from bot.game.actions import Choice, Kind
-from bot.game.attributes import all_balances
 from bot.game.board.centres import adjustments
 from bot.game.board.map import Board
 from bot.game.board.pieces import Phase, Position
 from bot.game.dipnomicy.state import Dipnomicy, Report
-from bot.game.draws import standing_commitment
 from bot.game.games import next_deadline
 from bot.game.nomic.clock import end_of
 from bot.game.nomic.state import Clock, Election, Judgment, Nomic, Post, Results
 from bot.game.records import Law, Notice, Proposal, Ranking, Win
+from bot.game.shared.attributes import all_balances
+from bot.game.shared.draws import standing_commitment
+from bot.game.shared.voting import votes_on
 from bot.game.state import Game
-from bot.game.voting import votes_on
 
 
 @dataclass(frozen=True)

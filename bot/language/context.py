@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.game.actions import Action, Kind, Propose, Rank, Vote, Withdraw, WrittenOrder
 from bot.game.notes import Note
-from bot.language.ballots import Ballot, read_ballot
+from bot.language.parser.quotes import Ballot, read_ballot
 from bot.mail.letter import Line
 
 

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from bot.game.actions import Forfeit, Join, Kind, Query
 from bot.game.notes import note
-from bot.language.ballots import passage_of
 from bot.language.context import Context
-from bot.language.overlooked import overlooked
-from bot.language.passage import Passage
-from bot.language.phrases import Phrase
-from bot.language.proposals import reference
+from bot.language.intent.overlooked import overlooked
+from bot.language.intent.walker import Walker
+from bot.language.parser.phrases import Phrase
+from bot.language.parser.quotes import passage_of
+from bot.language.parser.subjects import CASE, read_subject
+from bot.language.proposals.proposals import reference
 from bot.language.reading import Reading, Unclear, Understood
-from bot.language.source import Source
-from bot.language.subjects import CASE, read_subject
-from bot.language.walker import Walker
+from bot.language.text.passage import Passage
+from bot.language.text.source import Source
 from bot.mail.letter import Letter
 
 _DONE_ONCE = {"reading.join": Join, "reading.forfeit": Forfeit}

@@ -3,14 +3,14 @@
 import re
 
 from bot.game.notes import Refusal
-from bot.mail import tails
 from bot.mail.charsets import clean, decode
 from bot.mail.fields import words
-from bot.mail.intros import announces_forward
 from bot.mail.letter import Line
 from bot.mail.mime import ATTACHED_MAIL, Part
-from bot.mail.roles import assign_roles
-from bot.mail.rows import Row, flowed_rows, plain_rows
+from bot.mail.quoting import tails
+from bot.mail.quoting.intros import announces_forward
+from bot.mail.quoting.roles import assign_roles
+from bot.mail.quoting.rows import Row, flowed_rows, plain_rows
 
 MAX_TEXT = 2 * 1024 * 1024
 MAX_LINES = 50_000
@@ -112,7 +112,7 @@ class Body:
         if part.media_type == "text/html" or (
             "content-type" not in part.fields and _HTML_START.match(text)
         ):
-            from bot.mail.htmltext import html_rows
+            from bot.mail.quoting.htmltext import html_rows
 
             rows = html_rows(text)
             self._spend(0, len(rows))

@@ -5,10 +5,11 @@ import re
 from contextlib import suppress
 
 from bot.game.notes import Refusal
-from bot.mail import fields, mime, nature, origin
+from bot.mail import fields, mime
 from bot.mail.body import Body
 from bot.mail.letter import Letter, Line
 from bot.mail.mime import Part
+from bot.mail.sender import nature, origin
 
 MAX_SIZE = 25_000_000
 MAX_REFERENCES = 100

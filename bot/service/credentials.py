@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from bot.config import GameConfig
-from bot.game.draws import keyed
 from bot.game.records import Person
+from bot.game.shared.draws import keyed
 from bot.game.state import Game
 
 KEY = re.compile(r"spoon(?:-[a-z2-9]{4}){4}", re.IGNORECASE)

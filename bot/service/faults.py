@@ -10,8 +10,8 @@ from jinja2 import TemplateNotFound, TemplateSyntaxError
 from sqlalchemy.exc import DBAPIError
 
 from bot.game.notes import Note
-from bot.service.alerts import tell_referee
-from bot.service.office import Office
+from bot.service.outgoing.alerts import tell_referee
+from bot.service.unit_of_work import Office
 from bot.store.errors import StoreError
 
 log = logging.getLogger(__name__)

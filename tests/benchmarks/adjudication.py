@@ -16,10 +16,10 @@ from bot.game.board.centres import capture, starting_position
 from bot.game.board.mechanics import CLASSIC
 from bot.game.board.orders import fault
 from bot.game.board.pieces import Order, Position
-from bot.service.cases import Cases
+from bot.service.admin.adjudicating import Cases
 from bot.service.maps import load_map
 from tests.benchmarks.rows import Row
-from tests.board.random_turns import random_orders
+from tests.game.board.random_turns import random_orders
 
 ROOT = Path(__file__).resolve().parents[2]
 BASELINE = "diplomacy==1.1.2"

@@ -10,7 +10,7 @@ from itertools import islice
 
 from tests.benchmarks.club import KINDS, Club
 from tests.benchmarks.rows import Row
-from tests.games.table import BOT
+from tests.table import BOT
 
 
 def reply(raw):

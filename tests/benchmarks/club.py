@@ -11,13 +11,13 @@ from email import message_from_bytes
 from sqlalchemy import update
 
 from bot.config import parse_config
-from bot.service.engine import Engine, wall_clock
-from bot.service.founding import found_game
+from bot.service.admin.new_game import found_game
+from bot.service.loop.engine import Engine, wall_clock
 from bot.store.outbox import SENT, WAITING
 from bot.store.tables import outbox
 from tests.benchmarks.rows import ENVIRONMENT, SPOONBOT, timed
 from tests.benchmarks.traffic import PLAYERS, Traffic
-from tests.games.table import BOT, REFEREE
+from tests.table import BOT, REFEREE
 
 KINDS = ("nomic", "dipnomicy")
 _TROUBLE = re.compile(rb"^(REFUSED|UNCLEAR|HELD) ", re.MULTILINE)

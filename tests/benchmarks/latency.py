@@ -5,13 +5,13 @@ from functools import partial
 from random import Random
 from statistics import median, quantiles
 
-from bot.service.engine import wall_clock
+from bot.service.loop.engine import wall_clock
 from tests.benchmarks.club import KINDS, Club, receipt_for
 from tests.benchmarks.rows import Row, duration
-from tests.games.table import BOT
 from tests.servers.dovecot import dovecot
 from tests.servers.local import wait_until
 from tests.servers.sink import smtp_sink
+from tests.table import BOT
 
 
 def measure(folder, quick):

@@ -5,7 +5,7 @@ from functools import partial
 from bot.reports.picture.drawing import draw_png
 from bot.service.maps import load_map
 from tests.benchmarks.rows import Row, duration, least_cpu
-from tests.picture.scenes import opening, play
+from tests.reports.picture.scenes import opening, play
 
 
 def every_unit_moves(board):

@@ -5,7 +5,7 @@ import textwrap
 from email.utils import format_datetime
 from random import Random
 
-from tests.games.table import BOT, NAMES, address
+from tests.table import BOT, NAMES, address
 
 PLAYERS = {"nomic": NAMES, "dipnomicy": NAMES[:7]}
 

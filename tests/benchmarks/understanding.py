@@ -10,7 +10,7 @@ from collections import Counter
 from itertools import groupby
 from pathlib import Path
 
-from bot.service.parsing import parse_message
+from bot.service.admin.parsing import parse_message
 
 LETTERS = Path(__file__).parent / "letters"
 HEADERS = "From: player@example.org\nContent-Type: text/plain; charset=utf-8\n"

@@ -11,7 +11,7 @@ import pytest
 
 from bot.demo import nomic
 from bot.demo.people import Mail, OffScript
-from bot.demo.stage import Stage
+from bot.demo.running_game import Stage
 
 pytestmark = pytest.mark.xdist_group("demo")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.games.table import REFEREE, Table
+from tests.table import REFEREE, Table
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from bot.game.actions import Custom
 from bot.game.notes import Refusal
-from bot.language import tables
+from bot.language import grammar_files
 from bot.language.limits import MAX_ACTIONS, MAX_BRACE_DEPTH
-from bot.language.phrases import Phrase
+from bot.language.parser.phrases import Phrase
 from bot.language.reader import read_letter
 from bot.mail.reader import read_mail
 from bot.reports.wording import wording
@@ -112,7 +112,7 @@ def test_a_cache_that_others_can_write_is_not_used(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "spoonbot" / "file"))
     (tmp_path / "spoonbot" / "file").touch()
-    assert tables.load('start: "a"').terminals
+    assert grammar_files.load('start: "a"').terminals
     assert [path.name for path in (tmp_path / "spoonbot").iterdir()] == ["file"]
 
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.service.parsing import parse_message
+from bot.service.admin.parsing import parse_message
 from tests.mail.samples import mail
 
 # Each piece is a paragraph or more, with lines as long as their writer left them.

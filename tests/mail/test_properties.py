@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from bot.game.notes import Refusal
 from bot.mail import mime
-from bot.mail.proof import check_sender
 from bot.mail.reader import read_headers, read_mail
+from bot.mail.sender.proof import check_sender
 from bot.mail.sources import messages_in
 from bot.reports.wording import fence, wrap
 from tests.mail.samples import BODIES, HERE, labelled_body, mail, own

@@ -3,8 +3,8 @@
 import pytest
 
 from bot.game.notes import Refusal
-from bot.mail.proof import check_sender
 from bot.mail.reader import read_mail
+from bot.mail.sender.proof import check_sender
 from tests.mail.samples import own
 from tests.shared import shared
 

@@ -6,9 +6,9 @@ from email.message import EmailMessage
 
 import pytest
 
-from bot.mail.htmltext import html_rows
-from tests.games.table import BOT, LIST, Table, address
-from tests.site.games import propose
+from bot.mail.quoting.htmltext import html_rows
+from tests.reports.site.games import propose
+from tests.table import BOT, LIST, Table, address
 
 SMUGGLED = """Create a rule: {
 Lamps are lit at dusk, and put out again at dawn, by whoever is nearest.

@@ -4,8 +4,8 @@ import re
 import pytest
 from PIL import Image
 
-from tests.games.table import LIST, NAMES, Table, address, flat
-from tests.site.games import HOSTILE, Page, play_dipnomicy, play_nomic, propose, with_config
+from tests.reports.site.games import HOSTILE, Page, play_dipnomicy, play_nomic, propose, with_config
+from tests.table import LIST, NAMES, Table, address, flat
 
 
 def html_of(mail):

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.reports.prose import fenced, fenced_diff, marked_diff, prose, reflowed
-from tests.site.games import Page
+from tests.reports.site.games import Page
 
 PIECES = ["<b>", "&lt;", "{0}", "}", "[[", "]]", "rule 3", "\n", "\n\n", " ", "\r", "\1", "\x85"]
 TEXTS = st.lists(st.sampled_from([*PIECES, "LAMPS", "lamp ", "x" * 50]), max_size=40).map("".join)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bot.game.games import next_deadline
-from tests.operating.bots import DIPNOMICY, KINDS, NOMIC, START, a_move, day, join, letter, post
-from tests.operating.bots import propose as propose_on_list
+from tests.bots import DIPNOMICY, KINDS, NOMIC, START, a_move, day, join, letter, post
+from tests.bots import propose as propose_on_list
 
 NAMES = ("Moth", "Wren", "Newt", "Vole", "Crow", "Hare", "Toad")
 POSTS = ("Rulekeeper", "Registrar", "Oracle")

@@ -17,7 +17,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from tests.operating.bots import KINDS, Bot
+from tests.bots import KINDS, Bot
 from tests.servers.dovecot import dovecot
 from tests.servers.postgres import postgres
 from tests.servers.proxy import proxy

@@ -9,11 +9,11 @@ from collections import Counter
 from datetime import UTC, datetime
 
 from bot.config import load_config
-from bot.service.clock import next_due
-from bot.service.runner import Service
+from bot.service.loop.clock import next_due
+from bot.service.loop.runner import Service
 from bot.store.inbox import WAITING
-from bot.store.shelf import entries
-from tests.operating.bots import KINDS, START
+from bot.store.journal import entries
+from tests.bots import KINDS, START
 from tests.servers.local import wait_until
 from tests.servers.sink import DROP
 

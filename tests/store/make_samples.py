@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 from bot.game.games import EVENTS
 from bot.store.database import SCHEMA
 from bot.store.gamefile import VERSION
-from tests.operating.bots import DIPNOMICY, KINDS, NOMIC, Bot, play_both_games
+from tests.bots import DIPNOMICY, KINDS, NOMIC, Bot, play_both_games
 
 SAMPLES = Path(__file__).with_name("samples")
 

@@ -10,7 +10,7 @@ from alembic.migration import MigrationContext
 from bot.store.database import Database
 from bot.store.errors import StoreError, Unavailable
 from bot.store.tables import metadata
-from tests.operating.bots import Bot, join
+from tests.bots import Bot, join
 
 
 def test_the_migrations_make_the_tables_that_the_code_expects(bot):

@@ -3,8 +3,8 @@ from datetime import timedelta
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.service.office import Arrival, Handled
-from tests.operating.bots import START, day
+from bot.service.unit_of_work import Arrival, Handled
+from tests.bots import START, day
 
 
 def test_the_same_bytes_are_stored_once_unless_now_vouched_for(bot):

@@ -1,9 +1,9 @@
 import pytest
 
-from bot.game.post_room import AddressMarked
+from bot.game.referee.mail_events import AddressMarked
 from bot.store.errors import StoreError
-from bot.store.shelf import SNAPSHOT_EVERY
-from tests.operating.bots import NOMIC, START, join
+from bot.store.journal import SNAPSHOT_EVERY
+from tests.bots import NOMIC, START, join
 
 
 def mark(office, address):

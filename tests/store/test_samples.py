@@ -8,7 +8,7 @@ import pytest
 
 from bot.store.database import SCHEMA
 from bot.store.gamefile import VERSION
-from tests.operating.bots import DIPNOMICY, KINDS, NOMIC, Bot, day, join
+from tests.bots import DIPNOMICY, KINDS, NOMIC, Bot, day, join
 from tests.store.make_samples import SAMPLES, facts, shapes
 
 

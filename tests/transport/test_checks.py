@@ -4,7 +4,14 @@ import socket
 import pytest
 
 from bot.config import Config, ImapConfig, ListenerConfig
-from bot.service.checks import Status, advice, check_imap, check_listener, check_mail, check_smtp
+from bot.service.admin.checks import (
+    Status,
+    advice,
+    check_imap,
+    check_listener,
+    check_mail,
+    check_smtp,
+)
 from bot.transport.errors import ServerError, Trouble
 from bot.transport.listener import listen
 from tests.servers.sink import USER, smtp_sink

@@ -2,23 +2,24 @@
 
 from dataclasses import replace
 
-from bot.game import actions, rulings
+from bot.game import actions
 from bot.game.actions import Change, Draft
+from bot.game.decision import Minutes
 from bot.game.dipnomicy.roster import holder_named
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.submissions import submitter
-from bot.game.drafting import bundle_warning, prepare, show_rehearsal, values_set
-from bot.game.draws import keyed
 from bot.game.effects import DefineAttribute, Effect
-from bot.game.filing import Filed, file
-from bot.game.minutes import Minutes
 from bot.game.names import skeleton
 from bot.game.notes import Refusal, note
-from bot.game.proposals import AuthorNoted, ProposalRecorded, bare_title, find_proposal
 from bot.game.records import Entry, Proposal, SecretProposal
+from bot.game.referee import rulings
 from bot.game.rulebook.amend import find_rule
 from bot.game.rulebook.changes import Create, Freeform, Repeal, RuleChange, Transmute
-from bot.game.tasks import open_task
+from bot.game.shared.drafting import bundle_warning, prepare, show_rehearsal, values_set
+from bot.game.shared.draws import keyed
+from bot.game.shared.filing import Filed, file
+from bot.game.shared.proposals import AuthorNoted, ProposalRecorded, bare_title, find_proposal
+from bot.game.shared.tasks import open_task
 
 
 def read_prose(

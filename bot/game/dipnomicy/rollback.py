@@ -4,12 +4,12 @@ from dataclasses import dataclass, fields, replace
 
 from bot.game import actions
 from bot.game.board.pieces import Phase, Position
+from bot.game.decision import Minutes
 from bot.game.dipnomicy.schedule import PhaseOpened, open_phase, under_way
 from bot.game.dipnomicy.state import Dipnomicy
-from bot.game.draws import DrawSpent
-from bot.game.minutes import Minutes
 from bot.game.notes import Refusal, note
 from bot.game.records import Entry, Law, Proposal, Task, Win
+from bot.game.shared.draws import DrawSpent
 from bot.game.state import Event, Game, changed
 
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from bot.game import actions
 from bot.game.board.centres import starting_position
 from bot.game.board.names import find_power
+from bot.game.decision import Minutes
 from bot.game.dipnomicy.schedule import open_phase, under_way
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.terrain import BoardChanged, PositionChanged
-from bot.game.draws import dealt, standing_draw
-from bot.game.minutes import Minutes
 from bot.game.names import same_name
 from bot.game.notes import Note, Refusal, note
-from bot.game.people import Left, PersonUpdated, admit, find_player, sender
+from bot.game.shared.draws import dealt, standing_draw
+from bot.game.shared.people import Left, PersonUpdated, admit, find_player, sender
 from bot.game.state import Event, Game, changed, without
 
 

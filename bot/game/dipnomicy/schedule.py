@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 
 from bot.game import actions
 from bot.game.board.pieces import Phase
+from bot.game.decision import Minutes
 from bot.game.dipnomicy.state import GRACE, Dipnomicy
-from bot.game.minutes import Minutes
 from bot.game.notes import Refusal, note
-from bot.game.post_room import Clerical, expired_holds
+from bot.game.referee.mail_events import Clerical, expired_holds
 from bot.game.rulebook.settings import duration
 from bot.game.state import Event, Game, changed
 

@@ -2,20 +2,21 @@
 
 from dataclasses import dataclass, replace
 
-from bot.game import actions, plugged, voting
+from bot.game import actions
 from bot.game.actions import Choice
 from bot.game.board.centres import adjustments
 from bot.game.board.names import find_place
 from bot.game.board.orders import default_orders, fault, interpret, notation
 from bot.game.board.pieces import Order, territory_of
+from bot.game.decision import Minutes
 from bot.game.dipnomicy.schedule import under_way
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.extension import NewOrder
-from bot.game.filing import Filed, file
-from bot.game.minutes import Minutes
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import FiledOrder, Flag, SecretProposal
-from bot.game.tasks import open_task
+from bot.game.shared import plugin_calls, voting
+from bot.game.shared.filing import Filed, file
+from bot.game.shared.tasks import open_task
 
 
 @dataclass(frozen=True)
@@ -126,8 +127,8 @@ def unknown_order(minutes: Minutes[Dipnomicy], action: actions.UnknownOrder) -> 
 
 
 def custom(minutes: Minutes[Dipnomicy], action: actions.Custom) -> None:
-    if not isinstance(plugged.enabled(minutes, action.name), NewOrder):
-        plugged.custom_action(minutes, action)
+    if not isinstance(plugin_calls.enabled(minutes, action.name), NewOrder):
+        plugin_calls.custom_action(minutes, action)
         return
     player, state = submitter(minutes), minutes.state
     if state.phase != "movement":
@@ -137,7 +138,7 @@ def custom(minutes: Minutes[Dipnomicy], action: actions.Custom) -> None:
         unit for unit in state.position.units if territory_of(unit.at) == territory_of(hold.at)
     )
     # Tried now, so that the player hears of a mistake in time to mend it.
-    plugged.call(minutes.trial(), action.name, player, action.words, unit)
+    plugin_calls.call(minutes.trial(), action.name, player, action.words, unit)
     file(
         minutes,
         player,

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from bot.game.board.edits import edit
 from bot.game.board.map import Board
 from bot.game.board.pieces import Position
+from bot.game.decision import Minutes
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.effects import BoardEffect, Effect
-from bot.game.minutes import Minutes
 from bot.game.notes import Note, Refusal, note
 from bot.game.state import Event, Game, changed
 

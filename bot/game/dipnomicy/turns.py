@@ -8,19 +8,20 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bot.game import actions, plugged
-from bot.game.adoption import count_votes, settle
-from bot.game.attributes import all_balances, check_for_win, declare_win, pay_income
+from bot.game import actions
 from bot.game.board.adjudication import adjudicate
 from bot.game.board.centres import adjustments, capture
 from bot.game.board.pieces import Phase, territory_of
+from bot.game.decision import Minutes
 from bot.game.dipnomicy import proposing, roster, schedule
 from bot.game.dipnomicy.state import Dipnomicy, Report
 from bot.game.dipnomicy.submissions import cited, on_call, silent, without_orders
 from bot.game.dipnomicy.terrain import PositionChanged
-from bot.game.minutes import Minutes
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import FiledOrder, Flag, Proposal
+from bot.game.shared import plugin_calls
+from bot.game.shared.adoption import count_votes, settle
+from bot.game.shared.attributes import all_balances, check_for_win, declare_win, pay_income
 from bot.game.state import Event, Game, changed
 
 
@@ -178,7 +179,7 @@ def _custom_orders(minutes: Minutes[Dipnomicy], filed: dict[str, list[FiledOrder
         try:
             if unit is None:
                 raise Refusal("dipnomicy.unit_gone")
-            remarks += plugged.call(minutes, each.custom, player, each.words, unit)
+            remarks += plugin_calls.call(minutes, each.custom, player, each.words, unit)
         except Refusal as refusal:
             remarks.append(refusal.note)
     return remarks

@@ -8,17 +8,17 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from bot.game.actions import SetClock, StartClock, StopClock
-from bot.game.adoption import count_votes, settle
-from bot.game.attributes import all_balances, check_for_win, pay_income
-from bot.game.minutes import Minutes
+from bot.game.decision import Minutes
 from bot.game.names import same_name
 from bot.game.nomic import elections, points
 from bot.game.nomic.posts import end_terms
 from bot.game.nomic.state import Clock, Election, Nomic, Results
 from bot.game.notes import Refusal, note
-from bot.game.post_room import expired_holds
-from bot.game.proposals import ProposalRecorded
+from bot.game.referee.mail_events import expired_holds
 from bot.game.rulebook.settings import duration
+from bot.game.shared.adoption import count_votes, settle
+from bot.game.shared.attributes import all_balances, check_for_win, pay_income
+from bot.game.shared.proposals import ProposalRecorded
 from bot.game.state import Event, Game, changed
 
 _EPOCH = datetime(2000, 1, 1, tzinfo=UTC)

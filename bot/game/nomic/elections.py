@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from bot.game.actions import Rank, Stand, StandDown
-from bot.game.draws import commitment, draw, keyed
-from bot.game.filing import file, on_file
-from bot.game.minutes import Minutes
+from bot.game.decision import Minutes
 from bot.game.names import same_name
 from bot.game.nomic import borda
 from bot.game.nomic.posts import install, meant_post, term_ends_now
 from bot.game.nomic.state import Election, Nomic, Post
 from bot.game.notes import Refusal, note
 from bot.game.records import Candidature, Ranking
+from bot.game.shared.draws import commitment, draw, keyed
+from bot.game.shared.filing import file, on_file
 
 
 def _contestable(state: Nomic, post: Post) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.game.actions import CallJudgment, Judge
-from bot.game.draws import dealt, standing_draw
-from bot.game.minutes import Minutes
+from bot.game.decision import Minutes
 from bot.game.names import same_name
 from bot.game.nomic.state import Judgment, Nomic
 from bot.game.notes import Refusal, note
+from bot.game.shared.draws import dealt, standing_draw
 from bot.game.state import Event, Game, changed, without
 
 _RULE_NUMBER = r"\d+(?:-\d+)?"

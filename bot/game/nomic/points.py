@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from bot.game.attributes import AttributeDefined, pay
+from bot.game.decision import Minutes
 from bot.game.effects import DefineAttribute
-from bot.game.minutes import Minutes
 from bot.game.nomic.state import Nomic
 from bot.game.records import Proposal, Ranking
+from bot.game.shared.attributes import AttributeDefined, pay
 
 POINTS = DefineAttribute("points", minimum=None)
 

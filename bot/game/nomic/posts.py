@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.game.actions import Resign
+from bot.game.decision import Minutes
 from bot.game.effects import AbolishPost, CreatePost, Effect, PostEffect, SetTerm
-from bot.game.minutes import Minutes
 from bot.game.names import is_slip, same_name
 from bot.game.nomic.state import Nomic, Post
 from bot.game.notes import Note, Refusal, note
-from bot.game.people import find_player
+from bot.game.shared.people import find_player
 from bot.game.state import Event, Game, changed, without
 
 

@@ -3,11 +3,14 @@
 from dataclasses import replace
 
 from bot.game.actions import Change, Propose, Repropose, Revise, Withdraw
-from bot.game.drafting import bundle_warning, prepare, show_rehearsal
-from bot.game.minutes import Minutes
+from bot.game.decision import Minutes
 from bot.game.nomic.state import Nomic
 from bot.game.notes import Refusal, note
-from bot.game.proposals import (
+from bot.game.records import Proposal, Status
+from bot.game.rulebook.amend import overlap
+from bot.game.rulebook.changes import Create, Freeform, RuleChange
+from bot.game.shared.drafting import bundle_warning, prepare, show_rehearsal
+from bot.game.shared.proposals import (
     AuthorNoted,
     ProposalRecorded,
     find_proposal,
@@ -15,10 +18,7 @@ from bot.game.proposals import (
     matching,
     only,
 )
-from bot.game.records import Proposal, Status
-from bot.game.rulebook.amend import overlap
-from bot.game.rulebook.changes import Create, Freeform, RuleChange
-from bot.game.tasks import open_task
+from bot.game.shared.tasks import open_task
 
 
 def read_prose(

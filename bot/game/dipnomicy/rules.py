@@ -1,0 +1,97 @@
+"""How a game of Dipnomicy begins, and which decider answers each action."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime
+
+from bot.game import actions
+from bot.game.board.centres import starting_position
+from bot.game.board.map import Board
+from bot.game.board.mechanics import CLASSIC, conflict
+from bot.game.board.pieces import Position
+from bot.game.decision import Minutes, Procedure
+from bot.game.dipnomicy import proposing, rollback, roster, schedule, submissions, terrain, turns
+from bot.game.dipnomicy.state import Dipnomicy
+from bot.game.notes import Refusal
+from bot.game.records import Law
+from bot.game.rulebook.rules import Rulebook
+from bot.game.shared.enactment import initial_law
+from bot.game.state import Event, Game
+
+
+@dataclass(frozen=True)
+class DipnomicyFounded(Event):
+    name: str
+    at: datetime
+    secret: str
+    law: Law
+    board: Board
+    position: Position
+
+    def apply(self, state: None) -> Game:
+        return Dipnomicy(
+            name=self.name,
+            founded_at=self.at,
+            secret=self.secret,
+            law=self.law,
+            boards=(self.board,),
+            position=self.position,
+        )
+
+
+def found(name: str, at: datetime, secret: str, rulebook: Rulebook, board: Board) -> list[Event]:
+    law = initial_law("dipnomicy", rulebook)
+    return [DipnomicyFounded(name, at, secret, law, board, starting_position(board))]
+
+
+def _presets(state: Dipnomicy) -> dict[str, dict[str, str]]:
+    ending = {
+        "elimination": True,
+        "victory_centres": state.board.victory_centres,
+        "agreed_draws": True,
+    }
+    return {"classic": {name: str(value) for name, value in (asdict(CLASSIC) | ending).items()}}
+
+
+def _check_settings(minutes: Minutes[Dipnomicy]) -> None:
+    state = minutes.state
+    if why := conflict(state.mechanics):
+        raise Refusal(why.code, **why.facts)
+    centres = sum(territory.centre for territory in state.board.territories.values())
+    if state.number("victory_centres") > centres:
+        raise Refusal("dipnomicy.victory_out_of_reach", centres=centres)
+
+
+DIPNOMICY: Procedure[Dipnomicy] = Procedure(
+    deciders={
+        actions.Join: roster.join,
+        actions.Forfeit: roster.forfeit,
+        actions.WrittenOrder: submissions.order,
+        actions.UnknownOrder: submissions.unknown_order,
+        actions.Custom: submissions.custom,
+        actions.Vote: submissions.vote,
+        actions.Ready: submissions.ready,
+        actions.AgreeToDraw: submissions.agree_to_draw,
+        actions.Propose: proposing.propose,
+        actions.Repropose: proposing.repropose,
+        actions.Revise: proposing.revise,
+        actions.Withdraw: proposing.withdraw,
+        actions.Veto: proposing.veto,
+        actions.StartGame: roster.start_game,
+        actions.ChooseMap: roster.choose_map,
+        actions.ReplacePlayer: roster.replace_player,
+        actions.MoveDeadline: schedule.move_deadline,
+        actions.StopClock: schedule.pause,
+        actions.StartClock: schedule.resume,
+        actions.ResolveTurn: turns.resolve_now,
+        actions.PublishReport: turns.publish_report,
+        actions.RollBack: rollback.roll_back,
+        actions.UndoRollBack: rollback.undo_roll_back,
+    },
+    carry_out=terrain.carry_out,
+    check_settings=_check_settings,
+    presets=_presets,
+    read_prose=proposing.read_prose,
+    next_due=schedule.next_due,
+    next_deadline=schedule.next_deadline,
+    on_due=turns.on_due,
+)

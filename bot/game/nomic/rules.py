@@ -1,0 +1,111 @@
+"""How a game of Nomic begins, and which decider answers each action."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.game import actions
+from bot.game.decision import Minutes, Procedure, Request
+from bot.game.nomic import clock, elections, judgments, points, posts, submitting
+from bot.game.nomic.state import Clock, Nomic, Post
+from bot.game.notes import Refusal, note
+from bot.game.records import Law
+from bot.game.rulebook.rules import Rulebook
+from bot.game.shared import voting
+from bot.game.shared.enactment import initial_law
+from bot.game.shared.people import Left, admit
+from bot.game.state import Event, Game
+
+FIRST_POSTS = ("Rulekeeper", "Registrar", "Oracle")
+
+
+@dataclass(frozen=True)
+class NomicFounded(Event):
+    name: str
+    at: datetime
+    secret: str
+    law: Law
+    posts: tuple[str, ...]
+
+    def apply(self, state: None) -> Game:
+        return Nomic(
+            name=self.name,
+            founded_at=self.at,
+            secret=self.secret,
+            law=self.law,
+            clock=Clock(0, 0, None),
+            posts={name: Post(name) for name in self.posts},
+        )
+
+
+def found(name: str, at: datetime, secret: str, rulebook: Rulebook) -> list[Event]:
+    founded = NomicFounded(name, at, secret, initial_law("nomic", rulebook), FIRST_POSTS)
+    state = founded.apply(None)
+    assert isinstance(state, Nomic)
+    minutes = Minutes(state, Request(at, at), NOMIC)
+    clock.open_nweek(minutes, Clock(1, 1, clock.end_of_nday(state, at)))
+    return [founded, *minutes.events]
+
+
+def _join(minutes: Minutes[Nomic], action: actions.Join) -> None:
+    if not minutes.state.setting("open_to_newcomers"):
+        raise Refusal("game.switched_off", setting="open_to_newcomers")
+    name = admit(minutes, action, roles=minutes.state.posts)
+    minutes.announce(note("game.joined", name=name), urgent=False)
+
+
+def _forfeit(minutes: Minutes[Nomic], action: actions.Forfeit) -> None:
+    player = minutes.player()
+    for post in minutes.state.posts.values():
+        if post.holder == player:
+            posts.install(minutes, post, None)
+    minutes.record(Left(player))
+    minutes.announce(note("game.forfeited", name=player))
+
+
+def _vote(minutes: Minutes[Nomic], action: actions.Vote) -> None:
+    state = minutes.state
+    minutes.player()
+    if not state.voting:
+        starts = state.number("voting_starts")
+        raise Refusal(
+            "nomic.not_voting", nday=starts, name=state.nday_name(starts), today=state.clock.ndate
+        )
+    voting.vote(minutes, action, changeable=bool(state.setting("vote_changes")))
+
+
+def _check_settings(minutes: Minutes[Nomic]) -> None:
+    state = minutes.state
+    if state.number("voting_starts") > state.last_voting_day:
+        raise Refusal("nomic.no_voting_days")
+    if state.number("candidatures_open") > state.last_candidature_day:
+        raise Refusal("nomic.no_candidature_days")
+    points.define_if_on(minutes)
+
+
+NOMIC: Procedure[Nomic] = Procedure(
+    deciders={
+        actions.Join: _join,
+        actions.Forfeit: _forfeit,
+        actions.Propose: submitting.propose,
+        actions.Repropose: submitting.repropose,
+        actions.Revise: submitting.revise,
+        actions.Withdraw: submitting.withdraw,
+        actions.Vote: _vote,
+        actions.Stand: elections.stand,
+        actions.StandDown: elections.stand_down,
+        actions.Rank: elections.rank,
+        actions.Resign: posts.resign,
+        actions.CallJudgment: judgments.call,
+        actions.Judge: judgments.judge,
+        actions.StopClock: clock.stop,
+        actions.StartClock: clock.start,
+        actions.SetClock: clock.set_clock,
+    },
+    carry_out=posts.carry_out,
+    check_settings=_check_settings,
+    presets=lambda state: {},
+    read_prose=submitting.read_prose,
+    next_due=clock.next_due,
+    next_deadline=clock.next_deadline,
+    on_due=clock.on_due,
+)

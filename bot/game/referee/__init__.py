@@ -1,0 +1,1 @@
+"""The referee's side: rulings, voiding and held mail."""

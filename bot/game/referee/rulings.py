@@ -1,0 +1,201 @@
+"""The referee's powers in both games. Each use is journalled and announced."""
+
+from dataclasses import dataclass, replace
+
+from bot.game import actions
+from bot.game.actions import Change
+from bot.game.decision import G, Minutes
+from bot.game.notes import Note, Refusal, note
+from bot.game.records import Proposal
+from bot.game.rulebook.amend import find_rule, renumber
+from bot.game.rulebook.changes import Create, Freeform, RuleChange
+from bot.game.rulebook.rules import Origin, Rulebook
+from bot.game.rulebook.settings import find_setting
+from bot.game.shared.adoption import origin_of, put_into_effect
+from bot.game.shared.attributes import find_attribute
+from bot.game.shared.drafting import complete, rehearse
+from bot.game.shared.draws import standing_draw
+from bot.game.shared.enactment import Tied, enact
+from bot.game.shared.proposals import ProposalRecorded, find_proposal
+from bot.game.shared.tasks import close_tasks_on_proposal, close_tasks_on_setting
+from bot.game.state import Event, Game, changed
+
+MAX_DICE = 100
+MAX_SIDES = 1_000_000
+
+
+@dataclass(frozen=True)
+class RuleRenumbered(Event):
+    public = True
+    old: str
+    new: str
+    rulebook: Rulebook
+
+    def apply(self, state: Game) -> Game:
+        ties = {name: self.new if n == self.old else n for name, n in state.law.ties.items()}
+        return changed(state, law=replace(state.law, rulebook=self.rulebook, ties=ties))
+
+
+def decree(minutes: Minutes[G], action: actions.Decree) -> None:
+    done = enact(minutes, action.changes, Origin(era=minutes.state.era + 1, by_referee=True))
+    minutes.announce(note("referee.decreed"), details=done.remarks, amendments=done.amendments)
+    minutes.preview = done.amendments
+
+
+def veto(minutes: Minutes[G], action: actions.Veto) -> None:
+    if action.proposal is None:
+        raise Refusal("referee.veto_needs_number")
+    proposal = find_proposal(minutes.state, action.proposal)
+    if proposal.number not in minutes.state.live:
+        raise Refusal("law.not_open", number=proposal.number, status=proposal.status)
+    minutes.record(ProposalRecorded(replace(proposal, status="vetoed")))
+    close_tasks_on_proposal(minutes, proposal.number)
+    minutes.announce(note("referee.vetoed", number=proposal.number, reason=action.reason))
+
+
+def clarify(minutes: Minutes[G], action: actions.Clarify) -> None:
+    rule = find_rule(minutes.state.law.rulebook, action.rule).number if action.rule else None
+    minutes.announce(note("referee.clarified", text=action.text, rule=rule))
+
+
+def number_rule(minutes: Minutes[G], action: actions.NumberRule) -> None:
+    old = action.rule
+    if action.proposal is not None:
+        proposal = _standing(minutes.state, action.proposal)
+        if not proposal.enacted:
+            rehearse(minutes, [Create(proposal.draft.text, rule=action.number)])
+            told = note("referee.will_number", number=proposal.number, rule=action.number)
+            _review(minutes, replace(proposal, rule_number=action.number), (), told, settles=False)
+            return
+        old = next((a.after.number for a in proposal.amendments if a.before is None), None)
+    if old is None:
+        raise Refusal("referee.nothing_to_number")
+    rulebook = minutes.state.law.rulebook
+    old = find_rule(rulebook, old).number
+    minutes.record(RuleRenumbered(old, action.number, renumber(rulebook, old, action.number)))
+    minutes.announce(note("referee.renumbered", old=old, new=action.number))
+
+
+def attach_effects(minutes: Minutes[G], action: actions.AttachEffects) -> None:
+    proposal = _standing(minutes.state, action.proposal)
+    _review(minutes, proposal, action.changes, note("referee.attached", number=proposal.number))
+
+
+def mark_text_only(minutes: Minutes[G], action: actions.MarkTextOnly) -> None:
+    proposal = _standing(minutes.state, action.proposal)
+    _review(minutes, proposal, (), note("referee.text_only", number=proposal.number))
+
+
+def _standing(state: Game, reference: str) -> Proposal:
+    proposal = find_proposal(state, reference)
+    if proposal.status not in ("pending", "open", "adopted"):
+        raise Refusal("law.not_open", number=proposal.number, status=proposal.status)
+    return proposal
+
+
+def _review(
+    minutes: Minutes[G],
+    proposal: Proposal,
+    attached: tuple[Change, ...],
+    told: Note,
+    *,
+    settles: bool = True,
+) -> None:
+    """The referee says what a proposal does. If it has been adopted, that is done now."""
+    if proposal.enacted:
+        in_force = minutes.state.law.rulebook.revisions_of
+        rule = _rule_made(minutes.state, proposal)
+        changes, _ = complete(minutes, attached, proposal.draft.title, rule)
+        origin = in_force(rule)[-1].origin if rule else origin_of(minutes.state, proposal)
+        done = enact(minutes, changes, origin, rule)
+        remarks, amendments = done.remarks, done.amendments
+        proposal = replace(
+            proposal,
+            remarks=proposal.remarks + remarks,
+            amendments=proposal.amendments + amendments,
+        )
+    elif proposal.status == "adopted":
+        proposal = _carried_out(minutes, proposal, attached, may_pass_over=settles)
+        remarks, amendments = proposal.remarks, proposal.amendments
+    else:
+        proposal = _with_changes(minutes, proposal, attached)
+        remarks, amendments = rehearse(minutes, proposal.changes).remarks, ()
+        remarks = (note("law.if_adopted"), *remarks) if remarks else ()
+        remarks += (note("law.rider", text=proposal.rider),) if proposal.rider else ()
+    minutes.record(ProposalRecorded(replace(proposal, reviewed=proposal.reviewed or settles)))
+    if settles:
+        close_tasks_on_proposal(minutes, proposal.number)
+    minutes.announce(told, details=remarks, amendments=amendments)
+    minutes.preview = amendments
+
+
+def _carried_out(
+    minutes: Minutes[G], proposal: Proposal, attached: tuple[Change, ...], *, may_pass_over: bool
+) -> Proposal:
+    """If the proposal's own instructions no longer apply, the referee's stand in for them."""
+    amended = _with_changes(minutes, proposal, attached)
+    try:
+        return put_into_effect(minutes, amended)
+    except Refusal:
+        if not may_pass_over or _applies(minutes, proposal.changes):
+            raise
+    # What is attached may pave the way, as by defining an attribute that the proposal pays.
+    paved = tuple(sorted(amended.changes, key=lambda change: change not in attached))
+    if _applies(minutes, paved):
+        return put_into_effect(minutes, replace(amended, changes=paved))
+    done = put_into_effect(minutes, _with_changes(minutes, replace(proposal, changes=()), attached))
+    return replace(done, remarks=(note("referee.passed_over"), *done.remarks))
+
+
+def _applies(minutes: Minutes[G], changes: tuple[Change, ...]) -> bool:
+    try:
+        rehearse(minutes, changes)
+    except Refusal:
+        return False
+    return True
+
+
+def _rule_made(state: Game, proposal: Proposal) -> str | None:
+    # By history and not by the stored number, which the referee may have changed since.
+    history, rules = state.law.rulebook.history, state.law.rulebook.rules
+    made = (rule.number for rule in history if rule.origin.proposal == proposal.number)
+    return next((number for number in made if number in rules), None)
+
+
+def _with_changes(
+    minutes: Minutes[G], proposal: Proposal, attached: tuple[Change, ...]
+) -> Proposal:
+    """Rule changes from the referee stand in for prose, or for changes that no longer apply."""
+    own = proposal.changes
+    if any(isinstance(change, RuleChange) for change in attached):
+        own = tuple(change for change in own if not isinstance(change, Freeform))
+        if not _applies(minutes, own):
+            own = tuple(change for change in own if not isinstance(change, RuleChange))
+    read = minutes.procedure.read_prose((*own, *attached), proposal.draft.title, True)
+    changes, rider = complete(minutes, read, proposal.draft.title)
+    return replace(proposal, changes=changes, rider=f"{proposal.rider} {rider}".strip())
+
+
+def keep_setting(minutes: Minutes[G], action: actions.KeepSetting) -> None:
+    law = minutes.state.law
+    try:
+        name = find_attribute(minutes.state, action.setting).attribute
+    except Refusal:
+        name = find_setting(minutes.settings(), action.setting).name
+    rule = find_rule(law.rulebook, action.rule).number if action.rule else law.ties.get(name)
+    rule = rule if rule in law.rulebook.rules else None
+    minutes.record(Tied(name, rule))
+    close_tasks_on_setting(minutes, name)
+    minutes.announce(note("referee.kept", name=name, rule=rule))
+
+
+def roll_dice(minutes: Minutes[G], action: actions.RollDice) -> None:
+    if not (1 <= action.count <= MAX_DICE and 2 <= action.sides <= MAX_SIDES):
+        raise Refusal("referee.impossible_dice", most=MAX_DICE, sides=MAX_SIDES)
+    dice = f"{action.count}d{action.sides}"
+    data = f"{dice} at {minutes.request.at:%Y-%m-%d %H:%M:%S} {action.purpose}".strip()
+    made = standing_draw(minutes, data, [action.sides] * action.count)
+    faces = [number + 1 for number in made.numbers]
+    minutes.announce(
+        note("referee.rolled", dice=dice, purpose=action.purpose, faces=faces), draw=made
+    )

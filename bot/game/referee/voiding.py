@@ -1,0 +1,59 @@
+"""Cancelling what one message did. Nothing is deleted: the cancellation is more events."""
+
+from dataclasses import dataclass, replace
+
+from bot.game.decision import G, Minutes
+from bot.game.notes import Refusal
+from bot.game.referee.mail_events import Clerical
+from bot.game.shared.filing import Filed
+from bot.game.state import Game, Step, changed
+
+
+@dataclass(frozen=True)
+class MessageVoided(Clerical):
+    reference: str
+
+    def apply(self, state: Game) -> Game:
+        return changed(state, voided=(*state.voided, self.reference))
+
+
+def void(minutes: Minutes[G], reference: str) -> bool:
+    """Returns whether any of what the message did had been public."""
+    state = minutes.state
+    if reference in state.voided:
+        raise Refusal("game.already_void", reference=reference)
+    steps: list[Step] = []
+    filings: list[Filed] = []
+    cancelled: list[Filed] = []
+    # What a slot held when the period opened: a vote outlasts a phase, and so may a whole file.
+    standing: dict[tuple[str, str], Filed] = {}
+    for step in minutes.request.past():
+        event = step.event
+        if step.letter == reference and not isinstance(event, Clerical):
+            steps.append(step)
+        if isinstance(event, Filed) and _is_current(step, state, event.player):
+            earlier = step.before.file.get(event.player, {}).get(event.slot)
+            standing.setdefault((event.player, event.slot), replace(event, entry=earlier))
+            is_void = step.letter == reference or step.letter in state.voided
+            (cancelled if is_void else filings).append(event)
+    # An earlier voiding may have filed again what is being cancelled now.
+    standing |= {(event.player, event.slot): event for event in filings if event not in cancelled}
+    if not steps:
+        raise Refusal("game.nothing_to_void", reference=reference)
+    for step in reversed(steps):
+        event = step.event
+        if not isinstance(event, Filed):
+            minutes.record(*event.undo(step.before, minutes.state))
+        elif not _is_current(step, state, event.player):
+            raise Refusal("game.too_late_to_void")
+        elif minutes.state.file.get(event.player, {}).get(event.slot) == event.entry:
+            minutes.record(standing[event.player, event.slot])
+    minutes.record(MessageVoided(reference))
+    return any(step.event.public for step in steps)
+
+
+def _is_current(step: Step, state: Game, player: str) -> bool:
+    """Whether nothing has been counted since, and the name has not passed to a newcomer."""
+    then, now = step.before, state.people.get(player)
+    same_seat = now is None or player not in then.people or then.people[player].seat == now.seat
+    return same_seat and (then.period, then.era) == (state.period, state.era)

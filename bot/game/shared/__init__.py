@@ -1,0 +1,1 @@
+"""What both games have: people, proposals, voting, attributes, draws and tasks."""

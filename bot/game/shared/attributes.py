@@ -1,0 +1,257 @@
+"""Attributes that rules define for players or countries, such as points or gold, and winning."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from bot.game.actions import Transfer
+from bot.game.decision import G, Minutes
+from bot.game.effects import AttributeEffect, DefineAttribute, RemoveAttribute, SetAttribute
+from bot.game.names import near_names, same_name
+from bot.game.notes import Note, Refusal, note
+from bot.game.records import Win
+from bot.game.shared.people import find_player
+from bot.game.shared.tasks import close_tasks_on_setting
+from bot.game.state import Event, Game, changed, without
+
+
+@dataclass(frozen=True)
+class AttributeDefined(Event):
+    public = True
+    terms: DefineAttribute
+    rule: str | None
+
+    def apply(self, state: Game) -> Game:
+        name, law = self.terms.attribute, state.law
+        ties = law.ties | {name: self.rule} if self.rule else law.ties
+        law = replace(law, attributes=law.attributes | {name: self.terms}, ties=ties)
+        return changed(state, law=law)
+
+
+@dataclass(frozen=True)
+class AttributeRemoved(Event):
+    public = True
+    name: str
+
+    def apply(self, state: Game) -> Game:
+        attributes, ties = state.law.attributes, state.law.ties
+        law = replace(
+            state.law, attributes=without(attributes, self.name), ties=without(ties, self.name)
+        )
+        return changed(state, law=law, balances=without(state.balances, self.name))
+
+
+@dataclass(frozen=True)
+class BalancesSet(Event):
+    public = True
+    attribute: str
+    amounts: dict[str, int]
+
+    def apply(self, state: Game) -> Game:
+        held = state.balances.get(self.attribute, {}) | self.amounts
+        return changed(state, balances=state.balances | {self.attribute: held})
+
+    def undo(self, before: Game, current: Game) -> Iterable[Event]:
+        name = self.attribute
+        if current.era != before.era:
+            raise Refusal("game.too_late_to_void")
+        if name not in current.law.attributes:
+            return ()
+        amounts = {
+            holder: balance(current, name, holder) - amount + balance(before, name, holder)
+            for holder, amount in self.amounts.items()
+        }
+        if any(_clamped(current.law.attributes[name], n) != n for n in amounts.values()):
+            raise Refusal("game.too_late_to_void")
+        return [BalancesSet(name, amounts)]
+
+
+@dataclass(frozen=True)
+class GameWon(Event):
+    public = True
+    win: Win
+    over: bool
+
+    def apply(self, state: Game) -> Game:
+        return changed(state, wins=(*state.wins, self.win), over=state.over or self.over)
+
+
+def balance(state: Game, attribute: str, holder: str) -> int:
+    return state.balances.get(attribute, {}).get(holder, state.law.attributes[attribute].default)
+
+
+def all_balances(state: Game) -> dict[str, dict[str, int]]:
+    return {
+        name: {holder: balance(state, name, holder) for holder in state.holders(terms.held_by)}
+        for name, terms in state.law.attributes.items()
+    }
+
+
+def _purses(state: Game, terms: DefineAttribute, player: str) -> list[str]:
+    return [player] if terms.held_by == "player" else state.countries(player)
+
+
+def holding(state: Game, attribute: str, player: str) -> int:
+    """What a player has, in person or through their countries."""
+    purses = _purses(state, state.law.attributes[attribute], player)
+    return sum(balance(state, attribute, purse) for purse in purses)
+
+
+def find_attribute(state: Game, written: str) -> DefineAttribute:
+    name, defined = " ".join(written.lower().split()), state.law.attributes
+    for form in (name, name + "s", name.removesuffix("s")):
+        if form in defined:
+            return defined[form]
+    raise Refusal("law.unknown_attribute", name=written, near=near_names(name, defined))
+
+
+def _find_holder(state: Game, terms: DefineAttribute, written: str) -> str:
+    """Where players have countries, either name stands for the other."""
+    holders = state.holders(terms.held_by)
+    if not same_name(written, holders):
+        for player in state.players():
+            if same_name(written, [player, *state.countries(player)]):
+                purses = _purses(state, terms, player)
+                if len(purses) > 1:
+                    raise Refusal("law.which_holder", name=terms.attribute, countries=purses)
+                return purses[0]
+    return find_player(written, holders)
+
+
+def _clamped(terms: DefineAttribute, amount: int) -> int:
+    amount = amount if terms.minimum is None else max(amount, terms.minimum)
+    return amount if terms.maximum is None else min(amount, terms.maximum)
+
+
+def _check_range(terms: DefineAttribute, holder: str | None, amount: int) -> None:
+    if _clamped(terms, amount) != amount:
+        raise Refusal(
+            "law.out_of_range",
+            name=terms.attribute,
+            holder=holder,
+            amount=amount,
+            minimum=terms.minimum,
+            maximum=terms.maximum,
+        )
+
+
+def pay(minutes: Minutes[G], terms: DefineAttribute, gains: Mapping[str, int]) -> None:
+    """Gains and losses stop at the ends of the range."""
+    state, name = minutes.state, terms.attribute
+    if any(gains.values()):
+        amounts = {h: _clamped(terms, balance(state, name, h) + gain) for h, gain in gains.items()}
+        minutes.record(BalancesSet(name, amounts))
+
+
+def pay_income(minutes: Minutes[G], adopted_authors: list[str]) -> None:
+    """`adopted_authors` has one name for each proposal that has just been adopted."""
+    for terms in minutes.state.law.attributes.values():
+        gains = dict.fromkeys(minutes.state.holders(terms.held_by), terms.income)
+        for author in adopted_authors:
+            for purse in _purses(minutes.state, terms, author)[:1]:
+                if purse in gains:
+                    gains[purse] += terms.reward
+        pay(minutes, terms, gains)
+
+
+def carry_out(minutes: Minutes[G], effect: AttributeEffect, rule: str | None) -> Note:
+    if isinstance(effect, DefineAttribute):
+        return _define(minutes, effect, rule)
+    terms = find_attribute(minutes.state, effect.attribute)
+    if isinstance(effect, RemoveAttribute):
+        minutes.record(AttributeRemoved(terms.attribute))
+        close_tasks_on_setting(minutes, terms.attribute)
+        return note("law.attribute_removed", name=terms.attribute)
+    return _set(minutes, terms, effect)
+
+
+def _define(minutes: Minutes[G], effect: DefineAttribute, rule: str | None) -> Note:
+    name = " ".join(effect.attribute.lower().split())
+    terms = replace(effect, attribute=name)
+    if name in minutes.settings() and name != "points":
+        raise Refusal("law.attribute_is_setting", name=name)
+    if terms.held_by == "country" and minutes.state.kind == "nomic":
+        raise Refusal("law.wrong_game", kind="nomic")
+    _check_range(terms, None, terms.default)
+    earlier = minutes.state.law.attributes.get(name)
+    if earlier and earlier.held_by != terms.held_by:
+        minutes.record(AttributeRemoved(name))
+    kept = all_balances(minutes.state).get(name, {})
+    minutes.record(AttributeDefined(terms, rule))
+    if kept:
+        minutes.record(BalancesSet(name, {h: _clamped(terms, n) for h, n in kept.items()}))
+    close_tasks_on_setting(minutes, name)
+    return note(
+        "law.attribute_defined",
+        name=name,
+        held_by=terms.held_by,
+        minimum=terms.minimum,
+        maximum=terms.maximum,
+        default=terms.default,
+        income=terms.income,
+        reward=terms.reward,
+        transferable=terms.transferable,
+    )
+
+
+def _set(minutes: Minutes[G], terms: DefineAttribute, effect: SetAttribute) -> Note:
+    everyone = minutes.state.holders(terms.held_by)
+    holder = _find_holder(minutes.state, terms, effect.holder) if effect.holder else None
+    amounts = dict.fromkeys([holder] if holder else everyone, effect.amount)
+    if effect.relative:
+        pay(minutes, terms, amounts)
+    else:
+        _check_range(terms, holder, effect.amount)
+        minutes.record(BalancesSet(terms.attribute, amounts))
+    return note(
+        "law.attribute_set",
+        name=terms.attribute,
+        holder=holder,
+        amount=effect.amount,
+        relative=effect.relative,
+    )
+
+
+def transfer(minutes: Minutes[G], action: Transfer) -> None:
+    state, player = minutes.state, minutes.player()
+    terms = find_attribute(state, action.attribute)
+    name, purses = terms.attribute, _purses(state, terms, player)
+    if not terms.transferable:
+        raise Refusal("law.not_transferable", name=name)
+    if action.source is None and len(purses) != 1:
+        raise Refusal("law.which_purse", name=name, countries=purses)
+    source = find_player(action.source, purses) if action.source else purses[0]
+    target = _find_holder(state, terms, action.to)
+    if action.amount <= 0 or target == source:
+        raise Refusal("law.empty_transfer")
+    amounts = {
+        source: balance(state, name, source) - action.amount,
+        target: balance(state, name, target) + action.amount,
+    }
+    for holder, amount in amounts.items():
+        _check_range(terms, holder, amount)
+    minutes.record(BalancesSet(name, amounts))
+    done = note("law.transferred", name=name, amount=action.amount, source=source, target=target)
+    minutes.announce(done, urgent=False)
+
+
+def declare_win(minutes: Minutes[G], winners: Iterable[str], why: Note) -> None:
+    state = minutes.state
+    over = state.kind == "dipnomicy" or bool(state.setting("win_ends_game"))
+    minutes.record(GameWon(Win(tuple(winners), why), over))
+
+
+def check_for_win(minutes: Minutes[G]) -> None:
+    """The most wins, once it is enough. If play goes on, everyone starts again."""
+    state, name = minutes.state, str(minutes.state.setting("winning_attribute")).lower()
+    if name == "none" or state.over:
+        return
+    held = {player: holding(state, name, player) for player in state.players()}
+    best = max(held.values(), default=0)
+    if best >= state.number("winning_amount"):
+        winners = [player for player, amount in held.items() if amount == best]
+        declare_win(minutes, winners, note("law.won_by_attribute", name=name, amount=best))
+        terms = state.law.attributes[name]
+        if not minutes.state.over:
+            minutes.record(
+                BalancesSet(name, dict.fromkeys(state.holders(terms.held_by), terms.default))
+            )

@@ -1,0 +1,185 @@
+"""Carrying out changes to the rules, the settings and the game: wholly, or not at all.
+
+The rule text is the law, and each setting is tied to the rule that grants it. So a setting under
+an immutable rule cannot change, and a change to a tied rule puts a question to the referee.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from bot.game.actions import Change
+from bot.game.decision import G, Minutes
+from bot.game.effects import AttributeEffect, DeclareWinners, Effect, SetSetting
+from bot.game.names import same_name
+from bot.game.notes import Note, Refusal, note
+from bot.game.records import Amendment, Law
+from bot.game.rulebook.amend import amend, find_rule
+from bot.game.rulebook.changes import Freeform, RuleChange
+from bot.game.rulebook.rules import Origin, Rule, Rulebook
+from bot.game.rulebook.settings import SETTINGS, Value, checked_value, find_setting, identifier
+from bot.game.shared import attributes
+from bot.game.shared.people import find_player
+from bot.game.shared.tasks import close_tasks_on_setting, open_task
+from bot.game.state import Event, Game, changed, without
+
+
+@dataclass(frozen=True)
+class RulesRevised(Event):
+    public = True
+    revisions: tuple[Rule, ...]
+
+    def apply(self, state: Game) -> Game:
+        rulebook = state.law.rulebook.revised(self.revisions)
+        return changed(state, law=replace(state.law, rulebook=rulebook))
+
+
+@dataclass(frozen=True)
+class SettingChanged(Event):
+    public = True
+    name: str
+    value: Value
+    rule: str | None
+
+    def apply(self, state: Game) -> Game:
+        settings = state.law.settings | {self.name: self.value}
+        return Tied(self.name, self.rule).apply(
+            changed(state, law=replace(state.law, settings=settings))
+        )
+
+
+@dataclass(frozen=True)
+class Tied(Event):
+    """The setting or attribute `name` now stands on `rule`, or on none."""
+
+    public = True
+    name: str
+    rule: str | None
+
+    def apply(self, state: Game) -> Game:
+        ties = without(state.law.ties, self.name) | ({self.name: self.rule} if self.rule else {})
+        return changed(state, law=replace(state.law, ties=ties))
+
+
+@dataclass(frozen=True)
+class Enactment:
+    amendments: tuple[Amendment, ...]
+    remarks: tuple[Note, ...]
+
+
+def initial_law(kind: str, rulebook: Rulebook) -> Law:
+    """Defaults are written down, so that a later release cannot change a running game's."""
+    numbers = {rule.title.lower(): number for number, rule in rulebook.rules.items()}
+    numbers |= {number: number for number in rulebook.rules}
+    table = SETTINGS[kind].values()
+    ties = {s.name: numbers[s.rule.lower()] for s in table if s.rule and s.rule.lower() in numbers}
+    return Law(rulebook, {setting.name: setting.default for setting in table}, ties)
+
+
+def settings_in(minutes: Minutes[G], effect: SetSetting) -> dict[str, Value]:
+    """The checked values that an effect stands for: several, for a preset."""
+    written = {effect.setting: effect.value}
+    if identifier(effect.setting) in ("preset", "rules"):
+        presets = minutes.procedure.presets(minutes.state)
+        if identifier(effect.value) not in presets:
+            raise Refusal("law.unknown_preset", name=effect.value, presets=list(presets))
+        written = dict(presets[identifier(effect.value)])
+    found = [(find_setting(minutes.settings(), name), value) for name, value in written.items()]
+    return {setting.name: checked_value(setting, value) for setting, value in found}
+
+
+def current_value(minutes: Minutes[G], name: str) -> Value:
+    return minutes.state.law.settings.get(name, minutes.settings()[name].default)
+
+
+def enact(
+    minutes: Minutes[G], changes: Sequence[Change], origin: Origin, rule: str | None = None
+) -> Enactment:
+    """Effects are tied to the first rule that the changes leave in force, or else to `rule`."""
+    for change in changes:
+        if isinstance(change, Freeform):
+            raise Refusal("law.needs_a_person", text=change.text)
+    trial, law = minutes.trial(), minutes.state.law
+    revisions = amend(law.rulebook, [c for c in changes if isinstance(c, RuleChange)], origin)
+    if revisions:
+        trial.record(RulesRevised(revisions))
+    rule = next((revision.number for revision in revisions if not revision.repealed), rule)
+    remarks: list[Note] = []
+    # Settings go first, since one may bring into being what another effect uses, as points do.
+    for change in changes:
+        if isinstance(change, SetSetting):
+            remarks += _carry_out(trial, change, rule, law)
+    trial.procedure.check_settings(trial)
+    for change in changes:
+        if isinstance(change, Effect) and not isinstance(change, SetSetting):
+            remarks += _carry_out(trial, change, rule, law)
+    _check_settings(trial)
+    amendments = tuple(Amendment(law.rulebook.rules.get(r.number), r) for r in revisions)
+    remarks += _question_ties(trial, amendments)
+    minutes.record(*trial.events)
+    return Enactment(amendments, tuple(remarks))
+
+
+def _carry_out(minutes: Minutes[G], effect: Effect, rule: str | None, law: Law) -> list[Note]:
+    state = minutes.state
+    if isinstance(effect, SetSetting):
+        rule = find_rule(state.law.rulebook, effect.rule).number if effect.rule else rule
+        values = settings_in(minutes, effect).items()
+        return [_set(minutes, name, value, rule, law) for name, value in values]
+    if isinstance(effect, AttributeEffect):
+        return [attributes.carry_out(minutes, effect, rule)]
+    if isinstance(effect, DeclareWinners):
+        winners = list(dict.fromkeys(_winner(state, name) for name in effect.winners))
+        attributes.declare_win(minutes, winners, note("law.won_by_declaration"))
+        return [note("law.winners_declared", winners=winners)]
+    return [minutes.procedure.carry_out(minutes, effect)]
+
+
+def _winner(state: Game, written: str) -> str:
+    countries = {
+        country: player for player in state.players() for country in state.countries(player)
+    }
+    country = None if same_name(written, state.players()) else same_name(written, countries)
+    return countries[country] if country else find_player(written, state.players())
+
+
+def _set(minutes: Minutes[G], name: str, value: Value, rule: str | None, law: Law) -> Note:
+    """`law` is as it stood before these changes, so one proposal cannot unlock and then set."""
+    tied = law.rulebook.rules.get(law.ties.get(name, ""))
+    if tied and not tied.mutable:
+        if value != current_value(minutes, name):
+            raise Refusal("law.setting_locked", name=name, rule=tied.number)
+        rule = tied.number
+    if rule is None and tied and tied.number in minutes.state.law.rulebook.rules:
+        rule = tied.number
+    minutes.record(SettingChanged(name, value, rule))
+    close_tasks_on_setting(minutes, name)
+    return note("law.setting_changed", name=name, value=value)
+
+
+def _check_settings(minutes: Minutes[G]) -> None:
+    minutes.procedure.check_settings(minutes)
+    for setting in ("vote_weight", "winning_attribute"):
+        name = str(minutes.state.setting(setting)).lower()
+        if name != "none" and name not in minutes.state.law.attributes:
+            raise Refusal("law.attribute_needed", setting=setting, name=name)
+
+
+def _question_ties(minutes: Minutes[G], amendments: Iterable[Amendment]) -> list[Note]:
+    just_set = {e.name for e in minutes.events if isinstance(e, SettingChanged)}
+    just_set |= {
+        e.terms.attribute for e in minutes.events if isinstance(e, attributes.AttributeDefined)
+    }
+    questions = []
+    for amendment in amendments:
+        before, after = amendment.before, amendment.after
+        if before is None or (before.text == after.text and not after.repealed):
+            continue
+        ties = minutes.state.law.ties
+        names = [n for n, rule in ties.items() if rule == after.number and n not in just_set]
+        if names:
+            question = note(
+                "law.tied_rule_changed", rule=after.number, repealed=after.repealed, names=names
+            )
+            open_task(minutes, question, settings=names)
+            questions.append(question)
+    return questions

@@ -1,0 +1,43 @@
+"""Each player's file: their standing votes, orders and the like, one to a slot.
+
+Later mail replaces only the slots that it mentions. Later means by arrival, so held mail that is
+confirmed afterwards never overwrites something newer.
+"""
+
+from dataclasses import dataclass
+
+from bot.game.decision import G, Minutes
+from bot.game.notes import Refusal
+from bot.game.records import Entry, Item
+from bot.game.state import Event, Game, changed, without
+
+
+@dataclass(frozen=True)
+class Filed(Event):
+    """No `entry` empties the slot, as if it had never been used."""
+
+    player: str
+    slot: str
+    entry: Entry | None
+
+    def apply(self, state: Game) -> Game:
+        slots = without(state.file.get(self.player, {}), self.slot)
+        if self.entry is not None:
+            slots[self.slot] = self.entry
+        return changed(state, file=state.file | {self.player: slots})
+
+
+def on_file(state: Game, player: str, slot: str) -> Item | None:
+    entry = state.file.get(player, {}).get(slot)
+    return entry.item if entry else None
+
+
+def is_superseded(minutes: Minutes[G], player: str, slot: str) -> bool:
+    entry = minutes.state.file.get(player, {}).get(slot)
+    return entry is not None and entry.arrival > minutes.request.arrival
+
+
+def file(minutes: Minutes[G], player: str, slot: str, item: Item | None) -> None:
+    if is_superseded(minutes, player, slot):
+        raise Refusal("game.superseded")
+    minutes.record(Filed(player, slot, Entry(item, *minutes.request.arrival)))

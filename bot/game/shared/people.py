@@ -1,0 +1,109 @@
+"""Who is in the game, and at which addresses."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from bot.game.actions import Join, SetAddress
+from bot.game.decision import G, Minutes
+from bot.game.names import checked_name, near_names, same_name
+from bot.game.notes import Refusal, note
+from bot.game.records import Person
+from bot.game.state import Event, Game, changed, without
+
+
+@dataclass(frozen=True)
+class Joined(Event):
+    person: Person
+
+    def apply(self, state: Game) -> Game:
+        people = state.people | {self.person.name: self.person}
+        return changed(state, people=people, seats=self.person.seat)
+
+    def undo(self, before: Game, current: Game) -> Iterable[Event]:
+        name = self.person.name
+        settled_in = current.period != before.period or current.has_a_part(name)
+        if name in current.people and settled_in:
+            raise Refusal("game.too_late_to_void")
+        return [Left(name)] if name in current.people else []
+
+
+@dataclass(frozen=True)
+class PersonUpdated(Event):
+    person: Person
+
+    def apply(self, state: Game) -> Game:
+        return changed(state, people=state.people | {self.person.name: self.person})
+
+    def undo(self, before: Game, current: Game) -> Iterable[Event]:
+        name = self.person.name
+        return (
+            [PersonUpdated(before.people[name])] if current.people.get(name) == self.person else []
+        )
+
+
+@dataclass(frozen=True)
+class Left(Event):
+    """Their votes, orders and holdings go with them."""
+
+    name: str
+
+    def apply(self, state: Game) -> Game:
+        personal = {a for a, terms in state.law.attributes.items() if terms.held_by == "player"}
+        return changed(
+            state,
+            people=without(state.people, self.name),
+            file=without(state.file, self.name),
+            authors={n: author for n, author in state.authors.items() if author != self.name},
+            balances={
+                attribute: without(held, self.name) if attribute in personal else held
+                for attribute, held in state.balances.items()
+            },
+        )
+
+
+def admit(
+    minutes: Minutes[G], join: Join, *, waiting: bool = False, roles: Iterable[str] = ()
+) -> str:
+    state, request = minutes.state, minutes.request
+    assert request.address is not None
+    if person := state.person_at(request.address):
+        raise Refusal("game.already_joined", name=person.name)
+    written = join.name or request.display_name
+    if not join.name and (not written or "@" in written):
+        raise Refusal("game.name_needed")
+    name = checked_name(written if join.name else written.replace(",", ""), state.people, roles)
+    minutes.record(Joined(Person(state.seats + 1, name, (request.address,), waiting)))
+    return name
+
+
+def sender(minutes: Minutes[G]) -> Person:
+    """The sender, whether playing, waiting or eliminated."""
+    person = minutes.state.person_at(minutes.request.address)
+    if person is None:
+        raise Refusal("game.not_a_player", address=minutes.request.address, kind=minutes.state.kind)
+    return person
+
+
+def find_player(written: str, names: Iterable[str]) -> str:
+    names = list(names)
+    found = same_name(written, names)
+    if found is None:
+        raise Refusal("game.unknown_player", name=written, near=near_names(written, names))
+    return found
+
+
+def set_address(minutes: Minutes[G], action: SetAddress) -> None:
+    person, address = sender(minutes), action.address.lower()
+    others = tuple(known for known in person.addresses if known != address)
+    if action.how == "remove":
+        if address not in person.addresses or not others:
+            raise Refusal("game.address_not_removable", address=address)
+        addresses = others
+    elif minutes.state.person_at(address) not in (None, person):
+        raise Refusal("game.address_taken", address=address)
+    elif action.how == "add":
+        addresses = tuple(dict.fromkeys((*person.addresses, address)))
+    else:
+        addresses = (address, *(known for known in others if known != person.addresses[0]))
+    minutes.record(PersonUpdated(replace(person, addresses=addresses)))
+    minutes.say(note("game.addresses", addresses=list(addresses)))

@@ -1,0 +1,70 @@
+"""The referee's to-do list: whatever the bot cannot settle by itself."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from bot.game.actions import CloseTask
+from bot.game.decision import G, Minutes
+from bot.game.notes import Note, Refusal, note
+from bot.game.records import Task
+from bot.game.state import Event, Game, changed, without
+
+
+@dataclass(frozen=True)
+class TaskOpened(Event):
+    task: Task
+
+    def apply(self, state: Game) -> Game:
+        tasks = state.tasks | {self.task.number: self.task}
+        return changed(state, tasks=tasks, tasks_opened=self.task.number)
+
+    def undo(self, before: Game, current: Game) -> Iterable[Event]:
+        return [TaskClosed(self.task.number)]
+
+
+@dataclass(frozen=True)
+class TaskNarrowed(Event):
+    number: int
+    settings: tuple[str, ...]
+
+    def apply(self, state: Game) -> Game:
+        task = replace(state.tasks[self.number], settings=self.settings)
+        return changed(state, tasks=state.tasks | {self.number: task})
+
+
+@dataclass(frozen=True)
+class TaskClosed(Event):
+    number: int
+
+    def apply(self, state: Game) -> Game:
+        return changed(state, tasks=without(state.tasks, self.number))
+
+    def undo(self, before: Game, current: Game) -> Iterable[Event]:
+        return ()
+
+
+def open_task(
+    minutes: Minutes[G], what: Note, proposal: int | None = None, settings: Iterable[str] = ()
+) -> None:
+    minutes.record(
+        TaskOpened(Task(minutes.state.tasks_opened + 1, what, proposal, tuple(settings)))
+    )
+
+
+def close_tasks_on_proposal(minutes: Minutes[G], number: int) -> None:
+    tasks = minutes.state.tasks.values()
+    minutes.record(*(TaskClosed(task.number) for task in tasks if task.proposal == number))
+
+
+def close_tasks_on_setting(minutes: Minutes[G], name: str) -> None:
+    for task in minutes.state.tasks.values():
+        if name in task.settings:
+            rest = tuple(setting for setting in task.settings if setting != name)
+            minutes.record(TaskNarrowed(task.number, rest) if rest else TaskClosed(task.number))
+
+
+def close_task(minutes: Minutes[G], action: CloseTask) -> None:
+    if action.number not in minutes.state.tasks:
+        raise Refusal("referee.no_such_task", number=action.number)
+    minutes.record(TaskClosed(action.number))
+    minutes.say(note("referee.task_closed", number=action.number))

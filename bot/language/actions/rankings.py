@@ -1,0 +1,210 @@
+"""Turns lists of names into Votes in an election."""
+
+from bot.game.actions import Rank
+from bot.game.notes import note
+from bot.language.context import Context, Meaning
+from bot.language.parser.grammar import Match, grammar
+from bot.language.parser.slots import starts_clause
+from bot.language.text.passage import Passage
+from bot.language.text.tokens import Gap
+from bot.language.text.vocabulary import cues, names_an_office
+
+
+def _key(name: str) -> str:
+    return name.casefold().rstrip(".")
+
+
+def _names(match: Match, context: Context) -> list[str]:
+    """Spelt as on the ballot, where it is quoted: "M." keeps its full stop."""
+    known = {_key(name): name for name in context.ballot.candidates}
+    text = match.passage.phrase(match.first, match.stop)
+    names: list[str] = []
+    for name in match.names("PERSON"):
+        if _key(name) not in known and all(_key(word) in known for word in name.split()):
+            names += name.split()
+        else:
+            dotted = any(f"{name}.{after}" in text for after in (",", "]", " >"))
+            names.append(f"{name}." if dotted else name)
+    return [known.get(_key(name), name) for name in names]
+
+
+def _in_order(places: list[str], names: list[str]) -> tuple[str, ...]:
+    if len(set(places)) == len(places) == len(names):
+        return tuple(name for _, name in sorted(zip(map(int, places), names, strict=True)))
+    return tuple(names)
+
+
+def _ends_well(match: Match) -> bool:
+    """ "Moth, are you sure?" is no ranking."""
+    tokens, at = match.passage.tokens, match.stop
+    spans = [label for label in match.labels if label[0] == "PERSON"]
+    if spans and any(token.word == ":" for token in tokens[spans[0][1] : spans[-1][1]]):
+        return match.has("NUMBER") and tokens[spans[0][2]].word != ":"
+    if at == tokens[match.first].stop or tokens[at - 1].word in ("]", ";"):
+        return True
+    if tokens[at].word == ":":
+        return False
+    at += tokens[at].word == "," and at + 1 < len(tokens)
+    return tokens[at].word in ("(", "-") or starts_clause(tokens, at) or tokens[at].gap >= Gap.WRAP
+
+
+def _is_office(post: str, context: Context) -> bool:
+    known = post.casefold() == (context.ballot.post or "").casefold()
+    return known or any(names_an_office(word) for word in post.lower().split())
+
+
+def rank(match: Match, context: Context) -> Meaning | None:
+    words = [token.word for token in match.passage.tokens[match.first : match.stop]]
+    post, names = match.get("POST", "ANY_POST"), _names(match, context)
+    if match.has("BLOCK"):
+        names = [name.strip() for name in match["BLOCK"].split(",")]
+        if not all(name[:1].isupper() and name.replace(" ", "").isalpha() for name in names):
+            return None
+        if any(word.lower() in cues("VOTE_WORD") for name in names for word in name.split()):
+            return None
+        words.append("[")
+    if context.kind != "nomic" or words[-1] == ":" or not _ends_well(match):
+        return None
+    listed = ">" in words or "[" in words
+    known = {_key(name) for name in context.ballot.candidates}
+    if any(name.islower() and _key(name) not in known for name in names) and (
+        any(" " in name and name.islower() for name in names) or not (listed or post)
+    ):
+        return None
+    if "=" in words or any(name.upper() in ("PRESENT", "ABSTAIN") for name in names):
+        return Meaning(match.stop, problem=note("reading.ranking"))
+    if post and words[0] == "election" and listed_below(match.passage, match.stop, context, post):
+        return None
+    if post and match.has("COLON") and ">" not in words:
+        if not _is_office(post, context):
+            return None
+        if len(names) == 1 and not (context.voting or context.ballot.post or words[0] == "for"):
+            return None
+    if (
+        not post
+        and not listed
+        and not (context.ballot.post and _key(names[0]) in known)
+        and "rank" not in words
+        and "ranking" not in words
+        and (len(names) == 1 or "and" in words)
+    ):
+        return Meaning(match.stop, problem=note("reading.ranking")) if "i" in words else None
+    if post and words[0] == "vote" and ":" not in words and not listed:
+        return None  # "Vote Moth for Oracle!" is canvassing.
+    ranking = _in_order(match.all("NUMBER"), names)
+    return Meaning(match.stop, [Rank(post or context.ballot.post, ranking)])
+
+
+def heading(match: Match, context: Context) -> Meaning | None:
+    post, tokens = match.get("POST", "ANY_POST", "BARE_POST"), match.passage.tokens
+    if match.has("BARE_POST"):
+        numbered = match.stop < len(tokens) and tokens[match.stop].word in ("1", "1st")
+        found = listed_below(match.passage, match.stop, context, post) if numbered else None
+        if found and not (context.submitting or context.voting):
+            return Meaning(found.stop, problem=note("reading.ranking"))
+        return found
+    # In "I vote for Moth.", Moth is no Post.
+    if post and tokens[match.stop - 1].word == "." and not _is_office(post, context):
+        return None
+    bare = match.has("COLON") or match.passage.tokens[match.first].word in ("for", "as", "to")
+    if post and bare and not (context.voting or _is_office(post, context)):
+        return None
+    found = listed_below(match.passage, match.stop, context, post, announced=True)
+    # "Oracle: Moth" more often says who holds the Post.
+    unsure = match.has("COLON") and not (context.voting or context.ballot.post)
+    if found and unsure and found.stop <= match.passage.tokens[match.first].stop:
+        return Meaning(found.stop, problem=note("reading.ranking"))
+    return found
+
+
+def listed_below(
+    passage: Passage, at: int, context: Context, post: str | None, *, announced: bool = False
+) -> Meaning | None:
+    """Names on the lines that start here. Unless `announced`, only their look vouches for them."""
+    tokens = passage.tokens
+    known = {_key(name) for name in context.ballot.candidates}
+    names: list[str] = []
+    places: list[str] = []
+    marked, lines = False, 0
+    while context.kind == "nomic" and at < len(tokens) and tokens[at].kind in ("word", "mark"):
+        start = at + (tokens[at].word in ("[", "("))
+        match = next(grammar("rankings").matches(passage, start, tokens[at].stop), None)
+        if match is None or not _ends_well(match):
+            break
+        if len(match["NUMBER"]) > 2:
+            break  # A proposal's number, and no place in a ranking.
+        more = _names(match, context)
+        bulleted = match.has("NUMBER") or tokens[at].kind == "mark"
+        if (
+            any(name.islower() and _key(name) not in known for name in more)
+            and not bulleted
+            and not any(token.word == ">" for token in tokens[at : match.stop])
+        ):
+            break
+        if names:
+            # A name that follows the list is a signature.
+            apart = tokens[at].gap == Gap.PARAGRAPH and not match.has("NUMBER")
+            if apart or bulleted != marked or (not marked and len(names) > lines):
+                break
+            if not marked and (more[0] in names or (known and _key(more[0]) not in known)):
+                break
+        else:
+            marked = bulleted
+            arrows = any(token.word == ">" for token in tokens[at : match.stop])
+            plain = announced or arrows or match.has("NUMBER") or tokens[at].word == "["
+            if not plain and not all(_key(name) in known for name in more[:1]):
+                break
+            if any(token.word == "=" for token in tokens[at : match.stop]):
+                return Meaning(match.stop, problem=note("reading.ranking"))
+        names += more
+        places += match.all("NUMBER")
+        lines += 1
+        at = match.stop if match.stop == tokens[at].stop or not marked else tokens[at].stop
+    if not names:
+        return None
+    return Meaning(at, [Rank(post or context.ballot.post, _in_order(places, names))])
+
+
+def _candidates_only(passage: Passage, at: int, context: Context) -> Meaning | None:
+    """A line of nothing but the ballot's own names, however unlike names they look."""
+    known = {_key(name): name for name in context.ballot.candidates}
+    stop = passage.next_gap(at, Gap.WRAP, most=200)
+    keys = [_key(name.strip()) for name in passage.phrase(at, stop).replace(">", ",").split(",")]
+    if len(keys) < 2 or not all(key in known for key in keys):
+        return None
+    return Meaning(stop, [Rank(context.ballot.post, tuple(known[key] for key in keys))])
+
+
+def _speaks_of_voting(passage: Passage, at: int, context: Context) -> bool:
+    """A greeting is all that may otherwise come before "Quill > Moth"."""
+    above = passage.phrase(max(0, at - 60), at)
+    said = f"{context.subject} {above}".lower()
+    return len(above.split()) <= 3 or any(stem in said for stem in ("vot", "rank", "elect", "pref"))
+
+
+def answer(passage: Passage, at: int, context: Context) -> Meaning | None:
+    """Names under an election on the ballot, or joined by ">" with no election named."""
+    tokens = passage.tokens
+    if context.kind != "nomic":
+        return None
+    if not (context.answering and context.ballot.post):
+        line = tokens[at : tokens[at].stop]
+        arrows = any(token.text == ">" for token in line)
+        if not arrows or any(token.text.islower() for token in line):
+            return None
+    found = listed_below(passage, at, context, None) or _candidates_only(passage, at, context)
+    if found and context.ballot.post and not context.ballot.direct:
+        signed = found.stop == at + 1
+        return None if signed else Meaning(found.stop, problem=note("reading.ranking"))
+    electing = context.voting or context.ballot.post or not context.has_spoken
+    if found and not electing and not _speaks_of_voting(passage, at, context):
+        return Meaning(found.stop, problem=note("reading.ranking"))
+    # A candidate's own name, last in the letter, may be a vote or a signature.
+    if (
+        found
+        and found.stop == len(tokens)
+        and context.has_spoken
+        and passage.phrase(at, found.stop).strip("-~ ").casefold() in context.author.casefold()
+    ):
+        return Meaning(found.stop, problem=note("reading.ranking"))
+    return found

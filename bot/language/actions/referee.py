@@ -1,0 +1,146 @@
+"""Turns the shapes of grammar/referee.lark into commands."""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+from bot.game import actions
+from bot.game.board.pieces import Phase
+from bot.game.effects import SetSetting
+from bot.game.notes import note
+from bot.language.actions.players import Builder, free_text, only_in, simply
+from bot.language.context import Context, Meaning
+from bot.language.parser.grammar import Match
+from bot.language.parser.values import number, owner, proposal_number, rule_number
+
+_MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
+_DATES = ("%Y-%m-%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
+_TIMES = ("", " %H:%M", " %H:%M:%S", " %I%p", " %I:%M%p", " %I %p", " %H:%M %z")
+_DECORATION = re.compile(
+    r"^(?:mon|tue|wed|thu|fri|sat|sun)\w*|(?<=\d)(?:st|nd|rd|th)\b|\b(?:at|of|the|utc|gmt)\b|,",
+    re.I,
+)
+
+
+def phase_of(match: Match) -> Phase | None:
+    word = match["PHASE"].lower()
+    if not word:
+        return None
+    return "retreat" if word[0] == "r" else "movement" if word[0] == "m" else "adjustment"
+
+
+def _set_clock(match: Match) -> actions.Action:
+    nweek, _, nday = match["NDATE"].partition(".")
+    nweek = nweek or match["NUMBER"]
+    return actions.SetClock(int(nweek) if nweek else None, match.get("NDAY", "DAY_NAME") or nday)
+
+
+def _moment(text: str) -> tuple[datetime, bool] | None:
+    """A time, in UTC unless it says otherwise, and whether it was a date alone."""
+    text = " ".join(_DECORATION.sub(" ", text[:100].rstrip(". ")).split())
+    for date in _DATES:
+        for time in _TIMES:
+            try:
+                return _in_utc(datetime.strptime(text, date + time)), not time  # noqa: DTZ007
+            except (ValueError, OverflowError):
+                continue
+    try:
+        return _in_utc(datetime.fromisoformat(text)), False
+    except (ValueError, OverflowError):
+        return None
+
+
+def _in_utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _deadline_to(match: Match, _: Context) -> Meaning:
+    if found := _moment(match["REST"]):
+        return Meaning(match.stop, [actions.MoveDeadline(to=found[0], keep_time=found[1])])
+    return Meaning(match.stop, problem=note("reading.deadline"))
+
+
+def _deadline_by(match: Match, _: Context) -> Meaning:
+    minutes, amount = 0, 1
+    for label in match.labels:
+        if label[0] == "AMOUNT":
+            amount = number(match.text(label))
+        elif label[0] == "TIME_UNIT":
+            minutes, amount = minutes + amount * _MINUTES[match.text(label)[0].lower()], 1
+    if minutes > 520 * _MINUTES["w"]:
+        return Meaning(match.stop, problem=note("reading.deadline"))
+    by = timedelta(minutes=-minutes if match.has("SOONER", "SHORTEN") else minutes)
+    return Meaning(match.stop, [actions.MoveDeadline(by=by)])
+
+
+def _veto(match: Match) -> actions.Action:
+    proposal = proposal_number(match["ID"]) if match.has("ID") else None
+    return actions.Veto(proposal, match.get("PERSON") or owner(match) or None, match["REST"])
+
+
+def _clarify(match: Match, context: Context) -> Meaning | None:
+    text, stop = free_text(match)
+    rule = rule_number(match["RULE_NO"]) or None
+    return Meaning(stop, [actions.Clarify(text, rule)]) if text else None
+
+
+def _number_rule(match: Match) -> actions.Action:
+    proposal = proposal_number(match["ID"]) if match.has("ID") else None
+    return actions.NumberRule(match["NEW_NUMBER"], rule_number(match["RULE_NO"]) or None, proposal)
+
+
+def _replace_player(match: Match, _: Context) -> Meaning | None:
+    leaving, joining = match.get("PERSON", "PROPER") or "", match.get("OTHER")
+    quoted = any(token.kind != "word" for token in match.tokens("PERSON", "OTHER"))
+    if quoted or leaving.islower() or leaving.lower().startswith(("rule", "prop")):
+        return None
+    return Meaning(match.stop, [actions.ReplacePlayer(leaving, joining)])
+
+
+def _message(match: Match) -> str:
+    return match["MESSAGE"].upper() or match["MESSAGE_ID"]
+
+
+def _roll(match: Match) -> actions.Action:
+    count, _, sides = (match["DICE"].lower() or "d6").partition("d")
+    count = count or match["AMOUNT"] or ("2" if match["SIX_SIDED"].lower() == "dice" else "1")
+    return actions.RollDice(number(count), int(sides), match["REST"].rstrip("."))
+
+
+def _review(value: str) -> Builder:
+    return simply(lambda _: actions.Decree((SetSetting("review", value),)))
+
+
+BUILDERS: dict[str, Builder] = {
+    "start_game": simply(lambda _: actions.StartGame()),
+    "choose_map": only_in("dipnomicy", simply(lambda match: actions.ChooseMap(match["VALUE"]))),
+    "stop_clock": simply(lambda _: actions.StopClock()),
+    "pause": simply(lambda _: actions.StopClock()),
+    "start_clock": simply(lambda _: actions.StartClock()),
+    "resume": simply(lambda _: actions.StartClock()),
+    "set_clock": simply(_set_clock),
+    "deadline_to": _deadline_to,
+    "deadline_by": _deadline_by,
+    "resolve": simply(lambda match: actions.ResolveTurn(int(match["NUMBER"]), phase_of(match))),
+    "review": _review("on"),
+    "no_review": _review("off"),
+    "publish": simply(lambda match: actions.PublishReport(int(match["NUMBER"] or 0) or None)),
+    "veto": simply(_veto),
+    "clarify": _clarify,
+    "number_rule": simply(_number_rule),
+    "roll_back": simply(lambda match: actions.RollBack(int(match["NUMBER"]))),
+    "undo_roll_back": simply(lambda _: actions.UndoRollBack()),
+    "replace_player": only_in("dipnomicy", _replace_player),
+    "text_only": simply(lambda match: actions.MarkTextOnly(proposal_number(match["ID"]))),
+    "keep_setting": simply(
+        lambda match: actions.KeepSetting(
+            "_".join(match["SETTING"].lower().split()), rule_number(match["RULE_NO"]) or None
+        )
+    ),
+    "close_task": simply(lambda match: actions.CloseTask(int(match["NUMBER"]))),
+    "void": simply(lambda match: actions.VoidMessage(_message(match))),
+    "accept": simply(
+        lambda match: actions.RuleOnMessage(_message(match), True, match.get("PERSON", "ADDRESS"))
+    ),
+    "discard": simply(lambda match: actions.RuleOnMessage(_message(match), False)),
+    "roll": simply(_roll),
+}

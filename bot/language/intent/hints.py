@@ -1,0 +1,137 @@
+"""Near misses: what is not an action, but looks meant as one."""
+
+from collections.abc import Callable
+from functools import cache
+
+from bot.game.notes import Note, note
+from bot.language.context import Context
+from bot.language.intent.clauses import starts
+from bot.language.lead_ins import Mood, mood_before
+from bot.language.parser.grammar import Match, grammar
+from bot.language.proposals.instructions import instruction_at
+from bot.language.text.passage import Passage
+from bot.language.text.tokens import Token
+from bot.language.text.vocabulary import cues, slip_of
+
+_LONGEST = 80
+_VOTING = frozenset({"FOR", "against", "abstain", "vote", "favour", "favor", "yes", "nay", "aye"})
+_NOTES: dict[str, Callable[[], Note]] = {
+    "vote": lambda: note("reading.vote"),
+    "proxy": lambda: note("reading.proxy"),
+    "intention": lambda: note("reading.intention"),
+    "join": lambda: note("reading.join"),
+    "forfeit": lambda: note("reading.forfeit"),
+    "stand": lambda: note("reading.stand"),
+    "resign": lambda: note("reading.resign"),
+    "withdraw": lambda: note("reading.withdraw"),
+    "revise": lambda: note("reading.revise"),
+    "propose": lambda: note("reading.no_text"),
+    "judgment": lambda: note("reading.judgment"),
+    "deadline": lambda: note("reading.deadline"),
+    "resolve": lambda: note("reading.which_turn"),
+    "transfer": lambda: note("reading.transfer"),
+    "command": lambda: note("reading.command"),
+}
+
+
+def near_miss(passage: Passage, first: int, limit: int, context: Context) -> Note | None:
+    """What to tell the sender about a sentence, or the rest of one, that came to nothing."""
+    tokens = passage.tokens
+    for start in starts(passage, first, limit):
+        if start >= limit or not (hint := _hint_at(passage, start, limit)):
+            continue
+        mood = mood_before(passage, first, start)
+        asking = tokens[limit - 1].word == "?" and hint.code != "reading.join"
+        if mood is not Mood.MENTIONED and not asking:
+            conditional = mood is Mood.CONDITIONAL or tokens[first].word in cues("CONDITION")
+            return note("reading.conditional") if conditional else hint
+    if context.answering and _may_be_a_vote(tokens[first:limit], context):
+        return note("reading.vote")
+    if _speaks_of_a_vote(tokens[first:limit], context):
+        return note("reading.vote")
+    return note("reading.in_passing") if _speaks_of_a_deed(tokens[first:limit]) else None
+
+
+@cache
+def _deed_openers() -> frozenset[str]:
+    return frozenset(phrase.split()[0] for phrase in cues("DEED_IN_PASSING"))
+
+
+def _speaks_of_a_deed(said: list[Token]) -> bool:
+    words = [token.word for token in said[:_LONGEST]]
+    if "?" in words:
+        return False
+    for at, word in enumerate(words):
+        if word in cues("CONDITION") or word in cues("REPORTING") or word in cues("SUPPOSING"):
+            return False
+        phrases = (" ".join(words[at : at + length]) for length in range(2, 6))
+        if word in _deed_openers() and not cues("DEED_IN_PASSING").isdisjoint(phrases):
+            return True
+    return False
+
+
+def _speaks_of_a_vote(said: list[Token], context: Context) -> bool:
+    """Among votes and orders, a proposal's number beside a word for a vote."""
+    if not context.submitting:
+        return False
+    words = [token.text if token.text == "FOR" else token.word for token in said[:_LONGEST]]
+    if {"voted", "?", "not", "you", "would", "was", "were"} & set(words):
+        return False
+    for at, word in enumerate(words):
+        before = words[at - 1] if at else ""
+        numbered = word.removeprefix("p").isdecimal() and before not in ("rule", "turn", "nweek")
+        near = set(words[max(0, at - 4) : at + 7])
+        if numbered and near & _VOTING:
+            return True
+    return False
+
+
+def runs_into_changes(passage: Passage, first: int, limit: int) -> bool:
+    """Talk that ends in a block of instructions: "How about this: {...}"."""
+    last = passage.tokens[limit - 1]
+    if last.kind != "block" or limit - 1 == first:
+        return False
+    inside = passage.inside(last)
+    sentences = (at for at, token in enumerate(inside.tokens[:200]) if token.opens)
+    return (
+        any(instruction_at(inside, at, len(inside.tokens), depth=-1) for at in sentences)
+        and mood_before(passage, first, limit - 1) is not Mood.MENTIONED
+    )
+
+
+def _may_be_a_vote(said: list[Token], context: Context) -> bool:
+    """Words right under a ballot line."""
+    ballot = context.ballot
+    if not (said and ballot.proposal and ballot.direct) or ballot.voted:
+        return False
+    if any(token.text in ("FOR", "AGAINST", "ABSTAIN") for token in said):
+        return True
+    if ballot.asks or said[-1].word == "?" or (ballot.loose and not context.voting):
+        return False
+    return len(said) <= 5 and any(token.word in ("yes", "no", "against") for token in said[-2:])
+
+
+def _hint_at(passage: Passage, at: int, limit: int) -> Note | None:
+    tokens = passage.tokens
+    for match in grammar("hints").matches(passage, at, limit):
+        if _is_convincing(match):
+            return _NOTES[match.shape]()
+    if tokens[at].word != "i" or at + 1 >= limit:
+        return None
+    if meant := slip_of(tokens[at + 1].word, "NOTICED"):
+        return note("reading.slip", written=tokens[at + 1].text, meant=meant)
+    # "I repeal rule 5" is more than one player can do.
+    found = instruction_at(passage, at + 1, limit, depth=-1)
+    return note("reading.bare_change") if found and found.sure else None
+
+
+def _is_convincing(match: Match) -> bool:
+    tokens = match.passage.tokens
+    if any(word in cues("UNREAL") for words in match.all("SOME") for word in words.lower().split()):
+        return False
+    if not match.has("SHOUT"):
+        return True
+    if tokens[match.first].word in ("i", "i'll", "i'm"):
+        return match["SHOUT"] != "for" or match.shape != "vote" or match.has("ID")
+    # In "Proposal 61/2: FOR the win (Moth)" it starts a title.
+    return match["SHOUT"].isupper() and "/" not in match["ID"]

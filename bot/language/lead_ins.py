@@ -1,0 +1,356 @@
+"""Whether the sender means it, judged by the words around a statement."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, IntEnum, auto
+from itertools import pairwise
+
+from bot.game.actions import Query
+from bot.language.context import Meaning
+from bot.language.parser.grammar import Match
+from bot.language.text.passage import Passage
+from bot.language.text.tokens import ENCLOSED, Gap, Token
+from bot.language.text.vocabulary import cues
+
+
+class Mood(IntEnum):
+    """From the most meant to the least."""
+
+    PLAIN = auto()
+    CONDITIONAL = auto()
+    # Perhaps meant, but wrapped in words that could change its sense.
+    DOUBTFUL = auto()
+    # Someone else's words, an example or a question.
+    MENTIONED = auto()
+
+
+class Tone(Enum):
+    """How a sentence that is no instruction reads, inside a proposal."""
+
+    TALK = auto()
+    NEUTRAL = auto()
+    LAW = auto()
+
+
+@dataclass(frozen=True)
+class Lead:
+    """What a line such as "For example:" makes of the tokens below it, as far as `stop`.
+
+    A list may run on past that, so bare lines stay in doubt until the sender speaks again.
+    """
+
+    mood: Mood = Mood.PLAIN
+    stop: int = 0
+
+    def mood_at(self, at: int, *, bare: bool = True) -> Mood:
+        if at < self.stop:
+            return self.mood
+        return Mood.DOUBTFUL if bare and self.mood is Mood.MENTIONED else Mood.PLAIN
+
+
+_NUMBERING = re.compile(r"\(?\d{1,2}[.):]")
+_DATED = re.compile(
+    r"^(?:on|at|by) (?:nday \d+|(?:mon|tues|wednes|thurs|fri|satur|sun)day)(?: ,)?$"
+)
+_BARE = frozenset({"vote_line", "stance", "vote_column", "answer", "rank", "rank_heading"})
+_OWN = frozenset(
+    {"i", "i'm", "i'll", "my", "mine", "me", "now", "this", "orders", "votes", "moves"}
+)
+_EXCEPTING = ["except", "that", "i", "vote"]
+_CLAUSE_MARKS = frozenset(",;:-(")
+_ALWAYS_CONDITIONS = frozenset({"if", "iff", "unless", "provided", "assuming", "otherwise"})
+
+
+def _opens_with(words: list[str], name: str) -> bool:
+    return any(" ".join(words[:length]) in cues(name) for length in range(1, 5))
+
+
+def _has_condition(words: list[str]) -> bool:
+    for index, word in enumerate(words):
+        before = words[index - 1] if index else ","
+        if word in cues("CONDITION") and before not in ("even", "as"):
+            if _opens_with(words[index + 1 :], "POLITE"):
+                continue
+            opens = before in _CLAUSE_MARKS or before in cues("JOINT")
+            if opens or word in _ALWAYS_CONDITIONS:
+                return True
+        elif f"{before} {word}" in cues("CONDITION_PAIR"):
+            return True
+    return False
+
+
+def mood_of(match: Match, meaning: Meaning, clause: int, lead: Lead) -> Mood:
+    """Of a statement in the clause that starts at `clause`."""
+    passage, tokens = match.passage, match.passage.tokens
+    start, limit = match.first, tokens[match.first].stop
+    while tokens[start].word in cues("FILLER") and start + 1 < match.stop:
+        start += 1
+    hereby = any(token.word == "hereby" for token in tokens[start : match.stop])
+    before = mood_before(passage, clause, start) if clause < match.first else Mood.PLAIN
+    if before is Mood.DOUBTFUL and not any(t.word in cues("LATER") for t in tokens[clause:start]):
+        # A block or a "hereby" shows that it is meant, and so does a line to itself.
+        formal = hereby or any(token.kind == "block" for token in tokens[start : meaning.stop])
+        alone = passage.starts_line(match.first) and passage.starts_line(meaning.stop)
+        if formal or (alone and not match.first_person):
+            before = Mood.PLAIN
+        elif not match.first_person:
+            before = Mood.MENTIONED
+    after = Mood.PLAIN
+    asks = any(isinstance(action, Query) for action in meaning.actions)
+    if meaning.stop <= limit and not asks and not match.has("INLINE", "PROSE"):
+        after = mood_after(passage, meaning.stop, limit)
+    bare = match.shape in _BARE and not match.first_person
+    above = lead.mood_at(match.first, bare=bare)
+    if above is Mood.DOUBTFUL and hereby:
+        above = Mood.PLAIN
+    mood = max(above, before, after)
+    conditional = Mood.CONDITIONAL in (before, after) and mood is not Mood.MENTIONED
+    return Mood.CONDITIONAL if conditional else mood
+
+
+def mood_before(passage: Passage, first: int, start: int) -> Mood:
+    """What the words from `first` make of a statement at `start`, in the same sentence."""
+    tokens = passage.tokens
+    words = [token.word for token in tokens[max(first, start - 80) : start]]
+    if not words or _NUMBERING.fullmatch("".join(words)):
+        return Mood.PLAIN
+    if words[-1] in cues("CONDITION") and words[-1] not in ("otherwise", "else"):
+        return Mood.MENTIONED
+    if words[-1] in ("vote", "voted", "voting", "not", "never") and tokens[start].word != "i":
+        # The line break in "I do not vote / FOR 61" starts nothing new.
+        return Mood.MENTIONED
+    cut = max((i + 1 for i, word in enumerate(words) if word in _CLAUSE_MARKS), default=0)
+    clause = [word for word in words[cut:] if word not in cues("FILLER")]
+    past_bullet = words[1:] if words[0] == "-" else words
+    if _is_mention(clause or past_bullet[-8:], direct=bool(clause) or words[-1] == ":"):
+        return Mood.MENTIONED
+    if _has_condition(words):
+        return Mood.CONDITIONAL
+    if "behalf" in words or _is_for_later(words):
+        return Mood.DOUBTFUL
+    if words[-1] == ":" and len(words) == 2 and words[0] not in cues("HEADING"):
+        # "Quill: I forfeit" is a line of a log.
+        return Mood.DOUBTFUL
+    if words[-1] == "and" and (words[0] in cues("IMPERATIVE") or _opens_with(words, "THREAT")):
+        return Mood.DOUBTFUL
+    if (
+        not clause
+        or words[-1] in ("and", "so", "but", "then", "to")
+        or tokens[start].gap >= Gap.LINE
+    ):
+        return Mood.PLAIN
+    if clause[-1] == "that" and any(word in cues("CEREMONY") for word in clause[-4:]):
+        return Mood.PLAIN
+    if clause[-1] == "which" and words[-2:-1] in ([], [","], ["on"]):
+        return Mood.PLAIN
+    if clause[-1] in cues("SUBORDINATING"):
+        return Mood.MENTIONED
+    return Mood.PLAIN if clause[0] in cues("LEAD_IN") else Mood.DOUBTFUL
+
+
+def _is_for_later(words: list[str]) -> bool:
+    """A proposal "for next nweek" is made now, but a vote "on nday 9" may not be."""
+    last = " ".join(words[-6:]).replace("for next", "for")
+    return any(word in cues("LATER") for word in last.split()) or bool(_DATED.search(last))
+
+
+def _is_mention(words: list[str], *, direct: bool) -> bool:
+    if any(word in cues("SUPPOSING") for word in words[: None if direct else 2]):
+        return True
+    if words[:2] in (["as", "i"], ["like", "i"]) or words[:1] in (["as"], ["that"]):
+        return False
+    return any(word in cues("REPORTING") for word in words[-4 if direct else -2 :])
+
+
+def mood_after(passage: Passage, stop: int, limit: int) -> Mood:
+    """What the rest of its sentence, and the start of the next, make of a statement."""
+    tokens = passage.tokens
+    if stop < limit and tokens[stop].word == "?":
+        return Mood.MENTIONED
+    if _has_outcome(tokens[max(0, stop - 3) : stop + 3]):
+        return Mood.MENTIONED
+    rest: list[str] = []
+    for token in tokens[stop : min(limit, stop + 40)]:
+        if token.word in cues("REASON") or token.kind == "block":
+            break
+        if token.gap >= Gap.WRAP and token.word == "i" and rest:
+            break
+        rest.append(token.word)
+    words = [word for word in rest if word[:1].isalnum() and word not in cues("FILLER")]
+    if words[1:2] and words[1] in cues("REPORTING") and words[0] not in ("i", "as", "and", "like"):
+        return Mood.MENTIONED
+    # A remark with a subject of its own keeps its "if" to itself.
+    own = next((i for i, word in enumerate(rest) if word in cues("PRONOUN")), len(rest))
+    wishful = rest[:2] == ["(", "would"] and ")" in rest
+    if _has_condition(rest[: own + 1]) and _has_condition(rest) and not wishful:
+        return Mood.CONDITIONAL
+    if [token.word for token in tokens[stop : stop + 5] if token.word != ","][:4] == _EXCEPTING:
+        return Mood.PLAIN
+    if words[:1] in (["or"], ["except"]) or words == ["not"] or "behalf" in words:
+        return Mood.DOUBTFUL
+    if any(word in cues("LATER") for word in words[:1]):
+        return Mood.DOUBTFUL
+    if limit < len(tokens) and tokens[limit].gap < Gap.PARAGRAPH:
+        return _afterthought(tokens[limit : min(tokens[limit].stop, limit + 30)])
+    return Mood.PLAIN
+
+
+def _has_outcome(near: list[Token]) -> bool:
+    """ "25 FOR (passed)" is a record."""
+    words = " ".join(token.word for token in near)
+    return "(" in words and any(f"( {word} )" in words for word in cues("OUTCOME"))
+
+
+def _afterthought(sentence: list[Token]) -> Mood:
+    words = [token.word for token in sentence if token.kind == "word"]
+    if words[:1] == ["unless"] or ["only", "if"] in (words[:2], words[1:3]):
+        return Mood.CONDITIONAL
+    taken_back = len(words) <= 4 and any(word in cues("JOKING") for word in words)
+    return Mood.DOUBTFUL if taken_back or words == ["not", "really"] else Mood.PLAIN
+
+
+def mood_of_lead(passage: Passage, first: int, stop: int) -> Mood:
+    """What a sentence such as "For example:" or "If 60 passes:" makes of the lines below it."""
+    words = [token.word for token in passage.tokens[first:stop]]
+    pairs = list(pairwise(words))
+    turns = [at for at, pair in enumerate(pairs) if pair in (("so", "here"), ("so", "here's"))]
+    if words[-1] == ":" and turns:
+        return mood_of_lead(passage, first + turns[-1] + 1, stop)
+    advises = any(
+        one in ("you", "he", "she", "they") and two in cues("INTENDING") for one, two in pairs
+    )
+    if advises and words[-1].isalnum():
+        return Mood.DOUBTFUL
+    if words[-1] in (":", "says", "said", "wrote", "writes"):
+        if any(word in cues("DRAFT") for word in words):
+            return Mood.DOUBTFUL
+        if any(f"{one} {two}" in cues("REPLACING") for one, two in pairs):
+            return Mood.CONDITIONAL if _has_condition(words) else Mood.PLAIN
+        hints = cues("REPORTING") | cues("SUPPOSING") | cues("RECORD")
+        if words[0] != "as" and any(word in hints for word in words):
+            return Mood.MENTIONED
+        if _has_condition(words):
+            return Mood.CONDITIONAL
+        if any(_is_owner(one) and two in ("vote", "votes", "ballot") for one, two in pairs):
+            return Mood.DOUBTFUL
+        if {("votes", "from"), ("votes", "by")} & set(pairs) and "me" not in words:
+            return Mood.DOUBTFUL
+        changed = "change" in words or "new" in words
+        if not changed and any(w in cues("INTENDING") or w in cues("LATER") for w in words):
+            return Mood.DOUBTFUL
+    elif words[0] in _ALWAYS_CONDITIONS and words[-1].isalnum() and "," not in words:
+        return Mood.CONDITIONAL
+    opening = [word for word in words[:6] if word.isalpha() or "'" in word]
+    opening = [word for word in opening if word not in cues("FILLER") or word == "so"]
+    opening = [] if "let's say so" in " ".join(opening) else [w for w in opening if w != "so"]
+    imagined = "how" in words and {("would", "work"), ("could", "work")} & set(pairs)
+    return Mood.DOUBTFUL if imagined or _opens_with(opening, "SCENARIO") else Mood.PLAIN
+
+
+def lead_of(passage: Passage, first: int, stop: int, *, citing: bool = False) -> Lead | None:
+    """The same, with its reach: the next paragraph after a colon, and otherwise its own.
+
+    Once a letter is `citing` others, "And the next day:" is likely to lead to more of that.
+    """
+    tokens = passage.tokens
+    if stop >= len(tokens):
+        return None
+    if (mood := mood_of_lead(passage, first, stop)) is not Mood.PLAIN:
+        closed = tokens[stop - 1].word in (".", "?", "!")
+        return Lead(mood, passage.next_gap(stop - closed, Gap.PARAGRAPH, most=2000))
+    words = {token.word for token in tokens[first:stop]}
+    if citing and tokens[stop - 1].word == ":" and not words & _OWN:
+        return Lead(Mood.DOUBTFUL, passage.next_gap(stop, Gap.PARAGRAPH, most=2000))
+    cites = words & {"said", "wrote", "posted"} and words & {"this", "following"}
+    if cites and "i" not in words and tokens[stop].gap == Gap.PARAGRAPH:
+        return Lead(Mood.DOUBTFUL, passage.next_gap(stop, Gap.PARAGRAPH, most=2000))
+    own = words & {"votes", "vote", "orders", "moves", "ranking", "rankings"}
+    if words & cues("LISTING") and words & cues("POINTER") and not own:
+        return Lead(Mood.MENTIONED, stop)
+    return None
+
+
+def disclaims(passage: Passage, first: int, stop: int) -> bool:
+    """ "This is not a proposal" and "Just a proto" make a draft of what follows."""
+    words = [token.word for token in passage.tokens[first:stop] if token.kind == "word"]
+    for at, word in enumerate(words):
+        before = words[max(0, at - 3) : at]
+        if word in ("proto", "draft", "protoproposal", "proto-proposal") and (
+            not before or "a" in before
+        ):
+            return True
+        if word in ("proposal", "submission") and "a" in before and {"not", "isn't"} & {*before}:
+            return True
+    return False
+
+
+def _is_owner(word: str) -> bool:
+    """ "Moth's", but not "here's" or "this nweek's"."""
+    mine = word in cues("POINTING") or word.endswith(("week's", "turn's", "today's"))
+    return word in ("his", "her", "their", "eir", "your") or (word.endswith("'s") and not mine)
+
+
+def tone(passage: Passage, first: int, stop: int) -> Tone:
+    tokens = passage.tokens[first:stop]
+    words = [token.word for token in tokens if token.kind == "word"]
+    if not words or tokens[0].word in ("(", "[") or tokens[-1].word == "?":
+        return Tone.TALK
+    idle = cues("FILLER") | {"and"}
+    opening = next((w for w in words if w not in idle and not w.isdigit()), words[0])
+    if opening == "i" and words[1:2] and words[1] in cues("UNREAL"):
+        return Tone.TALK
+    if opening in cues("IMPERATIVE") and words[1:2] != ["sure"]:
+        return Tone.LAW
+    if any(word in cues("CHATTY") for word in words) or is_sign_off(passage, first):
+        return Tone.TALK
+    lawlike = any(word in cues("LAWLIKE") for word in words)
+    if opening in cues("POINTING") and "rule" not in words[:2]:
+        return Tone.LAW if "shall" in words or "hereby" in words else Tone.TALK
+    if not lawlike and any(word in cues("PERSONAL") for word in words):
+        return Tone.TALK
+    return Tone.LAW if lawlike or opening in cues("LEGISLATING") else Tone.NEUTRAL
+
+
+def _is_name_block(passage: Passage, at: int) -> bool:
+    """A name, and perhaps a country or an office, with nothing of the sender's after it."""
+    for index, token in enumerate(passage.tokens[at : at + 12]):
+        if token.kind in ("quote", "key", "address"):
+            return index > 0
+        capital = token.kind == "word" and token.text.istitle() and len(token.text) > 1
+        if not (capital or (index and token.word in ("of", "the", "(", ")", ","))):
+            return False
+    return at < len(passage.tokens) <= at + 12
+
+
+def is_sign_off(passage: Passage, at: int) -> bool:
+    """ "Cheers,", "-Moth", "P.S." or a name that closes the text."""
+    tokens = passage.tokens
+    if not passage.starts_line(at) and not tokens[at].opens:
+        return False
+    stop = min(passage.next_gap(at, Gap.WRAP, most=12), len(tokens))
+    line = tokens[at:stop]
+    words = [token for token in line if token.kind == "word"]
+    if not words or any(token.kind == "block" for token in line):
+        return False
+    if words[0].word == "ps" or [word.word for word in words[:2]] == ["p", "s"]:
+        return True
+    wishes = words[0].word == "have" and words[1:2] and words[1].word in ("a", "fun")
+    if (wishes or words[0].word in cues("FAREWELL")) and len(words) <= 6:
+        return not any(word.word in cues("LAWLIKE") for word in words)
+    before = tokens[at - 1]
+    if tokens[at].opens and at and (before.word in (".", "!", "?") or before.kind in ENCLOSED):
+        greets = line[-1].word == "," and len(words) <= 5
+        if _is_name_block(passage, stop if greets else at):
+            return True
+    last = stop == len(tokens) or tokens[stop].kind in ("quote", "key", "address")
+    if len(words) > 3 or not passage.starts_line(at) or words[0].word in cues("IMPERATIVE"):
+        return False
+    if line[0].word in ("-", "~", "/"):
+        return last or line[0].text in ("--", "—")
+    named = all(not word.text.islower() for word in words) or len(words) == 1
+    unpunctuated = line[-1].word not in (".", ":", "!", "?") or len(words[-1].word) == 1
+    return (
+        last
+        and tokens[at].opens
+        and (named and (unpunctuated or (len(words) == 1 and words[0].text.istitle())))
+    )

@@ -1,0 +1,1 @@
+"""Stage 2: run grammar/ over a sentence."""

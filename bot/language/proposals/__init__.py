@@ -1,0 +1,1 @@
+"""Stage 3: build proposals, and the changes in them."""

@@ -1,0 +1,346 @@
+"""Finds where a proposal's text starts and ends, and makes a Draft of it.
+
+A Dipnomicy draft is published anonymously, so unbraced text ends at the first thing that is the
+sender's own business: an order, a vote, a key, a sign-off or closing talk.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.game.actions import Draft, Kind
+from bot.game.effects import Effect
+from bot.game.notes import Note, note
+from bot.game.rulebook.changes import Freeform
+from bot.language.lead_ins import Tone, is_sign_off, tone
+from bot.language.parser.values import title
+from bot.language.proposals.changes import new_rule
+from bot.language.proposals.instructions import (
+    Contents,
+    heading_at,
+    instruction_at,
+    looks_like_title,
+    note_heading,
+    read_contents,
+)
+from bot.language.text.passage import Passage
+from bot.language.text.source import QUOTE_MARK
+from bot.language.text.tokens import BARRIERS, Gap
+from bot.language.text.vocabulary import cues
+
+# How many sentences of talk may stand between an opener and its block.
+_PREAMBLE = 12
+
+
+@dataclass
+class Body:
+    """With neither `draft` nor `problem`, there was no text. `marked` text had delimiters."""
+
+    stop: int
+    draft: Draft | None = None
+    problem: Note | None = None
+    marked: bool = False
+
+    @property
+    def instructs(self) -> bool:
+        return bool(self.draft and any(not isinstance(c, Freeform) for c in self.draft.changes))
+
+
+class DraftReader:
+    """`interrupts` says whether one of the sender's own statements starts at a token."""
+
+    def __init__(self, passage: Passage, kind: Kind, interrupts: Callable[[int], bool]) -> None:
+        self.passage = passage
+        self.tokens = passage.tokens
+        self.kind = kind
+        self.interrupts = interrupts
+
+    def read(
+        self, at: int, name: str | None = None, *, as_rule: bool = False, inline: bool = False
+    ) -> Body:
+        """With `as_rule` the text is a new rule's. `inline` text continues the opener."""
+        heads = Contents(title=name)
+        if not inline:
+            at = self._past_headings(at, heads)
+            if marked := self._delimited(at):
+                return self._marked(*marked, heads, as_rule)
+        if at < len(self.tokens) and self.tokens[at].kind == "quote":
+            return Body(at, problem=note("reading.quoted_proposal"))
+        end = self.unbraced_end(at)
+        kinds = {token.kind for token in self.tokens[at:end]}
+        if "unclosed" in kinds:
+            return Body(len(self.tokens), problem=note("reading.unclosed"), marked=True)
+        if at >= end:
+            return Body(at)
+        if QUOTE_MARK in self.passage.source.text[self.tokens[at].start : self.tokens[end - 1].end]:
+            return Body(end, problem=note("reading.quoted_proposal"), marked=True)
+        return self._unbraced(at, end, heads, as_rule)
+
+    def _past_headings(self, at: int, heads: Contents) -> int:
+        tokens = self.tokens
+        for _ in range(_PREAMBLE):
+            if at >= len(tokens):
+                break
+            token = tokens[at]
+            if token.word in (":", ".", ",", "!", "...") or (token.word == "-" and not token.opens):
+                at += 1
+            elif token.kind == "title":
+                heads.title = heads.title or title(self.passage.source.phrase(*token.inner))
+                at += 1
+            elif (past := note_heading(self.passage, at, heads)) > at or (
+                past := self._rest_of_opener(at)
+            ) > at:
+                at = past
+            elif token.text.isupper() and self._between_lines(at):
+                break
+            elif not heads.title and (past := self._bare_title(at)) > at:
+                heads.title = title(self.passage.phrase(at, past).strip("={}#")) or None
+                at = past
+            elif token.kind == "block" and self._bare_title(at) > at:
+                at += 1
+            else:
+                break
+        return at
+
+    def _rest_of_opener(self, at: int) -> int:
+        """Past the "and pay its fee:" or "with AI 2:" that finishes an opener."""
+        tokens, token = self.tokens, self.tokens[at]
+        describes = tokens[at - 1].word == "," and token.text.islower() and token.word[-2:] == "ed"
+        continues = describes or token.text in ("and", "with", "which")
+        continues = continues or token.word == "and"
+        if token.opens or tokens[at - 1].word == ":" or not continues:
+            return at
+        for index in range(at, token.stop):
+            if tokens[index].word in cues("CONDITION") or tokens[index].word in cues("LATER"):
+                break
+            if tokens[index].word in (":", ".") or tokens[index].kind == "block":
+                return index
+        return at
+
+    def _bare_title(self, at: int) -> int:
+        """Where a title that has only its place to show for it ends; `at` if there is none."""
+        passage, tokens = self.passage, self.tokens
+        token = tokens[at]
+        stop = at + 1
+        if token.kind == "block":
+            inside = passage.inside(token)
+            short = len(token.text) < 60 and looks_like_title(inside, 0, len(inside.tokens))
+            if not (short and stop < len(tokens) and tokens[stop].kind == "block"):
+                return at
+            return at if instruction_at(inside, 0, len(inside.tokens)) else stop
+        while stop < min(token.stop, at + 14) and tokens[stop - 1].word != ":":
+            if tokens[stop].kind in ("block", "unclosed"):
+                break
+            stop += 1
+        if stop >= len(tokens) or token.kind in BARRIERS or not looks_like_title(passage, at, stop):
+            return at
+        if instruction_at(passage, at, len(tokens)) or heading_at(passage, at, ("opening",)):
+            return at
+        if token.word in ("begin", "and") and any(t.kind == "quoted" for t in tokens[at:stop]):
+            return at
+        if tokens[stop].kind == "block":
+            law = token.word in cues("IMPERATIVE") and any(
+                t.word == "rule" for t in tokens[at:stop]
+            )
+            talk = token.opens and token.kind != "quoted" and tone(passage, at, stop) is Tone.TALK
+            return at if law or talk else stop
+        if tokens[stop].kind in ("quote", "key") or self.interrupts(at):
+            return at
+        if self.interrupts(stop) or is_sign_off(passage, stop):
+            return at
+        if token.opens and tone(passage, at, stop) is not Tone.NEUTRAL and token.kind != "quoted":
+            return at
+        if tokens[stop].opens:
+            return stop
+        return stop if instruction_at(passage, stop, len(tokens)) else at
+
+    def _delimited(self, at: int) -> tuple[Passage, int] | None:
+        """The text between delimiters that open here, or after a little talk, and its end."""
+        passage, tokens = self.passage, self.tokens
+        if at < len(tokens) and tokens[at].kind == "quoted" and at + 2 >= tokens[at].stop:
+            return passage.inside(tokens[at]), at + 1
+        for _ in range(_PREAMBLE):
+            if at >= len(tokens) or tokens[at].kind in ("quote", "key"):
+                break
+            token = tokens[at]
+            if token.kind == "block":
+                return passage.inside(token), at + 1
+            if fenced := self._between_lines(at):
+                return fenced
+            block = next((i for i in range(at, token.stop) if tokens[i].kind == "block"), None)
+            sounds = tone(passage, at, token.stop if block is None else block)
+            prose = sounds is Tone.NEUTRAL and self.kind == "dipnomicy"
+            if sounds is Tone.LAW or prose or self.interrupts(at):
+                break
+            if instruction_at(passage, at, len(tokens)):
+                break
+            if (
+                block is not None
+                and not passage.starts_line(block)
+                and tokens[block - 1].word != ":"
+            ):
+                block = None
+            at = token.stop if block is None else block
+        return None
+
+    def _between_lines(self, at: int) -> tuple[Passage, int] | None:
+        """Rows of dashes, BEGIN and END, or any one word in capitals, above and below."""
+        passage, tokens = self.passage, self.tokens
+        opener = tokens[at]
+        begins = heading_at(passage, at, ("opening",)) if opener.kind != "ruler" else None
+        first = begins.stop if begins else at + 1
+        declared = opener.text.isupper() and passage.starts_line(at) and passage.starts_line(first)
+        if not (begins or declared or opener.kind == "ruler"):
+            return None
+        for index in range(first, len(tokens)):
+            token = tokens[index]
+            if token.kind == "quote":
+                break
+            if not passage.starts_line(index):
+                continue
+            ends = heading_at(passage, index, ("closing",)) if begins else None
+            same = token.text == opener.text or token.kind == opener.kind == "ruler"
+            if ends or (same and not begins and passage.starts_line(index + 1)):
+                inside = Passage(passage.source, tokens[first - 1].end, token.start)
+                return inside, ends.stop if ends else index + 1
+            if opener.kind == "ruler" and token.opens and self.interrupts(index):
+                break
+        return None
+
+    def _marked(self, inside: Passage, stop: int, heads: Contents, as_rule: bool) -> Body:
+        source = self.passage.source
+        if QUOTE_MARK in source.text[inside.start : inside.end]:
+            return Body(stop, problem=note("reading.quoted_proposal"), marked=True)
+        text = source.excerpt(inside.start, inside.end)
+        if as_rule and inside.tokens:
+            contents = Contents([rule := new_rule(text, heads.title)], rule.title)
+        else:
+            contents = read_contents(inside, 0, len(inside.tokens), strict=True)
+        if not contents.changes and any(token.kind == "word" for token in inside.tokens):
+            contents.changes.append(Freeform(text))
+        end = self._riders(stop, contents)
+        if end > stop:
+            text += "\n\n" + source.excerpt(self.tokens[stop - 1].end, self.tokens[end - 1].end)
+        return Body(end, _draft(heads, contents, text.strip()), marked=True)
+
+    def _riders(self, at: int, contents: Contents) -> int:
+        """Effects and dependencies right after a block belong to its proposal."""
+        passage, tokens, end = self.passage, self.tokens, at
+        while at < len(tokens):
+            token = tokens[at]
+            if token.kind == "mark" or token.word in ("and", "effect", "effects"):
+                at += 1
+            elif heading_at(passage, at, ("depends", "conflicts")):
+                at = end = note_heading(passage, at, contents)
+            elif token.kind == "block":
+                inside = passage.inside(token)
+                more = read_contents(inside, 0, len(inside.tokens), strict=True).changes
+                if not more or not all(isinstance(change, Effect) for change in more):
+                    break
+                contents.add(more)
+                at = end = at + 1
+            elif (found := instruction_at(passage, at, token.stop)) and found.sure:
+                contents.add(found.changes)
+                at = end = found.stop
+            else:
+                break
+        return end
+
+    def unbraced_end(self, first: int) -> int:
+        passage, tokens = self.passage, self.tokens
+        example = False
+        for at in range(first, len(tokens)):
+            token = tokens[at]
+            if token.kind in BARRIERS and not (token.kind == "ruler" and at == first):
+                return at
+            if token.opens:
+                lead = [word.word for word in tokens[max(first, at - 8) : at]]
+                shows = lead[-1:] == [":"] and any(word in cues("SHOWING") for word in lead)
+                shows = shows or (token.gap == Gap.LINE and self._follows_showing(at))
+                example = shows or (example and token.gap == Gap.LINE and token.word == "-")
+            elif (
+                token.gap != Gap.WRAP
+                or token.text.islower()
+                or tokens[at - 1].word in cues("DANGLING")
+                or tokens[at - 1].word in (":", ",", "vote")
+                or self._follows_showing(at)
+            ):
+                continue
+            if at > first and is_sign_off(passage, at):
+                return at
+            if not example and (self.interrupts(at) or (at > first and self._speaks_later(at))):
+                return at
+        return len(tokens)
+
+    def _speaks_later(self, at: int) -> bool:
+        """Whether this sentence goes on to an action, as in "After all, I vote FOR P1"."""
+        tokens = self.tokens
+        return tokens[at].opens and any(
+            tokens[index].word == "i"
+            and tokens[index - 1].word in (",", "but")
+            and self.interrupts(index)
+            for index in range(at + 1, min(tokens[at].stop, at + 20))
+        )
+
+    def _follows_showing(self, at: int) -> bool:
+        """Whether this is within the example of "It is written A Par S Bur"."""
+        for token in reversed(self.tokens[max(0, at - 6) : at]):
+            if token.word in (".", "!", "?"):
+                break
+            if token.word in cues("SHOWING") - {"like"}:
+                return True
+        return False
+
+    def _unbraced(self, first: int, end: int, heads: Contents, as_rule: bool) -> Body:
+        passage, tokens = self.passage, self.tokens
+        first += tokens[first].kind == "ruler"
+        if first >= end:
+            return Body(end)
+        if as_rule:
+            prose_end = first
+            while prose_end < end and not (
+                prose_end > first and instruction_at(passage, prose_end, end, depth=-1)
+            ):
+                prose_end = min(end, tokens[prose_end].stop)
+            contents = read_contents(passage, prose_end, end, strict=False)
+            prose = passage.excerpt(first, self._before_talk(first, prose_end))
+            contents.changes.insert(0, new_rule(prose, heads.title))
+        else:
+            contents = read_contents(passage, first, end, strict=False)
+            only_effects = all(isinstance(change, Effect) for change in contents.recognised)
+            if self.kind == "dipnomicy" and only_effects:
+                contents = read_contents(passage, first, self._before_talk(first, end), strict=True)
+        text = passage.excerpt(first, self._before_talk(first, end))
+        if not contents.changes and self.kind == "dipnomicy":
+            contents.changes.append(Freeform(text))
+        return Body(end, _draft(heads, contents, text))
+
+    def _before_talk(self, first: int, end: int) -> int:
+        """Where the talk that closes these tokens starts."""
+        tokens, stop = self.tokens, end
+        personal = cues("CHATTY") | cues("PERSONAL")
+        for at in range(end - 1, first, -1):
+            if not tokens[at].opens:
+                continue
+            sentence, sounds = tokens[at:stop], tone(self.passage, at, stop)
+            if sounds is Tone.LAW or any(token.kind in ("block", "quoted") for token in sentence):
+                break
+            name = len(sentence) <= 3 and all(token.text.istitle() for token in sentence)
+            signed = name and tokens[at - 1].word in (".", "!", "?")
+            talk = sounds is Tone.TALK and any(token.word in personal for token in sentence)
+            # A paragraph that opens as talk takes the plain sentences after it along.
+            if (stop == end and (signed or talk)) or (talk and tokens[at].gap == Gap.PARAGRAPH):
+                end = at
+            stop = at
+        return end
+
+
+def _draft(heads: Contents, contents: Contents, text: str) -> Draft | None:
+    if not contents.changes:
+        return None
+    return Draft(
+        heads.title or contents.title,
+        text,
+        tuple(contents.changes),
+        (*heads.depends, *contents.depends),
+        (*heads.conflicts, *contents.conflicts),
+    )

@@ -1,0 +1,1 @@
+"""Stage 1: cut text into blocks and sentences."""

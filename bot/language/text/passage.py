@@ -1,0 +1,225 @@
+"""Cuts text into words, blocks and quotations, and those into sentences.
+
+Comments and fenced lines give no tokens, so nothing in them can be acted on. A block is one token:
+what is inside is read only by someone who asks for it.
+"""
+
+import re
+
+from bot.language.text.line_breaks import LineBreaks, with_plain_bullets
+from bot.language.text.source import KEY_MARK, QUOTE_MARK, Source
+from bot.language.text.tokens import (
+    ABBREVIATIONS,
+    BARRIERS,
+    BULLETS,
+    ENCLOSED,
+    LONGEST_WORD,
+    Gap,
+    Token,
+)
+from bot.language.text.vocabulary import cues, respelt
+
+_ITEM_ENDS = tuple("0123456789)")
+_TOKEN = re.compile(
+    rf"""(?P<fence>^\ *\|(?:\ .*)?$)
+    |(?P<ruler>^\ *(?:[-=*_~\#+]\ ?){{3,200}}$)
+    |(?P<address><?[\w.+=$%-]{{1,100}}@[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{0,9}}>?|https?://\S+)
+    |(?P<title>__(?!_)[^{{}}{QUOTE_MARK}]{{1,200}}?__|_[^\W_][^_{{}}{QUOTE_MARK}]{{0,120}}_(?!\w))
+    |(?P<word>\w+(?:(?:(?<=\d)[-./:](?=\d)|(?<=[^\W\d])[-'](?=[^\W\d])|(?<=\d)'(?=s))\w+)*)
+    |(?P<comment>\[\[|/\*)
+    |(?P<quoted>(?<!\w)"[^"{QUOTE_MARK}]*"
+        |(?<!\w)[`'](?=\S)(?:[^'{QUOTE_MARK}]|'(?=\w)){{1,200}}(?<=\S)'(?!\w))
+    |(?P<block>\{{|<(?P<tag>(?i:proposal|prop|rule|text|body|title))(?:\ [^<>\n]{{0,200}})?>)
+    |(?P<quote>{QUOTE_MARK})|(?P<key>{KEY_MARK})
+    |(?P<mark>\.{{2,}}|-+>|-+|=>|[:;]-?[)(DP](?!\w)|\S)""",
+    re.X | re.M,
+)
+
+
+class Passage:
+    """The tokens of a whole letter, or of the inside of one block."""
+
+    def __init__(self, source: Source, start: int = 0, end: int | None = None) -> None:
+        self.source = source
+        self.start = start
+        self.end = len(source.text) if end is None else end
+        self._unclosed_tags: set[str] = set()
+        self.tokens = with_plain_bullets(self._scan())
+        LineBreaks(source, self.tokens).mark_wraps()
+        self._find_sentences()
+
+    def inside(self, token: Token) -> "Passage":
+        return Passage(self.source, *token.inner)
+
+    def phrase(self, first: int, stop: int) -> str:
+        if first >= stop:
+            return ""
+        return self.source.phrase(self.tokens[first].start, self.tokens[stop - 1].end)
+
+    def excerpt(self, first: int, stop: int) -> str:
+        """The text of these tokens, with the comments that stand among and around them."""
+        start = self.tokens[first - 1].end if first else self.start
+        end = self.tokens[stop].start if stop < len(self.tokens) else self.end
+        return self.source.excerpt(start, end)
+
+    def summary(self, first: int, stop: int) -> str:
+        """The statement without its blocks, short enough for a receipt."""
+        said = "".join(
+            (" " if token.gap else "") + ("{...}" if token.kind == "block" else token.text)
+            for token in self.tokens[first : min(stop, first + 80)]
+            if token.kind not in BARRIERS
+        )
+        said = " ".join(said.replace(KEY_MARK, "").split())
+        return said if len(said) <= 200 else said[:197] + "..."
+
+    def line_of(self, index: int) -> int:
+        return self.source.line_at(self.tokens[index].start)
+
+    def starts_line(self, index: int) -> bool:
+        return index >= len(self.tokens) or self.tokens[index].gap >= Gap.WRAP
+
+    def sentence_start(self, index: int, most: int) -> int:
+        """The first token of this one's sentence, looking back only so far."""
+        start = index
+        while not self.tokens[start].opens and index - start < most:
+            start -= 1
+        return start
+
+    def next_gap(self, index: int, gap: Gap, most: int | None = None) -> int:
+        """The first token after `index` with at least this gap before it, looking only so far."""
+        stop = len(self.tokens) if most is None else min(len(self.tokens), index + most)
+        index += 1
+        while index < stop and self.tokens[index].gap < gap:
+            index += 1
+        return index
+
+    def _scan(self) -> list[Token]:
+        plain, tokens = self.source.plain, list[Token]()
+        at, gap = self.start, Gap.PARAGRAPH
+        # An enum's members are slow to look up, and this loop sees every word.
+        touching, spaced = Gap.NONE, Gap.SPACE
+        while found := _TOKEN.search(plain, at, self.end):
+            start, end = found.span()
+            kind = found.lastgroup or "mark"
+            if start == at + 1 and plain[at] == " ":
+                gap = gap or spaced
+            elif start > at and gap < Gap.PARAGRAPH:
+                breaks = plain.count("\n", at, start)
+                gap = Gap.PARAGRAPH if breaks > 1 else Gap.LINE if breaks else gap or Gap.SPACE
+            if kind == "comment" or kind == "fence":
+                at = end if kind == "fence" else self.source.comment_end(start)
+                continue
+            inner, word = (start, end), ""
+            if kind == "word":
+                word = found[0].lower()
+                word = respelt(word) if len(word) <= LONGEST_WORD else word
+            elif kind in ENCLOSED:
+                kind, end, inner = self._enclose(found, kind, tokens)
+            if kind == "quoted" and tokens and tokens[-1].word in ("vote", "votes", "voting"):
+                said = plain[slice(*inner)].lower().rstrip(".,!")
+                kind, word = ("word", said) if said in cues("VOTE_WORD") else (kind, word)
+            if kind == "mark":
+                word = plain[start:end]
+                word = ">" if word[-1] == ">" else "-" if word[0] == "-" else word
+            tokens.append(Token(kind, self.source.text[start:end], word, start, end, gap, inner))
+            at, gap = end, touching
+        return tokens
+
+    def _enclose(
+        self, found: re.Match[str], kind: str, before: list[Token]
+    ) -> tuple[str, int, tuple[int, int]]:
+        start, end = found.span()
+        if kind == "title":
+            width = 2 if found[0].startswith("__") else 1
+            return kind, end, (start + width, end - width)
+        if kind == "quoted":
+            # A stray quotation mark must not swallow the paragraphs up to the next one.
+            if "\n\n" in found[0] and not (before and before[-1].word == ":"):
+                return "mark", start + 1, (start, start + 1)
+            return kind, end, (start + 1, end - 1)
+        if tag := found["tag"]:
+            if tag not in self._unclosed_tags:
+                closer = re.compile(f"</{tag}>", re.I).search(self.source.plain, end, self.end)
+                if closer:
+                    kind = "title" if tag.lower() == "title" else kind
+                    return kind, closer.end(), (end, closer.start())
+                self._unclosed_tags.add(tag)
+            return "mark", start + 1, (start, start + 1)
+        closers = self.source.closers
+        close = closers.get(start, self.end)
+        if close >= self.end:
+            return "unclosed", end, (start, end)
+        width = 1
+        while closers.get(start + width) == close - width:
+            width += 1
+        return kind, close + 1, (start + width, close - width + 1)
+
+    def _find_sentences(self) -> None:
+        tokens, stop, line = self.tokens, len(self.tokens), Gap.LINE
+        for index in range(stop - 1, -1, -1):
+            token = tokens[index]
+            token.stop = stop
+            if index and token.kind == tokens[index - 1].kind == "word" and token.gap < line:
+                continue
+            if index == 0 or self._opens(index):
+                token.opens, stop = True, index
+
+    def _opens(self, index: int) -> bool:
+        tokens = self.tokens
+        before, token = tokens[index - 1], tokens[index]
+        if token.kind in BARRIERS or before.kind in BARRIERS:
+            return True
+        if token.gap == Gap.NONE or (token.word == ">" and token.gap < Gap.LINE):
+            return False
+        leader = before.word.startswith("..") and tokens[index - 2].word.endswith(_ITEM_ENDS)
+        if leader and token.gap == Gap.SPACE and _may_be_a_vote(token):
+            return False
+        if before.kind == "mark" and (before.word[0] in ".!?" or len(before.word) > 1):
+            return token.gap >= Gap.LINE or not self._abbreviates(index - 2)
+        if token.gap < Gap.LINE and before.kind not in ENCLOSED:
+            return before.word in (")", "]") and index > 1 and tokens[index - 2].word in ".!?"
+        if token.kind in ENCLOSED or token.kind == "unclosed":
+            return before.kind == "block" and token.gap >= Gap.LINE
+        if before.kind in ENCLOSED:
+            after = tokens[index + 1] if index + 1 < len(tokens) else token
+            if token.word in cues("LINK") and (
+                token.text.islower() or after.word == ":" or after.kind in ENCLOSED
+            ):
+                return False
+            if token.gap >= Gap.LINE:
+                return True
+            ended = before.kind == "block" or before.text[-2] in ".!?"
+            return ended and token.text[0].isupper()
+        if token.gap == Gap.PARAGRAPH or token.word in BULLETS:
+            return True
+        return before.word not in (",", ">") and not (
+            token.text.islower() and token.word in cues("CONDITION")
+        )
+
+    def _continues_list(self, index: int) -> bool:
+        """The numbers of "I rank: 1. Quill 2. Moth"."""
+        tokens, word = self.tokens, self.tokens[index].word
+        if word == "1":
+            return index > 0 and tokens[index - 1].word in (":", "vote", "rank")
+        earlier = chr(ord(word[0]) - 1) if len(word) == 1 else None
+        return any(
+            tokens[at].word == earlier
+            and tokens[at + 1].word == "."
+            and not any(token.text.islower() for token in tokens[at:index])
+            and self._abbreviates(at)
+            for at in range(max(0, index - 6), index - 2)
+        )
+
+    def _abbreviates(self, index: int) -> bool:
+        """Whether the full stop after this token leaves the sentence open: "St.", or "2."."""
+        if index < 0:
+            return False
+        token = self.tokens[index]
+        if token.word.isdigit():
+            return token.gap >= Gap.LINE or self._continues_list(index)
+        return token.word in ABBREVIATIONS and self.tokens[index + 1].word == "."
+
+
+def _may_be_a_vote(token: Token) -> bool:
+    shouted = token.text.isupper() and token.word != "i"
+    return shouted or token.word in cues("VOTE_WORD") or token.word in ("nope", "yep")

@@ -1,0 +1,1 @@
+"""Who wrote a message, through which list, and with what proof."""

@@ -1,0 +1,1 @@
+"""The operator's work: set-up, checks, health, verify, export and import."""

@@ -1,0 +1,81 @@
+"""Whether the service is doing its job, judged from the database alone."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from bot.game.games import next_deadline, next_due
+from bot.service.loop.engine import Engine
+from bot.service.unit_of_work import Office
+from bot.store import heartbeat, inbox, outbox
+
+# The longest that greylisting or an hourly cap should hold a message back.
+UNSENT_TOO_LONG = timedelta(hours=2)
+
+
+@dataclass(frozen=True)
+class Health:
+    last_poll: datetime | None
+    last_tick: datetime | None
+    waiting: int
+    set_aside: int
+    unsent: int
+    failed: int
+    next_deadlines: dict[str, datetime | None]
+    problems: list[str] = field(default_factory=list)
+
+
+def examine(engine: Engine, now: datetime, patience: timedelta) -> Health:
+    """`patience` is how long the service may go without polling, or leave work undone."""
+    config = engine.config
+    with engine.reading() as office:
+        games = [office.game(name) for name in config.games]
+        mailbox = heartbeat.mailbox_name(config.imap) if config.imap else None
+        health = Health(
+            last_poll=heartbeat.bookmark(office.connection, mailbox).read_at if mailbox else None,
+            last_tick=heartbeat.last_tick(office.connection),
+            waiting=office.inbox.count(inbox.WAITING) + office.inbox.count(inbox.DELAYED),
+            set_aside=office.inbox.count(inbox.SET_ASIDE),
+            unsent=office.outbox.count(outbox.WAITING),
+            failed=office.outbox.count(outbox.FAILED),
+            next_deadlines={game.name: next_deadline(game.state) for game in games},
+        )
+        health.problems.extend(_silence(engine, health, now - patience))
+        health.problems.extend(_backlog(office, health, now, patience))
+        for game in games:
+            due = next_due(game.state)
+            if game.name in office.shelf.stuck:
+                health.problems.append(f"{game.name} is stuck at a deadline. See the log.")
+            elif due and due < now - patience:
+                health.problems.append(f"{game.name} is overdue since {moment(due)}.")
+    return health
+
+
+def moment(time: datetime | None) -> str:
+    return f"{time:%Y-%m-%d %H:%M:%S} UTC" if time else "never"
+
+
+def _silence(engine: Engine, health: Health, long_ago: datetime) -> list[str]:
+    config = engine.config
+    if config.imap and not (health.last_poll and health.last_poll >= long_ago):
+        when = f"since {moment(health.last_poll)}" if health.last_poll else "yet"
+        return [
+            f"The mailbox has not been read {when}. Start `spoonbot run`, or try `spoonbot check`."
+        ]
+    if config.listener and not (health.last_tick and health.last_tick >= long_ago):
+        return ["The service is not running. Start `spoonbot run`."]
+    return []
+
+
+def _backlog(office: Office, health: Health, now: datetime, patience: timedelta) -> list[str]:
+    problems = []
+    if (oldest := office.inbox.oldest_waiting()) and oldest < now - patience:
+        problems.append(f"Mail has waited since {moment(oldest)} to be handled.")
+    if health.set_aside:
+        problems.append(f"Set aside: {health.set_aside}. See `spoonbot inbox`.")
+    if (oldest := office.outbox.oldest_waiting()) and oldest < now - max(patience, UNSENT_TOO_LONG):
+        problems.append(
+            f"Mail has waited since {moment(oldest)} to be sent. See `spoonbot outbox`."
+        )
+    if health.failed:
+        problems.append(f"Could not be sent: {health.failed}. See `spoonbot outbox`.")
+    return problems

@@ -1,0 +1,47 @@
+"""Checking the record: the journal against the state, and published results against the rules."""
+
+from dataclasses import dataclass, fields
+
+from bot.game.audit import Audit, audit, public_record
+from bot.service.admin.export_import import replayed
+from bot.service.loop.engine import Engine
+from bot.store import codec
+from bot.store.gamefile import PrivateFile, PublicFile
+from bot.store.journal import entries
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`replayed` counts the journal's entries. A public file has none."""
+
+    game: str
+    replayed: int | None
+    audit: Audit
+    mismatch: str | None = None
+
+    @property
+    def problems(self) -> list[str]:
+        return [*([self.mismatch] if self.mismatch else []), *self.audit.problems]
+
+
+def verify_stored(engine: Engine, name: str) -> Verdict:
+    with engine.reading() as office:
+        state = office.game(name).state
+        true_state = codec.final_state(name, entries(office.connection, name))
+        length = office.shelf.books[name].length
+    differing = [
+        field.name
+        for field in fields(state)
+        if getattr(state, field.name) != getattr(true_state, field.name)
+    ]
+    mismatch = (
+        f"The stored snapshot differs from the journal in: {', '.join(differing)}. "
+        "If the journal is right, stop the service and run `spoonbot verify --rebuild`."
+    )
+    return Verdict(name, length, audit(public_record(true_state)), mismatch if differing else None)
+
+
+def verify_file(file: PrivateFile | PublicFile) -> Verdict:
+    if isinstance(file, PublicFile):
+        return Verdict(file.name, None, audit(file.record))
+    return Verdict(file.name, len(file.journal), audit(public_record(replayed(file))))

@@ -1,0 +1,1 @@
+"""What becomes of a letter: policy, routing, proof, holds, and running its actions."""

@@ -1,0 +1,72 @@
+"""Whether a proposal that is to be published anonymously would give its author away."""
+
+import re
+
+from bot.game.actions import Draft, Vote, WrittenOrder
+from bot.game.board.orders import interpret
+from bot.game.dipnomicy.state import Dipnomicy
+from bot.game.notes import Refusal
+from bot.mail.letter import Letter, Line
+from bot.service.credentials import Party
+from bot.service.incoming.routing import read
+
+_SIGNATURE = re.compile(r"^\s*(?:--\s*$|--? ?\w+\s*$|sent from my )", re.IGNORECASE | re.MULTILINE)
+_BRACES = str.maketrans("{}", "\n\n")
+
+
+def reveals_author(state: Dipnomicy, letter: Letter, party: Party, draft: Draft) -> bool:
+    if party.name is None or not state.setting("anonymous_proposals"):
+        return False
+    text = f"{draft.title or ''}\n{draft.text}"
+    names = {party.name, letter.author_name, *state.people[party.name].addresses} - {""}
+    first_names = {name.split()[0] for name in names if name.strip()}
+    return (
+        any(_mentions(text, name) for name in names)
+        or any(_is_signed(draft.text, n) for n in (*first_names, *state.countries(party.name)))
+        or bool(_SIGNATURE.search(draft.text))
+        or _holds_submission(state, party.name, draft.text)
+    )
+
+
+def _mentions(text: str, name: str) -> bool:
+    word = r"\s+".join(map(re.escape, name.split()))
+    # A name as short as "A" is a word of any sentence, and counts only on a line of its own.
+    pattern = rf"(?<!\w){word}(?!\w)" if len(name) > 2 else rf"^\W*{word}\W*$"
+    return bool(re.search(pattern, text, re.IGNORECASE | re.MULTILINE))
+
+
+def _is_signed(text: str, name: str) -> bool:
+    """Alone on a line, or closing one such as "Regards, France"."""
+    pattern = rf"^(?:[\w ]{{1,20}},)?[^\w\n]*{re.escape(name)}[^\w\n]*$"
+    return bool(re.search(pattern, text, re.IGNORECASE | re.MULTILINE))
+
+
+def _holds_submission(state: Dipnomicy, player: str, text: str) -> bool:
+    """Votes, or orders for the sender's own units. An example about other units is no secret."""
+    for row in text.translate(_BRACES).splitlines():
+        # Line by line: read whole, prose would be taken for one proposal, and not looked into.
+        try:
+            understood = read(Letter((Line(1, row),)), state).understood if row.strip() else ()
+        except Refusal:
+            continue
+        for each in understood:
+            if isinstance(each.action, Vote):
+                return True
+            if isinstance(each.action, WrittenOrder) and _is_own(state, player, each.action):
+                return True
+    return False
+
+
+def _is_own(state: Dipnomicy, player: str, written: WrittenOrder) -> bool:
+    try:
+        interpret(
+            state.board,
+            state.position,
+            state.mechanics,
+            state.phase,
+            state.countries(player),
+            written,
+        )
+    except Refusal:
+        return False
+    return True

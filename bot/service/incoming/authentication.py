@@ -1,0 +1,60 @@
+"""Who sent this? A From header is a claim; this weighs what backs it."""
+
+from enum import IntEnum
+
+from bot.config import Config, GameConfig
+from bot.game.state import Game
+from bot.mail.letter import Letter
+from bot.mail.sender.proof import check_list_origin, check_sender, dns_lookup
+from bot.service import credentials
+from bot.service.credentials import KEY, Party
+from bot.service.unit_of_work import Arrival
+
+
+class Proof(IntEnum):
+    NONE = 0
+    # A list post, which everyone can see and the real player can disown.
+    PUBLIC = 1
+    # It answers the bot's private mail. Tokens leak, so this never proves a referee.
+    TOKEN = 2
+    # The key, or a passing check of the sender's domain.
+    STRONG = 3
+    # The operator's word, a `confirm`, or the referee's.
+    VOUCHED = 4
+
+
+def keys_in(letter: Letter, *, own: bool) -> list[str]:
+    lines = [line.text for line in letter.lines if not own or line.role in ("own", "tail")]
+    return KEY.findall("\n".join([letter.raw_subject, *lines]))
+
+
+def weigh(
+    config: Config,
+    game: GameConfig,
+    state: Game,
+    item: Arrival,
+    letter: Letter,
+    party: Party,
+    *,
+    public: bool,
+) -> Proof:
+    if item.trusted:
+        return Proof.VOUCHED
+    rules = config.proof
+    lookup = dns_lookup if rules.dkim else None
+    verdict = check_sender(item.raw, letter, rules.authserv_id, lookup)
+    if public:
+        from_list = check_list_origin(
+            item.raw, rules.authserv_id, game.list_dkim_domain, game.list_envelope_sender
+        )
+        return Proof.PUBLIC if from_list and verdict != "fail" else Proof.NONE
+    if verdict == "pass" or credentials.has_key(state, party, keys_in(letter, own=True)):
+        return Proof.STRONG
+    if verdict == "fail" or rules.strict:
+        return Proof.NONE
+    marks = credentials.marks_in((*letter.references, *letter.recipients))
+    return (
+        Proof.TOKEN
+        if any(credentials.is_live(state, party, mark) for mark in marks)
+        else Proof.NONE
+    )

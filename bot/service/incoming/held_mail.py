@@ -1,0 +1,140 @@
+"""Finding the earlier letter that `confirm`, `disown` or the referee means, and reopening it."""
+
+import hmac
+import re
+from typing import Literal
+
+from bot.game.notes import Refusal
+from bot.game.records import Hold, HoldReason
+from bot.game.shared.people import find_player
+from bot.game.state import Game
+from bot.mail.letter import Letter
+from bot.mail.reader import read_headers, read_mail
+from bot.service import credentials
+from bot.service.credentials import REFERENCE
+from bot.service.incoming import routing
+from bot.service.incoming.authentication import Proof
+from bot.service.incoming.authorisation import Case
+from bot.service.session import Sitting
+
+# Of a letter's several reasons, the first here is the one that its hold goes by.
+BY_WEIGHT: tuple[HoldReason, ...] = ("which_turn", "proof", "revealing", "stale", "grave")
+
+_ADDRESS = re.compile(r"[a-z0-9!#$%&'*+/=?^_`{|}~.-]{1,64}@[a-z0-9.-]{1,250}")
+
+
+def is_mailable(address: str) -> bool:
+    return bool(_ADDRESS.fullmatch(address))
+
+
+def confirmed(state: Game, case: Case, code: str | None) -> Hold:
+    """By the single-use code, typed or in the thread; or, with other proof, the only one held."""
+    person = state.person_at(case.address)
+    addresses = person.addresses if person else (case.address,)
+    mine = [
+        hold for hold in state.holds.values() if hold.address in addresses and not hold.for_referee
+    ]
+    answered = case.letter.references[0].lower() if case.letter.references else ""
+    offered = [code.lower()] if code else answered.split(".")
+    found = [
+        hold
+        for hold in mine
+        for each in offered
+        if hmac.compare_digest(
+            each.encode(), credentials.confirmation_code(state, case.party, hold.reference).encode()
+        )
+    ]
+    # An answer to an old notice must not confirm whatever else happens to be held now.
+    if not found and case.proof >= Proof.STRONG:
+        meant = REFERENCE.findall(f"{code or ''} {answered}".upper())
+        found = [hold for hold in mine if hold.reference in meant] if meant or code else mine
+    if len(found) != 1:
+        raise Refusal("intake.nothing_to_confirm", several=len(mine) > 1)
+    if found[0].period > state.period:
+        raise Refusal("intake.confirm_after_report")
+    return found[0]
+
+
+def answered_hold(state: Game, letter: Letter) -> Hold | None:
+    """The sender's held letter whose notice this answers, if it still waits for them."""
+    for reference in REFERENCE.findall("".join(letter.references[:1])):
+        hold = state.holds.get(reference.upper())
+        if hold and hold.address == letter.author and not hold.for_referee:
+            return hold
+    return None
+
+
+def named(state: Game, reference: str) -> Hold:
+    hold = state.holds.get(reference.upper())
+    if hold is None:
+        raise Refusal("intake.not_held", reference=reference)
+    return hold
+
+
+def _stored(sitting: Sitting, reference: str) -> tuple[Letter, bool]:
+    item = sitting.office.stored(reference)
+    if item is None:
+        raise Refusal("intake.unknown_message", reference=reference)
+    return read_mail(item.raw, len(item.raw)), item.by_hand
+
+
+def reopen(
+    sitting: Sitting, hold: Hold, by: Literal["sender", "referee"], author: str | None = None
+) -> Case:
+    """The held letter, counted from its own arrival."""
+    state, config = sitting.state, sitting.game.config
+    address = hold.address
+    if address is None:
+        if author is None:
+            raise Refusal("intake.whose_message", reference=hold.reference)
+        address = author.lower()
+        if not is_mailable(address):
+            address = state.people[find_player(author, state.people)].addresses[0]
+    letter, by_hand = _stored(sitting, hold.reference)
+    reading = routing.read(letter, state)
+    # The grammar or the map may have changed since: what was shown is what is confirmed.
+    shown = [each.text for index, each in enumerate(reading.understood) if index in hold.items]
+    if tuple(credentials.KEY.sub("...", text) for text in shown) != hold.lines:
+        raise Refusal("intake.reads_differently")
+    party = credentials.party_at(config, state, address)
+    forum, _ = routing.forum_of(sitting.office, letter, by_hand)
+    return Case(
+        letter,
+        reading,
+        hold.reference,
+        address,
+        party,
+        Proof.VOUCHED,
+        forum,
+        hold.arrived_at,
+        hold.sequence,
+        by,
+        hold.period,
+    )
+
+
+def disowned(sitting: Sitting, case: Case, written: str | None) -> str:
+    """The reference of a letter that claimed to be from this sender."""
+    found = REFERENCE.findall(written or "".join(case.letter.references[:1]))
+    if not found:
+        raise Refusal("intake.disown_what")
+    reference: str = found[0].upper()
+    author = _stored(sitting, reference)[0].author
+    if (
+        author is None
+        or credentials.party_at(sitting.game.config, sitting.state, author).holder
+        != case.party.holder
+    ):
+        raise Refusal("intake.unknown_message", reference=reference)
+    return reference
+
+
+def reference_named(sitting: Sitting, written: str) -> str:
+    """A reference, from itself or from the Message-ID of a letter that changed this game."""
+    if REFERENCE.fullmatch(written):
+        return written.upper()
+    for reference in reversed(dict.fromkeys(step.letter for step in sitting.game.past())):
+        item = sitting.office.stored(reference) if reference else None
+        if item and (read_headers(item.raw).message_id or "").strip("<>") == written.strip("<>"):
+            return str(reference)
+    raise Refusal("intake.unknown_message", reference=written)

@@ -1,0 +1,134 @@
+"""Which game a letter is for, and whether it came by that game's list."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Literal
+
+from bot.game.actions import Join
+from bot.game.board.names import knows
+from bot.game.dipnomicy.state import Dipnomicy
+from bot.game.names import same_name
+from bot.game.notes import Refusal
+from bot.game.records import Person
+from bot.game.state import Game
+from bot.language.parser.phrases import Phrase
+from bot.language.reader import read_letter
+from bot.language.reading import Reading, Unclear
+from bot.mail.letter import Letter
+from bot.service import credentials
+from bot.service.incoming.authentication import keys_in
+from bot.service.plugins import plugins_for
+from bot.service.unit_of_work import Office
+
+Forum = Literal["private", "list", "elsewhere"]
+
+
+@dataclass
+class Directory:
+    """Look-ups that keep the cost of a letter the same however many games there are."""
+
+    names: list[str] = field(default_factory=list)
+    by_list: dict[str, list[str]] = field(default_factory=dict)
+    by_tag: dict[str, str] = field(default_factory=dict)
+    by_referee: dict[str, list[str]] = field(default_factory=dict)
+    by_player: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    rosters: dict[str, dict[str, Person]] = field(default_factory=dict)
+
+
+def directory(office: Office) -> Directory:
+    found: Directory | None = office.memo.get(Directory)
+    if found is None:
+        found = office.memo[Directory] = Directory(list(office.config.games))
+        for name, game in office.config.games.items():
+            list_id = game.list_id or game.list_address.replace("@", ".")
+            for identity in {game.list_address, list_id.lower()}:
+                found.by_list.setdefault(identity, []).append(name)
+            found.by_tag[credentials.tag_of(name)] = name
+            found.by_referee.setdefault(game.referee, []).append(name)
+    return found
+
+
+def games_of(office: Office, address: str | None) -> list[str]:
+    """Those that this address plays in or referees."""
+    index = directory(office)
+    for name in office.changed():
+        old, new = index.rosters.get(name, {}), office.game(name).state.people
+        if new is not old:
+            for known in (known for person in old.values() for known in person.addresses):
+                index.by_player[known].discard(name)
+            for known in (known for person in new.values() for known in person.addresses):
+                index.by_player[known].add(name)
+            index.rosters[name] = new
+    address = address or ""
+    return sorted({*index.by_player.get(address, ()), *index.by_referee.get(address, ())})
+
+
+def games_on(office: Office, identities: tuple[str, ...]) -> list[str]:
+    by_list = directory(office).by_list
+    return list(
+        dict.fromkeys(name for each in identities for name in by_list.get(each.lower(), ()))
+    )
+
+
+def forum_of(office: Office, letter: Letter, by_hand: bool) -> tuple[Forum, list[str]]:
+    """Where it was said, and the games it can be for. By hand, the list in To or Cc will do."""
+    if games := games_on(office, letter.lists + (letter.addressed if by_hand else ())):
+        return "list", games
+    return "elsewhere" if letter.lists else "private", directory(office).names
+
+
+def read(letter: Letter, state: Game) -> Reading:
+    """Raises Refusal past a limit."""
+    places = partial(knows, state.board) if isinstance(state, Dipnomicy) else None
+    phrases = [
+        Phrase(a.name, a.grammar) for plugin in plugins_for(state.kind) for a in plugin.actions
+    ]
+    return read_letter(letter, state.kind, places, phrases)
+
+
+def narrow(office: Office, letter: Letter, games: list[str]) -> list[str]:
+    """The games that the letter may be for: one if it can be told, none if it asks for nothing."""
+    if len(games) == 1:
+        return games
+    for clue in _clues(office, letter, games):
+        if len(clue) == 1 and clue[0] in games:
+            return clue
+    mine = [name for name in games_of(office, letter.author) if name in games]
+    kinds = {office.config.games[name].kind: name for name in (*games, *mine)}
+    readings = {kind: _reading(office, letter, name) for kind, name in kinds.items()}
+    if any(isinstance(each.action, Join) for r in readings.values() for each in r.understood):
+        games = [name for name in games if name not in mine] or games
+    else:
+        games = mine or games
+    understood = [name for name in games if readings[office.config.games[name].kind].understood]
+    return understood or [
+        name for name in games if readings[office.config.games[name].kind].unclear
+    ]
+
+
+def _reading(office: Office, letter: Letter, name: str) -> Reading:
+    try:
+        return read(letter, office.game(name).state)
+    except Refusal as refusal:
+        return Reading(unclear=(Unclear(0, "", refusal.note),))
+
+
+def _clues(office: Office, letter: Letter, games: list[str]) -> Iterator[list[str]]:
+    """The strongest first."""
+    if any(line.role == "own" and "game" in line.text.lower() for line in letter.lines):
+        named = _reading(office, letter, games[0]).game
+        if named and (name := same_name(named, games)):
+            yield [name]
+    by_tag = directory(office).by_tag
+    for mark in credentials.marks_in((*letter.references, *letter.recipients)):
+        yield [by_tag.get(mark.tag, "")]
+    if "[" in letter.raw_subject:
+        subject = letter.raw_subject.casefold()
+        yield [name for name in games if f"[{name.casefold()}]" in subject]
+    if letter.author and (keys := keys_in(letter, own=True)):
+        for game in map(office.game, games_of(office, letter.author)):
+            party = credentials.party_at(game.config, game.state, letter.author)
+            if credentials.has_key(game.state, party, keys):
+                yield [game.name]

@@ -1,0 +1,1 @@
+"""Fetch, handle, pass deadlines and send."""

@@ -1,0 +1,238 @@
+"""The way in to the games, for the service, the commands, the demo and tests alike.
+
+    with Engine(config) as engine:
+        engine.deliver([raw], at)
+        engine.state("Spoon Nomic")
+
+An engine is for one thread at a time. Async code reaches it through `call`. The grammar and
+templates are imported only when there is work for them, so commands that just look start sooner.
+"""
+
+import logging
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from bot.config import Config
+from bot.game.state import Game
+from bot.service.loop.progress import Tally
+from bot.service.unit_of_work import Arrival, Memory, Office
+from bot.store import heartbeat
+from bot.store.database import Database
+from bot.store.errors import StoreError
+from bot.store.inbox import Inbox
+from bot.store.outbox import Outbox, Outgoing
+
+if TYPE_CHECKING:
+    from bot.service.loop.deadlines import Deadlines
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Clock = Callable[[], datetime]
+
+PULSE_SECONDS = 30
+_STORE_MESSAGES, _STORE_BYTES = 1000, 8_000_000
+_HEADER_BYTES = 200_000
+
+
+def wall_clock() -> datetime:
+    """In whole seconds, like IMAP's arrival times: no reply then seems older than its prompt."""
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+class Engine:
+    def __init__(self, config: Config, *, create: bool = False, patience: float = 15) -> None:
+        """`create` makes the database if there is none. `patience` is the wait for its lock."""
+        self.config = config
+        self.database = Database(config.database_url, create=create, patience=patience)
+        self._memory = Memory()
+        self._thread = ThreadPoolExecutor(1, "engine")
+        self.stale_sites: set[str] = set()
+        self._next_pulse = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        try:
+            if failure is None:
+                self.refresh_sites()
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        self._thread.shutdown()
+        self.database.close()
+
+    async def call(self, function: Callable[[], T]) -> T:
+        """Run it on the engine's own thread. Once begun it finishes, even if this is cancelled."""
+        import asyncio
+
+        return await asyncio.wrap_future(self._thread.submit(function))
+
+    @contextmanager
+    def office(self) -> Iterator[Office]:
+        """One write transaction: all of it is committed, or none."""
+        shelf = self._memory.shelf
+        try:
+            with self.database.write() as connection:
+                office = Office(self.config, connection, self._memory)
+                yield office
+                office.flush()
+        except BaseException:
+            shelf.rolled_back()
+            self._memory.wipe_memo()
+            raise
+        shelf.committed()
+        self.stale_sites |= office.reported
+
+    @contextmanager
+    def reading(self) -> Iterator[Office]:
+        """The office as it stands at one moment, to look at only."""
+        with self.database.read() as connection:
+            yield Office(self.config, connection, self._memory)
+
+    def state(self, name: str | None = None) -> Game:
+        """The state of that game, or of the only one."""
+        with self.reading() as office:
+            return office.game(self.config.game(name).name).state
+
+    def unsent(self) -> list[Outgoing]:
+        """Waiting and failed mail, in the order in which it was queued."""
+        with self.database.read() as connection:
+            return list(Outbox(connection).unsent())
+
+    def require_games(self) -> None:
+        """Mail for a game that is missing would be misread as a stranger's, so refuse to start."""
+        with self.reading() as office:
+            for name in self.config.games:
+                office.game(name)
+
+    def receive(self, arrivals: Sequence[Arrival]) -> int:
+        """Store mail, unread. Returns how many had not been stored before."""
+        with self.database.write() as connection:
+            return Inbox(connection).add(arrivals)
+
+    def work(self, now: datetime, read_up_to: datetime | None) -> Tally:
+        """One round. `read_up_to` is None while the mailbox is unreadable."""
+        from bot.service.loop.batch import Round
+
+        with self.office() as office:
+            tally = Round(office, self._deadlines, now, read_up_to).run()
+            if time.monotonic() >= self._next_pulse:
+                heartbeat.note_tick(office.connection, wall_clock())
+                self._next_pulse = time.monotonic() + PULSE_SECONDS
+        if tally.outcomes:
+            log.info("Handled %s.", tally)
+        return tally
+
+    def catch_up(
+        self,
+        now: Clock,
+        read_up_to: datetime | None,
+        progress: Callable[[int], object] | None = None,
+    ) -> Tally:
+        """Rounds, until nothing more can be done."""
+        total = Tally()
+        while True:
+            tally = self.work(now(), read_up_to)
+            total.add(tally)
+            if progress:
+                progress(tally.outcomes.total())
+            if not tally.more:
+                return total
+            let_others_write()
+
+    def deliver(
+        self,
+        raws: Iterable[bytes],
+        at: datetime | None = None,
+        trusted: bool = False,
+        progress: Callable[[int], object] | None = None,
+    ) -> Tally:
+        """Take these as arriving at `at`, in this order, after running the clock up to it.
+
+        A configured mailbox is read first, so async code must call this on another thread.
+        """
+        moment = at or wall_clock()
+        self.require_games()
+        read_up_to, problem = self._read_mailbox(moment)
+        repeats = sum(
+            len(some) - self.receive(some) for some in self._batches(raws, moment, trusted)
+        )
+        tally = self.catch_up(lambda: moment, read_up_to, progress)
+        tally.repeats, tally.mailbox_problem = repeats, problem
+        return tally
+
+    def tick(self, at: datetime | None = None) -> Tally:
+        return self.deliver((), at)
+
+    def take_stale_sites(self) -> dict[str, Game]:
+        """The games with a site that have queued a report since the last call."""
+        games = self.config.games
+        names = [name for name in self.stale_sites if name in games and games[name].site_dir]
+        states = {name: self.state(name) for name in names}
+        self.stale_sites.clear()
+        return states
+
+    def refresh_sites(self) -> None:
+        with suppress(StoreError):
+            write_sites(self.config, self.take_stale_sites())
+
+    @cached_property
+    def _deadlines(self) -> "Deadlines":
+        from bot.service.loop.deadlines import Deadlines
+
+        return Deadlines(self._memory.shelf)
+
+    def _read_mailbox(self, moment: datetime) -> tuple[datetime | None, str | None]:
+        if self.config.imap is None:
+            return moment, None
+        from bot.service.loop.fetching import read_once
+
+        problem = read_once(self)
+        return (None if problem else moment), problem
+
+    def _batches(
+        self, raws: Iterable[bytes], at: datetime, trusted: bool
+    ) -> Iterator[list[Arrival]]:
+        batch: list[Arrival] = []
+        size = 0
+        for raw in raws:
+            oversized = len(raw) > self.config.limits.message_bytes
+            batch.append(Arrival(_headers(raw) if oversized else raw, at, trusted, True, oversized))
+            size += len(batch[-1].raw)
+            if len(batch) >= _STORE_MESSAGES or size >= _STORE_BYTES:
+                yield batch
+                batch, size = [], 0
+        if batch:
+            yield batch
+
+
+def let_others_write() -> None:
+    """SQLite has no queue for its lock: without a gap, a long backlog would starve others."""
+    time.sleep(0.008)
+
+
+def write_sites(config: Config, states: dict[str, Game]) -> None:
+    for name, state in states.items():
+        try:
+            from bot.service.outgoing.site import refresh_site
+
+            refresh_site(config, config.games[name], state)
+        except Exception as error:
+            from bot.service.faults import describe
+
+            cause = error.strerror if isinstance(error, OSError) else describe(error)
+            log.error("The site of %s was not written: %s. Try `spoonbot publish`.", name, cause)
+
+
+def _headers(raw: bytes) -> bytes:
+    head = raw[:_HEADER_BYTES]
+    ends = [head.find(gap) + len(gap) for gap in (b"\r\n\r\n", b"\n\n") if gap in head]
+    return head[: min(ends, default=len(head))]

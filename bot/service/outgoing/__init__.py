@@ -1,0 +1,1 @@
+"""What the bot sends and publishes: receipts, list posts, alerts and the site."""

@@ -1,0 +1,150 @@
+"""Putting a game's mail in the outbox.
+
+Mail for the list is rendered from the public view alone. Private mail carries a reply token in its
+Message-ID. Every Message-ID follows from the content, so it tells nothing of what else was sent.
+"""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from bot.game.public import View
+from bot.game.shared.draws import keyed
+from bot.mail.compose import Attachment, Outgoing, compose
+from bot.mail.letter import Letter
+from bot.reports.messages import Message, parts_of, write
+from bot.reports.wording import wording
+from bot.service import credentials
+from bot.service.credentials import KEY, Party
+from bot.service.unit_of_work import Office, OpenGame, Purpose
+
+
+class Courier:
+    def __init__(self, office: Office, game: OpenGame, now: datetime) -> None:
+        self.office, self.game, self.now = office, game, now
+        self.wording = wording(office.config.templates)
+
+    def write(self, template: str, **context: Any) -> Message:
+        return write(self.wording, template, **self._whereabouts(), **context)
+
+    def post(self, template: str, view: View, **published: Any) -> None:
+        """To the list. `published` must be drawn from the view, or from public events."""
+        from bot.service.outgoing.list_posts import (
+            Post,  # slow to import, and receipts need none of it
+        )
+
+        state, config = self.game.state, self.game.config
+        # In Nomic a reply is a public action; in Dipnomicy it may be a secret.
+        reply_to = config.list_address if config.kind == "nomic" else self.office.config.address
+        mark = credentials.mark_for(state, None)
+        post = Post(self.wording, template, view, self._whereabouts() | published)
+        message, for_players = post.laid_out(self._room, pictures=self.office.config.pictures)
+        for part in self._parts(message):
+            self._queue(
+                replace(self._outgoing(part, config.list_address, mark), reply_to=reply_to),
+                "report",
+            )
+        if for_players:
+            for name in view.players:
+                party = credentials.party_of(config, state, state.people[name])
+                self.send(party, for_players, "prompt")
+
+    def tell(self, party: Party, template: str, purpose: Purpose = "alert", **context: Any) -> None:
+        self.send(party, self.write(template, name=party.name, **context), purpose)
+
+    def tell_referee(self, template: str, **context: Any) -> None:
+        self.tell(credentials.referee_of(self.game.config, self.game.state), template, **context)
+
+    def send(
+        self,
+        party: Party,
+        message: Message,
+        purpose: Purpose,
+        *,
+        answering: Letter | None = None,
+        labels: tuple[str, ...] = (),
+        attachments: tuple[Attachment, ...] = (),
+        split: bool = False,
+    ) -> None:
+        """`labels` go into the Message-ID, so that a reply can be tied to what it answers."""
+        config, mark = self.office.config, credentials.mark_for(self.game.state, party)
+        for part in self._parts(message) if split else [message]:
+            outgoing = self._outgoing(part, party.address, ".".join((*labels, mark)))
+            outgoing = replace(
+                threaded(outgoing, answering),
+                reply_to=config.address.replace("@", f"+{mark}@")
+                if config.plus_addressing
+                else None,
+                attachments=(*part.attachments, *attachments),
+            )
+            self._queue(outgoing, purpose if party.known else "stranger")
+            attachments = ()
+
+    def _whereabouts(self) -> dict[str, Any]:
+        config = self.game.config
+        return {
+            "game": config.name,
+            "kind": config.kind,
+            "bot": self.office.config.address,
+            "list_address": config.list_address,
+            "site_url": config.site_url,
+        }
+
+    def _parts(self, message: Message) -> list[Message]:
+        return parts_of(self.wording, message, lambda part: self._room(part) >= 0)
+
+    def _room(self, message: Message) -> int:
+        """How many more bytes it could have as a post."""
+        limit = self.office.config.limits.post_bytes
+        size = len(compose(self._outgoing(message, self.game.config.list_address, "")))
+        return limit - min(_HEADROOM, limit // 4) - size
+
+    def _outgoing(self, message: Message, to: str, mark: str) -> Outgoing:
+        config, state = self.office.config, self.game.state
+        content = f"{to}\n{self.now}\n{len(state.notices)}\n{message.subject}\n{message.text}"
+        message_id = (
+            f"<{keyed(state.secret, content)[:16]}.{mark}@{config.address.rpartition('@')[2]}>"
+        )
+        return Outgoing(
+            config.address,
+            config.name,
+            to,
+            message.subject,
+            message.text,
+            message_id,
+            self.now,
+            message.html,
+            attachments=message.attachments,
+        )
+
+    def _queue(self, outgoing: Outgoing, purpose: Purpose) -> None:
+        queue(self.office, outgoing, self.game.name, purpose)
+
+
+# For what is added after the size has been judged: our last headers, relays' and the list's own.
+_HEADROOM = 2000
+
+
+def threaded(outgoing: Outgoing, letter: Letter | None) -> Outgoing:
+    if letter is None:
+        return outgoing
+    return replace(
+        outgoing,
+        subject=KEY.sub("...", outgoing.subject),
+        in_reply_to=letter.message_id,
+        references=letter.references[::-1],
+        automatic="replied",
+    )
+
+
+def queue(office: Office, outgoing: Outgoing, game: str | None, purpose: Purpose) -> None:
+    assert isinstance(outgoing.to, str)
+    office.queue(
+        compose(outgoing),
+        message_id=outgoing.message_id,
+        recipient=outgoing.to,
+        subject=outgoing.subject,
+        game=game,
+        purpose=purpose,
+        at=outgoing.date,
+    )

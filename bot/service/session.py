@@ -1,0 +1,61 @@
+"""One letter's or one deadline's dealings with a game: its events, and the mail they call for."""
+
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from bot.game.board.map import Board
+from bot.game.decision import Minutes, Request
+from bot.game.notes import Refusal
+from bot.game.state import Event, Game
+from bot.service.maps import MapError, load_map, map_names
+from bot.service.outgoing.mailer import Courier
+from bot.service.outgoing.notifier import Dispatch
+from bot.service.plugins import plugins_for
+from bot.service.unit_of_work import Office, OpenGame
+
+
+class Sitting:
+    def __init__(self, office: Office, game: OpenGame, now: datetime) -> None:
+        self.office, self.game, self.now = office, game, now
+        self.courier = Courier(office, game, now)
+        self._dispatch = Dispatch(self.courier)
+
+    @property
+    def state(self) -> Game:
+        return self.game.state
+
+    def request(
+        self, at: datetime, address: str | None = None, name: str = "", *, referee: bool = False
+    ) -> Request:
+        maps = _maps(self.office.config.maps) if referee else {}
+        plugins = plugins_for(self.game.config.kind)
+        return Request(at, self.now, address, name, referee, self.game.past, maps, plugins)
+
+    def commit(self, minutes: Minutes[Any], letter: str | None = None) -> None:
+        self.record(minutes.events, minutes.request, letter)
+
+    def record(
+        self, events: list[Event], request: Request | None = None, letter: str | None = None
+    ) -> None:
+        before, request = self.state, request or self.request(self.now)
+        for event in events:
+            self.game.record(event, request.at, letter)
+        self._dispatch.follow(before, events, request)
+
+    def close(self) -> None:
+        """Send what is gathered into one message, however many actions led to it."""
+        self._dispatch.finish()
+
+
+def _maps(folder: Path | None) -> Mapping[str, Callable[[], Board]]:
+    return {name: partial(_load, name, folder) for name in map_names(folder)}
+
+
+def _load(name: str, folder: Path | None) -> Board:
+    try:
+        return load_map(name, folder)
+    except MapError as error:
+        raise Refusal("dipnomicy.broken_map", name=name, problems=list(error.problems)) from error

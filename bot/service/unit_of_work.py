@@ -1,0 +1,185 @@
+"""What the handling of a letter or a deadline may see and do, within one write transaction.
+
+Events and outgoing mail wait in memory until the commit. So `attempt` can take back all that one
+letter did, and leave the letters before it in the same transaction alone.
+"""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import Connection
+
+from bot.config import Config, GameConfig
+from bot.game.state import Event, Game, Step
+from bot.store.errors import StoreError
+from bot.store.inbox import Arrival, Handled, Inbox
+from bot.store.journal import Shelf
+from bot.store.outbox import Outbox, Purpose
+
+__all__ = ["Arrival", "Handled", "Office", "OpenGame", "Purpose"]
+
+log = logging.getLogger(__name__)
+
+# Some responders change their address with each reply, so strangers are capped as a whole too.
+STRANGERS_PER_DAY = 100
+
+
+class Memory:
+    """What a process keeps from one transaction to the next."""
+
+    def __init__(self) -> None:
+        self.shelf = Shelf()
+        self.memo: dict[Any, Any] = {}
+        self.changed = self.shelf.watch()
+
+    def wipe_memo(self) -> None:
+        """After a failure it may be half updated, or made from events that were taken back."""
+        self.memo.clear()
+        self.changed.update(self.shelf.books)
+
+
+@dataclass(frozen=True, slots=True)
+class OpenGame:
+    config: GameConfig
+    _shelf: Shelf
+    _connection: Connection
+
+    @property
+    def name(self) -> str:
+        return self.config.name
+
+    @property
+    def state(self) -> Game:
+        return self._shelf.state(self._connection, self.config.name)
+
+    @property
+    def length(self) -> int:
+        """Of the journal, once `state` has been asked for."""
+        return self._shelf.books[self.name].length
+
+    def record(self, event: Event, at: datetime, letter: str | None = None) -> None:
+        """Apply the event, and add it to the journal."""
+        self._shelf.record(self._connection, self.name, event, at, letter)
+
+    def past(self) -> Iterator[Step]:
+        """The whole journal replayed, this transaction's events included."""
+        return self._shelf.past(self._connection, self.name)
+
+
+class Office:
+    def __init__(self, config: Config, connection: Connection, memory: Memory) -> None:
+        self.config = config
+        self.connection = connection
+        self.shelf = memory.shelf
+        self.inbox = Inbox(connection)
+        self.outbox = Outbox(connection)
+        # Scratch that outlives the transaction, but is emptied after any failure.
+        self.memo = memory.memo
+        self.reported: set[str] = set()
+        self._memory = memory
+        self._strangers: Counter[str] | None = None
+        self.shelf.begin(connection)
+
+    def has_game(self, name: str) -> bool:
+        return name in self.shelf.books and name in self.config.games
+
+    def game(self, name: str) -> OpenGame:
+        config, book = self.config.games[name], self.shelf.books.get(name)
+        if book is None:
+            stored = f" It has: {', '.join(self.shelf.books)}." if self.shelf.books else ""
+            raise StoreError(
+                f"The database has no game called {name}.{stored} Correct the name in the "
+                "config, or create the game with `spoonbot init` or `spoonbot import`."
+            )
+        if book.kind != config.kind:
+            raise StoreError(f'{name} is a game of {book.kind}. Set its kind = "{book.kind}".')
+        return OpenGame(config, self.shelf, self.connection)
+
+    def games(self) -> Iterator[OpenGame]:
+        """Those both configured and created. A state is loaded only when asked for."""
+        return (self.game(name) for name in self.config.games if name in self.shelf.books)
+
+    def changed(self) -> list[str]:
+        """The games that any process has changed since the last call, for an index in `memo`.
+
+        At first, and whenever `memo` has been emptied, it is all of them.
+        """
+        names = sorted(filter(self.has_game, self._memory.changed))
+        self._memory.changed.clear()
+        return names
+
+    def create(self, name: str, first_event: Event, at: datetime) -> OpenGame:
+        self.shelf.create(self.connection, name, self.config.games[name].kind, at)
+        game = self.game(name)
+        game.record(first_event, at)
+        return game
+
+    def queue(
+        self,
+        raw: bytes,
+        *,
+        message_id: str,
+        recipient: str,
+        subject: str,
+        game: str | None,
+        purpose: Purpose,
+        at: datetime,
+    ) -> None:
+        """Send this once the transaction commits. Only a reply to a stranger is ever dropped."""
+        if purpose == "stranger" and not self._may_answer(recipient, at):
+            log.info("Not answering a stranger: the day's replies are used up.")
+            return
+        if purpose == "report" and game:
+            self.reported.add(game)
+        self.outbox.queue(
+            raw,
+            message_id=message_id,
+            recipient=recipient,
+            subject=subject,
+            game=game,
+            purpose=purpose,
+            at=at,
+        )
+
+    def already_handled(self, key: str) -> bool:
+        """Whether a letter with this key was accepted, held or rejected."""
+        return self.inbox.already_handled(key)
+
+    def letters_from(self, sender: str, since: datetime) -> int:
+        """How many handled letters of theirs arrived at or after `since`."""
+        return self.inbox.letters_from(sender, since)
+
+    def stored(self, reference: str) -> Arrival | None:
+        """The accepted, held or rejected letter with this reference."""
+        return self.inbox.stored(reference)
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """If the block raises, none of its events or mail remain."""
+        events, mail = self.shelf.mark(), len(self.outbox.queued)
+        try:
+            yield
+        except BaseException:
+            self.shelf.undo(events)
+            del self.outbox.queued[mail:]
+            self._memory.wipe_memo()
+            raise
+
+    def flush(self) -> None:
+        self.shelf.flush(self.connection)
+        self.inbox.flush()
+        self.outbox.flush()
+
+    def _may_answer(self, stranger: str, at: datetime) -> bool:
+        if self._strangers is None:
+            self._strangers = self.outbox.strangers_answered(at - timedelta(days=1))
+        each = self.config.limits.replies_per_stranger_per_day
+        if self._strangers[stranger] >= each or self._strangers.total() >= each * STRANGERS_PER_DAY:
+            return False
+        self._strangers[stranger] += 1
+        return True

@@ -1,1 +1,0 @@
-from tests.operating.fixtures import *  # noqa: F403
