@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from bot.cli.app import app
 from bot.config import load_config
-from bot.service.admin.new_game import found_game
+from bot.service.admin.new_game import create_game
 from bot.service.loop.engine import Engine
 from bot.service.loop.runner import Service
 from tests.servers.local import in_thread
@@ -89,9 +89,9 @@ class Bot:
         return self
 
     def found(self, at=START):
-        with Engine(self.config, create=True) as engine, engine.office() as office:
+        with Engine(self.config, create=True) as engine, engine.unit_of_work() as work:
             for name in self._games:
-                found_game(office, name, at, secret=f"the secret of {name}")
+                create_game(work, name, at, secret=f"the secret of {name}")
         return self
 
     def override(self, template, text):

@@ -9,7 +9,7 @@ from email.message import EmailMessage
 from bot.config import config_text, parse_config
 from bot.game.public import public_view
 from bot.reports.summary import summary
-from bot.service.admin.new_game import found_game
+from bot.service.admin.new_game import create_game
 from bot.service.loop.engine import Engine
 
 BOT, LIST, REFEREE = "bot@example.org", "game@lists.example.org", "referee@example.org"
@@ -82,9 +82,9 @@ class Table:
         self.config = parse_config(self.config_path.read_text(), folder)
         self.engine = Engine(self.config, create=True)
         self.now, self.sent, self._ids = START, Sent(), itertools.count()
-        with self.engine.office() as office:
+        with self.engine.unit_of_work() as work:
             for name in self.config.games:
-                found_game(office, name, START, rulebook, secret + name)
+                create_game(work, name, START, rulebook, secret + name)
         self._collect()
 
     def __enter__(self):

@@ -20,12 +20,12 @@ def demo(
     import asyncio
 
     from bot.demo.both_games import perform
-    from bot.demo.folder import InTheWay
+    from bot.demo.folder import FolderConflict
     from bot.demo.people import OffScript
 
     try:
         asyncio.run(perform(out))
-    except InTheWay as problem:
+    except FolderConflict as problem:
         raise Failure(str(problem)) from None
     except OffScript as problem:
         raise Failure(f"The demo went wrong, and the mail so far is in {out}: {problem}") from None

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 
-class GameKind(StrEnum):
+class KindOption(StrEnum):
     nomic = "nomic"
     dipnomicy = "dipnomicy"
 
@@ -18,7 +18,7 @@ def parse(
         str,
         typer.Argument(metavar="FILE", help="An .eml file or plain text; - for standard input."),
     ],
-    kind: Annotated[GameKind, typer.Option(help="The kind of game that it is sent to.")],
+    kind: Annotated[KindOption, typer.Option(help="The kind of game that it is sent to.")],
     json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Show how the bot reads one message. Needs no config or game."""

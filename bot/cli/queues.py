@@ -31,9 +31,9 @@ def inbox(
     """List mail that is set aside or waits to be handled. Changes nothing."""
     from bot.store.inbox import UNHANDLED
 
-    with open_engine(config, game) as engine, engine.reading() as office:
+    with open_engine(config, game) as engine, engine.reading() as work:
         name = engine.config.game(game).name if game else None
-        rows = office.inbox.rows(None if everything else UNHANDLED)
+        rows = work.inbox.rows(None if everything else UNHANDLED)
         chosen = (row for row in rows if not name or row.game in (name, None))
         if export:
             _write_all(export, ((row.id, row.raw) for row in chosen if row.raw is not None))
@@ -50,9 +50,9 @@ def outbox(
     export: ExportOption = None, config: ConfigOption = None, game: GameOption = None
 ) -> None:
     """List unsent mail, or write each as a complete .eml file. Changes nothing."""
-    with open_engine(config, game) as engine, engine.reading() as office:
+    with open_engine(config, game) as engine, engine.reading() as work:
         name = engine.config.game(game).name if game else None
-        chosen = (mail for mail in office.outbox.unsent() if not name or mail.game == name)
+        chosen = (mail for mail in work.outbox.unsent() if not name or mail.game == name)
         if export:
             _write_all(export, ((mail.id, mail.raw) for mail in chosen))
             return
@@ -74,9 +74,9 @@ def retry(
 ) -> None:
     """Put set-aside or failed mail back in line."""
     _require_choice(received, unsent, everything)
-    with open_engine(config, game) as engine, engine.office() as office:
-        again = office.inbox.retry(None if everything else received or [])
-        resend = office.outbox.retry(None if everything else unsent or [])
+    with open_engine(config, game) as engine, engine.unit_of_work() as work:
+        again = work.inbox.retry(None if everything else received or [])
+        resend = work.outbox.retry(None if everything else unsent or [])
         _require_found(received, again, unsent, resend)
     say(f"Back in line: {len(again)} to handle and {len(resend)} to send.")
     if again or resend:
@@ -92,9 +92,9 @@ def dismiss(
 ) -> None:
     """Give up on set-aside or unsent mail, so that `health` stops reporting it."""
     _require_choice(received, unsent, everything)
-    with open_engine(config, game) as engine, engine.office() as office:
-        unhandled = office.inbox.dismiss(None if everything else received or [])
-        dropped = office.outbox.dismiss(None if everything else unsent or [])
+    with open_engine(config, game) as engine, engine.unit_of_work() as work:
+        unhandled = work.inbox.dismiss(None if everything else received or [])
+        dropped = work.outbox.dismiss(None if everything else unsent or [])
         _require_found(received, unhandled, unsent, dropped)
     say(f"Dismissed: {len(unhandled)} received and {len(dropped)} unsent.")
 

@@ -16,7 +16,7 @@ from bot.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from bot.service.admin.verifying import Verdict
+    from bot.service.admin.verifying import Verification
 
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE")]
 
@@ -46,8 +46,8 @@ def verify(
             sound = True
             for name in names:
                 if rebuild:
-                    with engine.office() as office:
-                        office.shelf.discard_snapshot(office.connection, name)
+                    with engine.unit_of_work() as work:
+                        work.journal.discard_snapshot(work.connection, name)
                 sound &= _tell(verify_stored(engine, name))
     if not sound:
         raise typer.Exit(1)
@@ -101,7 +101,7 @@ def backup(
     say(f"Backed up to {file}.")
 
 
-def _tell(verdict: "Verdict") -> bool:
+def _tell(verdict: "Verification") -> bool:
     from dataclasses import asdict
 
     counts = {} if verdict.replayed is None else {"journal entries": verdict.replayed}

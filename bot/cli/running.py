@@ -23,7 +23,7 @@ from bot.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from bot.service.loop.progress import Tally
+    from bot.service.loop.progress import Progress
 
 
 def run(
@@ -74,16 +74,16 @@ def deliver(
             raise Misuse(f"There is no file {file}. Nothing was delivered.")
     unread: list[str] = []
     with open_engine(config, game) as engine, progress("Messages handled") as advance:
-        tally = engine.deliver(_messages(files, unread), parse_time(at), trusted, advance)
-    _report(tally, unread)
+        handled = engine.deliver(_messages(files, unread), parse_time(at), trusted, advance)
+    _report(handled, unread)
 
 
 def tick(at: AtOption = None, config: ConfigOption = None, game: GameOption = None) -> None:
     """Run the clock of every game up to TIME."""
     with open_engine(config, game) as engine:
         moment = parse_time(at)
-        tally = engine.tick(moment)
-    _report(tally)
+        handled = engine.tick(moment)
+    _report(handled)
     say(f"The clock has run up to {moment:%Y-%m-%dT%H:%M:%SZ}.")
 
 
@@ -141,23 +141,23 @@ def health(
         raise typer.Exit(1)
 
 
-def _report(tally: "Tally", problems: list[str] | None = None) -> None:
+def _report(handled: "Progress", problems: list[str] | None = None) -> None:
     """Say what was handled, and fail if the clock could not run."""
     problems = list(problems or [])
-    if tally.outcomes:
-        say(f"Handled {tally}.")
-    if tally.repeats:
-        say(f"Skipped {tally.repeats} that had been delivered before.")
-    if tally.blocked:
+    if handled.outcomes:
+        say(f"Handled {handled}.")
+    if handled.repeats:
+        say(f"Skipped {handled.repeats} that had been delivered before.")
+    if handled.blocked:
         problems.append(
-            f"{tally.mailbox_problem}. No deadline passes until the mailbox has been read. "
+            f"{handled.mailbox_problem}. No deadline passes until the mailbox has been read. "
             "Mail that arrived after the deadline is stored, and waits. Try `spoonbot check`."
         )
-    elif tally.mailbox_problem:
-        warn(f"{tally.mailbox_problem}. No deadline was due, so the rest went ahead.")
+    elif handled.mailbox_problem:
+        warn(f"{handled.mailbox_problem}. No deadline was due, so the rest went ahead.")
     problems += [
         f"{name} is stuck at a deadline. Mend the fault logged above, then run `spoonbot tick`."
-        for name in tally.stuck
+        for name in handled.stuck
     ]
     if problems:
         raise Failure("\n".join(problems))

@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 from bot.demo import dipnomicy, nomic
 from bot.demo.folder import Folder
 from bot.demo.narrator import Narrator
-from bot.demo.running_game import Stage
+from bot.demo.running_game import RunningGame
 
 _GAMES = (
-    (nomic.BILLING, nomic.LASTS, nomic.Nweek),
-    (dipnomicy.BILLING, dipnomicy.LASTS, dipnomicy.Turns),
+    (nomic.SETUP, nomic.LASTS, nomic.Nweek),
+    (dipnomicy.SETUP, dipnomicy.LASTS, dipnomicy.Turns),
 )
 
 
@@ -27,14 +27,14 @@ async def perform(out: Path) -> None:
     # Each game ends about now, so that its site shows a deadline still to come.
     morning = datetime.now(UTC).replace(hour=9, minute=0, second=0, microsecond=0)
     sites = {}
-    for billing, lasts, script in _GAMES:
-        narrator.title(billing.name)
-        stage = Stage(billing, morning - lasts - timedelta(days=1), folder.keep)
-        sites[billing.kind] = out.absolute() / f"{billing.kind}-site"
+    for setup, lasts, script in _GAMES:
+        narrator.title(setup.name)
+        game = RunningGame(setup, morning - lasts - timedelta(days=1), folder.keep)
+        sites[setup.kind] = out.absolute() / f"{setup.kind}-site"
         with TemporaryDirectory(prefix="spoonbot-demo-") as scratch:
-            async with stage.open(Path(scratch)):
-                await script(stage, narrator).play()
-                await stage.publish(sites[billing.kind])
+            async with game.open(Path(scratch)):
+                await script(game, narrator).play()
+                await game.publish(sites[setup.kind])
 
     narrator.title(f"Done in {time.monotonic() - began:.0f} s")
     narrator.place(f"{folder.mail_count} mails", str(out.absolute() / "*.eml"))

@@ -5,12 +5,12 @@ from datetime import timedelta
 
 from bot.demo.highlights import highlights
 from bot.demo.narrator import Narrator
-from bot.demo.people import Mail, Person, expect
-from bot.demo.running_game import BOT, Billing, Stage
+from bot.demo.people import Mail, ScriptedPerson, expect
+from bot.demo.running_game import BOT, GameSetup, RunningGame
 from bot.game.public import DipnomicyView
 
 PLAYERS = ("Burdock", "Cress", "Fennel", "Sorrel", "Umber", "Vetch", "Yarrow")
-BILLING = Billing("Teaspoon Dipnomicy", "dipnomicy", "Secretary", PLAYERS)
+SETUP = GameSetup("Teaspoon Dipnomicy", "dipnomicy", "Secretary", PLAYERS)
 LASTS = timedelta(days=22)
 
 JOINS = (
@@ -91,9 +91,9 @@ TURKEY_REMINDED = "Sorry, nearly forgot!\nA Bul - Ser, A Con - Bul, F Bla H\n<Sp
 
 
 class Turns:
-    def __init__(self, stage: Stage, narrator: Narrator) -> None:
-        self.stage, self.narrator = stage, narrator
-        self.holders: dict[str, Person] = {}
+    def __init__(self, game: RunningGame, narrator: Narrator) -> None:
+        self.game, self.narrator = game, narrator
+        self.holders: dict[str, ScriptedPerson] = {}
 
     async def play(self) -> None:
         await self._start()
@@ -102,20 +102,20 @@ class Turns:
         await self._third_turn()
 
     async def _start(self) -> None:
-        self.narrator.scene("Seven players join, and the referee starts the game", self.stage.now)
-        for player, words in zip(self.stage.players, JOINS, strict=True):
-            await self.stage.do(
-                player, player.write(BILLING.list_address, "Joining", words.format(player.name))
+        self.narrator.scene("Seven players join, and the referee starts the game", self.game.now)
+        for player, words in zip(self.game.players, JOINS, strict=True):
+            await self.game.do(
+                player, player.write(SETUP.list_address, "Joining", words.format(player.name))
             )
         await self._rule("Start the game.")
-        for player in self.stage.players:
+        for player in self.game.players:
             self.holders[self._prompt(player, 1).find(r"you play (\w+)")] = player
         dealt = (f"{country} to {player.name}" for country, player in sorted(self.holders.items()))
         self.narrator.event("Drawn", f"{', '.join(dealt)}.")
 
     async def _first_turn(self) -> None:
         self.narrator.scene(
-            "Turn 1: each replies to a private prompt, with no password", self.stage.now
+            "Turn 1: each replies to a private prompt, with no password", self.game.now
         )
         for country, text in TURN_1.items():
             await self._submit(country, 1, text)
@@ -126,16 +126,16 @@ class Turns:
 
     async def _forge(self) -> None:
         germany = self.holders["Germany"]
-        forgery = Person(germany.name).write(BOT, "Change of plan", "A Mun H")
+        forgery = ScriptedPerson(germany.name).write(BOT, "Change of plan", "A Mun H")
         self.narrator.say(f"Someone who wants Burgundy forges {germany.name}'s address:")
         self.narrator.letter(forgery, "Forger")
-        warning = await self.stage.ask(germany, forgery)
+        warning = await self.game.ask(germany, forgery)
         expect("HELD (" in warning.text, "the forgery to be held")
         self.narrator.event("Held", f"It has no proof, and only the real {germany.name} is told.")
 
     async def _second_turn(self) -> None:
         await self._scene("Turn 2: orders, and votes on the proposals")
-        report = self.stage.referee.latest("Turn 1: move report")
+        report = self.game.referee.latest("Turn 1: move report")
         await self._rule(_with_numbers("Veto <Turkish Delight>.", report))
         vetoed = (await self._view()).with_status("vetoed")
         expect(vetoed, "a veto")
@@ -164,7 +164,7 @@ class Turns:
         await self._scene("Turn 3: France uses the rule that it proposed")
         for country, text in TURN_3.items():
             await self._submit(country, 3, text)
-        await self.stage.run_clock_to_deadline(less=timedelta(hours=20))
+        await self.game.run_clock_to_deadline(less=timedelta(hours=20))
         expect("Reminder" in self._prompt(self.holders["Turkey"], 3).subject, "a reminder")
         self.narrator.say("A day before the deadline, the bot reminds Turkey:")
         await self._submit("Turkey", 3, TURKEY_REMINDED)
@@ -172,36 +172,36 @@ class Turns:
         self.narrator.mail(report, report.find(r"^(France \((?s:.*?))\n\nItaly \("))
 
     async def _view(self) -> DipnomicyView:
-        view = await self.stage.view()
+        view = await self.game.view()
         assert isinstance(view, DipnomicyView)
         return view
 
     async def _scene(self, title: str) -> None:
-        await self.stage.run_clock_to(self.stage.now + timedelta(days=1))
-        self.narrator.scene(title, self.stage.now)
+        await self.game.run_clock_to(self.game.now + timedelta(days=1))
+        self.narrator.scene(title, self.game.now)
 
-    def _prompt(self, player: Person, turn: int) -> Mail:
+    def _prompt(self, player: ScriptedPerson, turn: int) -> Mail:
         return player.latest(f"Turn {turn}: your submission")
 
     async def _rule(self, command: str) -> None:
-        referee = self.stage.referee
+        referee = self.game.referee
         message = referee.write(BOT, "From the Secretary General", f"{referee.key}\n{command}")
         self.narrator.letter(message)
-        await self.stage.do(referee, message)
+        await self.game.do(referee, message)
 
     async def _submit(self, country: str, turn: int, text: str) -> None:
         player = self.holders[country]
         prompt = self._prompt(player, turn)
         message = player.reply(prompt, _with_numbers(text, prompt))
         self.narrator.letter(message, country)
-        receipt = await self.stage.do(player, message)
+        receipt = await self.game.do(player, message)
         complete = not re.search("Illegal: |Missing: orders", receipt.text)
         expect(complete, f"a legal order for each unit of {country}:\n\n{receipt.text}")
 
     async def _resolve(self, turn: int, wanted: set[str]) -> Mail:
         """Let the deadline pass, and tell what happened. Returns the move report."""
-        await self.stage.run_clock_to_deadline()
-        self.narrator.scene(f"Turn {turn} resolves at its deadline", self.stage.now)
+        await self.game.run_clock_to_deadline()
+        self.narrator.scene(f"Turn {turn} resolves at its deadline", self.game.now)
         view = await self._view()
         report, seen = view.reports[-1], set()
         for label, sentence in highlights(view.board, report):
@@ -211,7 +211,7 @@ class Turns:
             self.narrator.decision(proposal)
             seen.add(proposal.status.capitalize())
         expect(wanted <= seen, f"turn {turn} to show: {', '.join(sorted(wanted - seen))}")
-        return self.stage.referee.latest(f"Turn {turn}: move report")
+        return self.game.referee.latest(f"Turn {turn}: move report")
 
 
 def _with_numbers(text: str, mail: Mail) -> str:

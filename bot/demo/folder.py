@@ -8,7 +8,7 @@ from bot.demo.people import Mail
 _LIST = ".spoonbot-demo"
 
 
-class InTheWay(Exception):
+class FolderConflict(Exception):
     pass
 
 
@@ -33,7 +33,7 @@ class Folder:
         try:
             file = target.open("xb")
         except FileExistsError:
-            raise InTheWay(
+            raise FolderConflict(
                 f"{target} is not the demo's, and is left as it is. Give --out another folder."
             ) from None
         with file, self._list.open("a", encoding="utf-8") as written:

@@ -4,11 +4,11 @@ from datetime import timedelta
 from email.message import EmailMessage
 
 from bot.demo.narrator import Narrator
-from bot.demo.people import Mail, Person, expect
-from bot.demo.running_game import BOT, Billing, Stage
+from bot.demo.people import Mail, ScriptedPerson, expect
+from bot.demo.running_game import BOT, GameSetup, RunningGame
 from bot.game.public import NomicView
 
-BILLING = Billing("Lamplight Nomic", "nomic", "Administrator", ("Moth", "Quill", "Tansy", "Wren"))
+SETUP = GameSetup("Lamplight Nomic", "nomic", "Administrator", ("Moth", "Quill", "Tansy", "Wren"))
 LASTS = timedelta(days=12)
 
 FIRST_DRAFT = """\
@@ -26,9 +26,9 @@ Replace the last paragraph of rule 3-3 with:
 
 
 class Nweek:
-    def __init__(self, stage: Stage, narrator: Narrator) -> None:
-        self.stage, self.narrator = stage, narrator
-        self.moth, self.quill, self.tansy, self.wren = stage.players
+    def __init__(self, game: RunningGame, narrator: Narrator) -> None:
+        self.game, self.narrator = game, narrator
+        self.moth, self.quill, self.tansy, self.wren = game.players
 
     async def play(self) -> None:
         await self._join()
@@ -52,10 +52,10 @@ class Nweek:
         await self._scene("proposals", days=2)
         await self._post(self.moth, "Caretakers", FIRST_DRAFT)
         chat = self.quill.reply(
-            self.quill.latest("Caretakers"), "Anyone? That way lies chaos.", to=BILLING.list_address
+            self.quill.latest("Caretakers"), "Anyone? That way lies chaos.", to=SETUP.list_address
         )
         self.narrator.letter(chat)
-        await self.stage.send(chat)
+        await self.game.send(chat)
         receipt = await self._post(self.moth, "Caretakers, take 2", SECOND_DRAFT)
         expect(all(m.answers != chat["Message-ID"] for m in self.quill.inbox), "no reply to chat")
         self.narrator.say("Quill's chat gets no reply. Moth's receipt shows what would change:")
@@ -71,7 +71,7 @@ class Nweek:
         await self._post(self.moth, "A third way", "Why not? I'm running for Oracle.")
 
     async def _vote(self) -> None:
-        await self.stage.run_clock_to_deadline()
+        await self.game.run_clock_to_deadline()
         await self._scene("the ballot goes out, and players answer inside it")
         election = "Election for Oracle"
         for player, text, inline in (
@@ -89,7 +89,7 @@ class Nweek:
             (self.wren, "1 against\n2 for", {election: "Quill, Tansy, Moth"}),
         ):
             await self._do(player, player.reply(player.latest("Ballot"), text, inline))
-        await self.stage.run_clock_to(self.stage.now + timedelta(days=2))
+        await self.game.run_clock_to(self.game.now + timedelta(days=2))
         await self._post(
             self.wren,
             "Second thoughts",
@@ -97,7 +97,7 @@ class Nweek:
         )
 
     async def _count(self) -> None:
-        await self.stage.run_clock_to_deadline()
+        await self.game.run_clock_to_deadline()
         await self._scene("the results")
         results, view = self.moth.latest("Results of nweek 1"), await self._view()
         self.narrator.mail(results, results.find(r"^(Election for Oracle(?s:.*?))\n\nProposals\n"))
@@ -112,23 +112,23 @@ class Nweek:
 
         question = self.tansy.write(BOT, "A question", "What does rule 3-3 say?")
         self.narrator.letter(question)
-        answer = await self.stage.ask(self.tansy, question)
+        answer = await self.game.ask(self.tansy, question)
         expect("The Registrar acts" in answer.text, "rule 3-3 to have been rewritten")
         self.narrator.mail(answer, answer.find(r"^(Rule 3-3/(?s:.*?))\n+\[end of"))
 
     async def _view(self) -> NomicView:
-        view = await self.stage.view()
+        view = await self.game.view()
         assert isinstance(view, NomicView)
         return view
 
     async def _scene(self, what: str, days: int = 0) -> None:
-        await self.stage.run_clock_to(self.stage.now + timedelta(days=days))
+        await self.game.run_clock_to(self.game.now + timedelta(days=days))
         clock = (await self._view()).clock
-        self.narrator.scene(f"Nweek {clock.nweek}, nday {clock.nday}: {what}", self.stage.now)
+        self.narrator.scene(f"Nweek {clock.nweek}, nday {clock.nday}: {what}", self.game.now)
 
-    async def _post(self, player: Person, subject: str, text: str) -> Mail:
-        return await self._do(player, player.write(BILLING.list_address, subject, text))
+    async def _post(self, player: ScriptedPerson, subject: str, text: str) -> Mail:
+        return await self._do(player, player.write(SETUP.list_address, subject, text))
 
-    async def _do(self, player: Person, message: EmailMessage) -> Mail:
+    async def _do(self, player: ScriptedPerson, message: EmailMessage) -> Mail:
         self.narrator.letter(message)
-        return await self.stage.do(player, message)
+        return await self.game.do(player, message)

@@ -57,7 +57,7 @@ class Mail:
 
 
 @dataclass
-class Person:
+class ScriptedPerson:
     name: str
     inbox: list[Mail] = field(default_factory=list)
 

@@ -12,13 +12,13 @@ from pathlib import Path
 import aiosmtplib
 
 from bot.config import config_text, parse_config
-from bot.demo.people import Mail, OffScript, Person, as_sent
+from bot.demo.people import Mail, OffScript, ScriptedPerson, as_sent
 from bot.demo.servers import HOST, Delivery, MailingList, imap_server, mail_system
 from bot.game.actions import Kind
 from bot.game.games import next_due
 from bot.game.public import View, public_view
 from bot.game.state import Game
-from bot.service.admin.new_game import found_game
+from bot.service.admin.new_game import create_game
 from bot.service.loop.engine import Engine
 from bot.service.loop.runner import Service
 from bot.service.outgoing.site import publish_site
@@ -30,7 +30,7 @@ _BETWEEN_LETTERS = timedelta(minutes=23)
 
 
 @dataclass(frozen=True)
-class Billing:
+class GameSetup:
     """What is played, and by whom. Everyone is on the list."""
 
     name: str
@@ -43,14 +43,14 @@ class Billing:
         return f"{self.kind}@lists.example.org"
 
 
-class Stage:
+class RunningGame:
     """At the end, good or bad, `keep` is given each message once: a post as subscribers got it."""
 
-    def __init__(self, billing: Billing, start: datetime, keep: Callable[[Mail], object]) -> None:
-        self.billing = billing
+    def __init__(self, setup: GameSetup, start: datetime, keep: Callable[[Mail], object]) -> None:
+        self.setup = setup
         self.now = start
-        self.referee = Person(billing.referee)
-        self.players = [Person(name) for name in billing.players]
+        self.referee = ScriptedPerson(setup.referee)
+        self.players = [ScriptedPerson(name) for name in setup.players]
         self._people = {person.address: person for person in (self.referee, *self.players)}
         self._keep = keep
         self._mail: list[Mail] = []
@@ -61,8 +61,8 @@ class Stage:
     @asynccontextmanager
     async def open(self, folder: Path) -> AsyncIterator[None]:
         """The bot keeps its database in `folder`."""
-        billing = self.billing
-        the_list = MailingList(billing.list_address, billing.name, [BOT, *self._people])
+        setup = self.setup
+        the_list = MailingList(setup.list_address, setup.name, [BOT, *self._people])
         async with AsyncExitStack() as stack:
             stack.callback(self._hand_over)
             mailbox = await stack.enter_async_context(imap_server(BOT))
@@ -73,17 +73,17 @@ class Stage:
             stack.callback(os.environ.pop, _PASSWORD_VARIABLE)
             text = config_text(
                 address=BOT,
-                game=billing.name,
-                kind=billing.kind,
-                list_address=billing.list_address,
+                game=setup.name,
+                kind=setup.kind,
+                list_address=setup.list_address,
                 referee=self.referee.address,
                 imap=mailbox.settings(_PASSWORD_VARIABLE),
                 smtp=system.settings(),
             )
             config = parse_config(text, folder)
-            with Engine(config, create=True) as engine, engine.office() as office:
+            with Engine(config, create=True) as engine, engine.unit_of_work() as work:
                 # A known secret deals the same countries every time.
-                found_game(office, billing.name, self.now, secret=f"the demo of {billing.kind}")
+                create_game(work, setup.name, self.now, secret=f"the demo of {setup.kind}")
             self._smtp = aiosmtplib.SMTP(
                 hostname=HOST, port=system.port, local_hostname="example.org", start_tls=False
             )
@@ -107,7 +107,7 @@ class Stage:
         sender, recipient, raw = as_sent(message, self.now)
         await self._smtp.sendmail(sender, [recipient], raw)
 
-    async def ask(self, person: Person, message: EmailMessage) -> Mail:
+    async def ask(self, person: ScriptedPerson, message: EmailMessage) -> Mail:
         """Send it, and return the receipt that `person` gets, whatever that says."""
         seen, asked = len(person.inbox), message["Message-ID"]
         await self.send(message)
@@ -121,7 +121,7 @@ class Stage:
         assert found
         return found
 
-    async def do(self, person: Person, message: EmailMessage) -> Mail:
+    async def do(self, person: ScriptedPerson, message: EmailMessage) -> Mail:
         """As `ask`, but every line must be carried out."""
         receipt = await self.ask(person, message)
         if receipt.troubles() or "DONE (" not in receipt.text:
@@ -146,7 +146,7 @@ class Stage:
         await self.run_clock_to(deadline - less)
 
     def _delivered(self, delivery: Delivery) -> None:
-        if delivery.recipient == self.billing.list_address:
+        if delivery.recipient == self.setup.list_address:
             return
         if not (self._mail and self._mail[-1].raw == delivery.raw):
             self._mail.append(Mail(delivery.raw))

@@ -1,7 +1,7 @@
-"""The working record of one decision.
+"""One decision in the making, and what each kind of game supplies for it.
 
-A decider notes events in the minutes and sees the state that they lead to. If it raises a Refusal
-the minutes are thrown away, so an action takes effect wholly or not at all.
+A decider records events in the Decision and sees the state that they lead to. If it raises a
+Refusal the Decision is thrown away, so an action takes effect wholly or not at all.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -46,17 +46,17 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Procedure(Generic[G]):
+class GameRules(Generic[G]):
     """What makes one kind of game differ from the other."""
 
-    deciders: Mapping[type[Action], Callable[["Minutes[G]", Any], None]]
-    carry_out: Callable[["Minutes[G]", Effect], Note]
-    check_settings: Callable[["Minutes[G]"], None]
+    deciders: Mapping[type[Action], Callable[["Decision[G]", Any], None]]
+    carry_out: Callable[["Decision[G]", Effect], Note]
+    check_settings: Callable[["Decision[G]"], None]
     presets: Callable[[G], Mapping[str, Mapping[str, str]]]
     read_prose: Callable[[tuple[Change, ...], str | None, bool], tuple[Change, ...]]
     next_due: Callable[[G], datetime | None]
     next_deadline: Callable[[G], datetime | None]
-    on_due: Callable[["Minutes[G]"], None]
+    on_due: Callable[["Decision[G]"], None]
 
 
 @dataclass(frozen=True)
@@ -72,12 +72,12 @@ class Announced(Event):
 
 
 @dataclass
-class Minutes(Generic[G]):
+class Decision(Generic[G]):
     """`notes` and `preview` are for the receipt."""
 
     state: G
     request: Request
-    procedure: Procedure[G]
+    rules: GameRules[G]
     events: list[Event] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     preview: tuple[Amendment, ...] = ()
@@ -105,9 +105,9 @@ class Minutes(Generic[G]):
         self.record(Announced(Notice(what, at, era, urgent, details, amendments, draw)))
         self.say(what, *details)
 
-    def trial(self) -> "Minutes[G]":
-        """Scratch minutes, for finding out what would happen."""
-        return Minutes(self.state, self.request, self.procedure)
+    def trial(self) -> "Decision[G]":
+        """A scratch copy, for finding out what would happen."""
+        return Decision(self.state, self.request, self.rules)
 
     def player(self) -> str:
         """The sender's name, who must be playing."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.game import actions
 from bot.game.actions import Action, Kind
-from bot.game.decision import Minutes, Procedure, Request
+from bot.game.decision import Decision, GameRules, Request
 from bot.game.dipnomicy.roster import holder_named
 from bot.game.dipnomicy.rules import DIPNOMICY
 from bot.game.dipnomicy.state import Dipnomicy
@@ -20,7 +20,7 @@ from bot.game.shared import attributes, people, plugin_calls, tasks
 from bot.game.state import Event, Game
 
 STATES: dict[Kind, type[Game]] = {"nomic": Nomic, "dipnomicy": Dipnomicy}
-_PROCEDURES: dict[Kind, Procedure[Any]] = {"nomic": NOMIC, "dipnomicy": DIPNOMICY}
+_RULES: dict[Kind, GameRules[Any]] = {"nomic": NOMIC, "dipnomicy": DIPNOMICY}
 
 
 def _descendants(base: type[Event]) -> Iterator[type[Event]]:
@@ -32,84 +32,84 @@ def _descendants(base: type[Event]) -> Iterator[type[Event]]:
 EVENTS = {event.__name__: event for event in _descendants(Event) if is_dataclass(event)}
 
 
-def minutes_for(state: Game, request: Request) -> Minutes[Any]:
-    return Minutes(state, request, _PROCEDURES[state.kind])
+def new_decision(state: Game, request: Request) -> Decision[Any]:
+    return Decision(state, request, _RULES[state.kind])
 
 
-def decide(state: Game, action: Action, request: Request) -> Minutes[Any]:
+def decide(state: Game, action: Action, request: Request) -> Decision[Any]:
     """The events that an action leads to, with notes for its receipt. Or raises a Refusal."""
     if isinstance(action, actions.Command) and not request.referee:
         raise Refusal("game.referee_only", kind=state.kind)
-    minutes = minutes_for(state, request)
-    _dispatch(minutes, action)
-    return minutes
+    decision = new_decision(state, request)
+    _dispatch(decision, action)
+    return decision
 
 
 def next_due(state: Game) -> datetime | None:
     """When `pass_time` next has work to do."""
-    return _PROCEDURES[state.kind].next_due(state)
+    return _RULES[state.kind].next_due(state)
 
 
 def next_deadline(state: Game) -> datetime | None:
-    return _PROCEDURES[state.kind].next_deadline(state)
+    return _RULES[state.kind].next_deadline(state)
 
 
-def pass_time(state: Game, request: Request) -> Minutes[Any]:
+def pass_time(state: Game, request: Request) -> Decision[Any]:
     """Do the one thing that falls due at `request.at`."""
-    minutes = minutes_for(state, request)
-    minutes.procedure.on_due(minutes)
-    return minutes
+    decision = new_decision(state, request)
+    decision.rules.on_due(decision)
+    return decision
 
 
-def _dispatch(minutes: Minutes[Any], action: Action) -> None:
-    decider = minutes.procedure.deciders.get(type(action)) or _SHARED.get(type(action))
+def _dispatch(decision: Decision[Any], action: Action) -> None:
+    decider = decision.rules.deciders.get(type(action)) or _SHARED.get(type(action))
     if decider is None:
-        raise Refusal("game.unregulated", kind=minutes.state.kind)
-    if minutes.state.over and not isinstance(action, _AFTER_THE_END):
+        raise Refusal("game.unregulated", kind=decision.state.kind)
+    if decision.state.over and not isinstance(action, _AFTER_THE_END):
         raise Refusal("game.over")
-    decider(minutes, action)
+    decider(decision, action)
 
 
-def _act_for(minutes: Minutes[Any], action: actions.ActFor) -> None:
-    state = minutes.state
+def _act_for(decision: Decision[Any], action: actions.ActFor) -> None:
+    state = decision.state
     secret = isinstance(state, Dipnomicy)
     player = (
         holder_named(state, action.player)
         if secret
         else people.find_player(action.player, state.players())
     )
-    stand_in = Minutes(
+    stand_in = Decision(
         state,
-        replace(minutes.request, address=state.people[player].addresses[0]),
-        minutes.procedure,
+        replace(decision.request, address=state.people[player].addresses[0]),
+        decision.rules,
     )
     for each in action.actions:
         if isinstance(each, actions.Command | actions.Disown):
             raise Refusal("game.cannot_act_for")
         _dispatch(stand_in, each)
-    minutes.record(*stand_in.events)
+    decision.record(*stand_in.events)
     public = not secret and not any(isinstance(each, actions.SetAddress) for each in action.actions)
     told = note("referee.acted_for", name=player, shown=public)
-    minutes.announce(told, details=stand_in.notes if public else (), urgent=public)
+    decision.announce(told, details=stand_in.notes if public else (), urgent=public)
     if not public:
-        minutes.say(*stand_in.notes)
+        decision.say(*stand_in.notes)
 
 
-def _void_message(minutes: Minutes[Any], action: actions.VoidMessage) -> None:
-    public = void(minutes, action.message) or isinstance(minutes.state, Nomic)
-    minutes.announce(
+def _void_message(decision: Decision[Any], action: actions.VoidMessage) -> None:
+    public = void(decision, action.message) or isinstance(decision.state, Nomic)
+    decision.announce(
         note("referee.voided", reference=action.message if public else None), urgent=public
     )
 
 
-def _disown(minutes: Minutes[Any], action: actions.Disown) -> None:
+def _disown(decision: Decision[Any], action: actions.Disown) -> None:
     """The service has made sure that the message claimed to be this sender's."""
     assert action.message is not None
-    name = people.sender(minutes).name
-    if void(minutes, action.message) or isinstance(minutes.state, Nomic):
-        minutes.announce(note("game.disowned", name=name, reference=action.message))
+    name = people.sender(decision).name
+    if void(decision, action.message) or isinstance(decision.state, Nomic):
+        decision.announce(note("game.disowned", name=name, reference=action.message))
     else:
-        minutes.say(note("game.disowned", name=name, reference=action.message))
+        decision.say(note("game.disowned", name=name, reference=action.message))
 
 
 _AFTER_THE_END = (
@@ -119,7 +119,7 @@ _AFTER_THE_END = (
     actions.CloseTask,
     actions.SetAddress,
 )
-_SHARED: dict[type[Action], Callable[[Minutes[Any], Any], None]] = {
+_SHARED: dict[type[Action], Callable[[Decision[Any], Any], None]] = {
     actions.SetAddress: people.set_address,
     actions.Disown: _disown,
     actions.Transfer: attributes.transfer,

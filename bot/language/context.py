@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.game.actions import Action, Kind, Propose, Rank, Vote, Withdraw, WrittenOrder
 from bot.game.notes import Note
-from bot.language.parser.quotes import Ballot, read_ballot
+from bot.language.parser.quotes import QuotedBallot, read_ballot
 from bot.mail.letter import Line
 
 
@@ -46,7 +46,7 @@ class Context:
     fresh: bool = False
     more_quotes: bool = False
     quote: Sequence[Line] = ()
-    _ballot: Ballot | None = field(default=None, repr=False)
+    _ballot: QuotedBallot | None = field(default=None, repr=False)
 
     def meet_quote(self, lines: Sequence[Line]) -> None:
         self.quote, self._ballot, self.answering = lines, None, True
@@ -60,12 +60,12 @@ class Context:
         self.has_proposed |= any(isinstance(action, Propose) for action in actions)
         self.has_withdrawn |= any(isinstance(action, Withdraw) for action in actions)
 
-    def meet_pasted(self, ballot: Ballot) -> None:
+    def meet_pasted(self, ballot: QuotedBallot) -> None:
         self._ballot = replace(ballot, items=1, direct=True)
         self.pasted = self.answering = self.keep_answering = True
 
     @property
-    def ballot(self) -> Ballot:
+    def ballot(self) -> QuotedBallot:
         if self._ballot is None:
             self._ballot = read_ballot(self.quote)
         return self._ballot

@@ -13,7 +13,7 @@ from bot.language.text.tokens import ENCLOSED, Gap, Token
 from bot.language.text.vocabulary import cues
 
 
-class Mood(IntEnum):
+class Verdict(IntEnum):
     """From the most meant to the least."""
 
     PLAIN = auto()
@@ -33,19 +33,19 @@ class Tone(Enum):
 
 
 @dataclass(frozen=True)
-class Lead:
+class LeadIn:
     """What a line such as "For example:" makes of the tokens below it, as far as `stop`.
 
     A list may run on past that, so bare lines stay in doubt until the sender speaks again.
     """
 
-    mood: Mood = Mood.PLAIN
+    verdict: Verdict = Verdict.PLAIN
     stop: int = 0
 
-    def mood_at(self, at: int, *, bare: bool = True) -> Mood:
+    def verdict_at(self, at: int, *, bare: bool = True) -> Verdict:
         if at < self.stop:
-            return self.mood
-        return Mood.DOUBTFUL if bare and self.mood is Mood.MENTIONED else Mood.PLAIN
+            return self.verdict
+        return Verdict.DOUBTFUL if bare and self.verdict is Verdict.MENTIONED else Verdict.PLAIN
 
 
 _NUMBERING = re.compile(r"\(?\d{1,2}[.):]")
@@ -79,73 +79,75 @@ def _has_condition(words: list[str]) -> bool:
     return False
 
 
-def mood_of(match: Match, meaning: Meaning, clause: int, lead: Lead) -> Mood:
+def mood_of(match: Match, meaning: Meaning, clause: int, lead_in: LeadIn) -> Verdict:
     """Of a statement in the clause that starts at `clause`."""
     passage, tokens = match.passage, match.passage.tokens
     start, limit = match.first, tokens[match.first].stop
     while tokens[start].word in cues("FILLER") and start + 1 < match.stop:
         start += 1
     hereby = any(token.word == "hereby" for token in tokens[start : match.stop])
-    before = mood_before(passage, clause, start) if clause < match.first else Mood.PLAIN
-    if before is Mood.DOUBTFUL and not any(t.word in cues("LATER") for t in tokens[clause:start]):
+    before = mood_before(passage, clause, start) if clause < match.first else Verdict.PLAIN
+    if before is Verdict.DOUBTFUL and not any(
+        t.word in cues("LATER") for t in tokens[clause:start]
+    ):
         # A block or a "hereby" shows that it is meant, and so does a line to itself.
         formal = hereby or any(token.kind == "block" for token in tokens[start : meaning.stop])
         alone = passage.starts_line(match.first) and passage.starts_line(meaning.stop)
         if formal or (alone and not match.first_person):
-            before = Mood.PLAIN
+            before = Verdict.PLAIN
         elif not match.first_person:
-            before = Mood.MENTIONED
-    after = Mood.PLAIN
+            before = Verdict.MENTIONED
+    after = Verdict.PLAIN
     asks = any(isinstance(action, Query) for action in meaning.actions)
     if meaning.stop <= limit and not asks and not match.has("INLINE", "PROSE"):
         after = mood_after(passage, meaning.stop, limit)
     bare = match.shape in _BARE and not match.first_person
-    above = lead.mood_at(match.first, bare=bare)
-    if above is Mood.DOUBTFUL and hereby:
-        above = Mood.PLAIN
-    mood = max(above, before, after)
-    conditional = Mood.CONDITIONAL in (before, after) and mood is not Mood.MENTIONED
-    return Mood.CONDITIONAL if conditional else mood
+    above = lead_in.verdict_at(match.first, bare=bare)
+    if above is Verdict.DOUBTFUL and hereby:
+        above = Verdict.PLAIN
+    verdict = max(above, before, after)
+    conditional = Verdict.CONDITIONAL in (before, after) and verdict is not Verdict.MENTIONED
+    return Verdict.CONDITIONAL if conditional else verdict
 
 
-def mood_before(passage: Passage, first: int, start: int) -> Mood:
+def mood_before(passage: Passage, first: int, start: int) -> Verdict:
     """What the words from `first` make of a statement at `start`, in the same sentence."""
     tokens = passage.tokens
     words = [token.word for token in tokens[max(first, start - 80) : start]]
     if not words or _NUMBERING.fullmatch("".join(words)):
-        return Mood.PLAIN
+        return Verdict.PLAIN
     if words[-1] in cues("CONDITION") and words[-1] not in ("otherwise", "else"):
-        return Mood.MENTIONED
+        return Verdict.MENTIONED
     if words[-1] in ("vote", "voted", "voting", "not", "never") and tokens[start].word != "i":
         # The line break in "I do not vote / FOR 61" starts nothing new.
-        return Mood.MENTIONED
+        return Verdict.MENTIONED
     cut = max((i + 1 for i, word in enumerate(words) if word in _CLAUSE_MARKS), default=0)
     clause = [word for word in words[cut:] if word not in cues("FILLER")]
     past_bullet = words[1:] if words[0] == "-" else words
     if _is_mention(clause or past_bullet[-8:], direct=bool(clause) or words[-1] == ":"):
-        return Mood.MENTIONED
+        return Verdict.MENTIONED
     if _has_condition(words):
-        return Mood.CONDITIONAL
+        return Verdict.CONDITIONAL
     if "behalf" in words or _is_for_later(words):
-        return Mood.DOUBTFUL
+        return Verdict.DOUBTFUL
     if words[-1] == ":" and len(words) == 2 and words[0] not in cues("HEADING"):
         # "Quill: I forfeit" is a line of a log.
-        return Mood.DOUBTFUL
+        return Verdict.DOUBTFUL
     if words[-1] == "and" and (words[0] in cues("IMPERATIVE") or _opens_with(words, "THREAT")):
-        return Mood.DOUBTFUL
+        return Verdict.DOUBTFUL
     if (
         not clause
         or words[-1] in ("and", "so", "but", "then", "to")
         or tokens[start].gap >= Gap.LINE
     ):
-        return Mood.PLAIN
+        return Verdict.PLAIN
     if clause[-1] == "that" and any(word in cues("CEREMONY") for word in clause[-4:]):
-        return Mood.PLAIN
+        return Verdict.PLAIN
     if clause[-1] == "which" and words[-2:-1] in ([], [","], ["on"]):
-        return Mood.PLAIN
+        return Verdict.PLAIN
     if clause[-1] in cues("SUBORDINATING"):
-        return Mood.MENTIONED
-    return Mood.PLAIN if clause[0] in cues("LEAD_IN") else Mood.DOUBTFUL
+        return Verdict.MENTIONED
+    return Verdict.PLAIN if clause[0] in cues("LEAD_IN") else Verdict.DOUBTFUL
 
 
 def _is_for_later(words: list[str]) -> bool:
@@ -162,13 +164,13 @@ def _is_mention(words: list[str], *, direct: bool) -> bool:
     return any(word in cues("REPORTING") for word in words[-4 if direct else -2 :])
 
 
-def mood_after(passage: Passage, stop: int, limit: int) -> Mood:
+def mood_after(passage: Passage, stop: int, limit: int) -> Verdict:
     """What the rest of its sentence, and the start of the next, make of a statement."""
     tokens = passage.tokens
     if stop < limit and tokens[stop].word == "?":
-        return Mood.MENTIONED
+        return Verdict.MENTIONED
     if _has_outcome(tokens[max(0, stop - 3) : stop + 3]):
-        return Mood.MENTIONED
+        return Verdict.MENTIONED
     rest: list[str] = []
     for token in tokens[stop : min(limit, stop + 40)]:
         if token.word in cues("REASON") or token.kind == "block":
@@ -178,21 +180,21 @@ def mood_after(passage: Passage, stop: int, limit: int) -> Mood:
         rest.append(token.word)
     words = [word for word in rest if word[:1].isalnum() and word not in cues("FILLER")]
     if words[1:2] and words[1] in cues("REPORTING") and words[0] not in ("i", "as", "and", "like"):
-        return Mood.MENTIONED
+        return Verdict.MENTIONED
     # A remark with a subject of its own keeps its "if" to itself.
     own = next((i for i, word in enumerate(rest) if word in cues("PRONOUN")), len(rest))
     wishful = rest[:2] == ["(", "would"] and ")" in rest
     if _has_condition(rest[: own + 1]) and _has_condition(rest) and not wishful:
-        return Mood.CONDITIONAL
+        return Verdict.CONDITIONAL
     if [token.word for token in tokens[stop : stop + 5] if token.word != ","][:4] == _EXCEPTING:
-        return Mood.PLAIN
+        return Verdict.PLAIN
     if words[:1] in (["or"], ["except"]) or words == ["not"] or "behalf" in words:
-        return Mood.DOUBTFUL
+        return Verdict.DOUBTFUL
     if any(word in cues("LATER") for word in words[:1]):
-        return Mood.DOUBTFUL
+        return Verdict.DOUBTFUL
     if limit < len(tokens) and tokens[limit].gap < Gap.PARAGRAPH:
         return _afterthought(tokens[limit : min(tokens[limit].stop, limit + 30)])
-    return Mood.PLAIN
+    return Verdict.PLAIN
 
 
 def _has_outcome(near: list[Token]) -> bool:
@@ -201,15 +203,15 @@ def _has_outcome(near: list[Token]) -> bool:
     return "(" in words and any(f"( {word} )" in words for word in cues("OUTCOME"))
 
 
-def _afterthought(sentence: list[Token]) -> Mood:
+def _afterthought(sentence: list[Token]) -> Verdict:
     words = [token.word for token in sentence if token.kind == "word"]
     if words[:1] == ["unless"] or ["only", "if"] in (words[:2], words[1:3]):
-        return Mood.CONDITIONAL
+        return Verdict.CONDITIONAL
     taken_back = len(words) <= 4 and any(word in cues("JOKING") for word in words)
-    return Mood.DOUBTFUL if taken_back or words == ["not", "really"] else Mood.PLAIN
+    return Verdict.DOUBTFUL if taken_back or words == ["not", "really"] else Verdict.PLAIN
 
 
-def mood_of_lead(passage: Passage, first: int, stop: int) -> Mood:
+def mood_of_lead(passage: Passage, first: int, stop: int) -> Verdict:
     """What a sentence such as "For example:" or "If 60 passes:" makes of the lines below it."""
     words = [token.word for token in passage.tokens[first:stop]]
     pairs = list(pairwise(words))
@@ -220,34 +222,34 @@ def mood_of_lead(passage: Passage, first: int, stop: int) -> Mood:
         one in ("you", "he", "she", "they") and two in cues("INTENDING") for one, two in pairs
     )
     if advises and words[-1].isalnum():
-        return Mood.DOUBTFUL
+        return Verdict.DOUBTFUL
     if words[-1] in (":", "says", "said", "wrote", "writes"):
         if any(word in cues("DRAFT") for word in words):
-            return Mood.DOUBTFUL
+            return Verdict.DOUBTFUL
         if any(f"{one} {two}" in cues("REPLACING") for one, two in pairs):
-            return Mood.CONDITIONAL if _has_condition(words) else Mood.PLAIN
+            return Verdict.CONDITIONAL if _has_condition(words) else Verdict.PLAIN
         hints = cues("REPORTING") | cues("SUPPOSING") | cues("RECORD")
         if words[0] != "as" and any(word in hints for word in words):
-            return Mood.MENTIONED
+            return Verdict.MENTIONED
         if _has_condition(words):
-            return Mood.CONDITIONAL
+            return Verdict.CONDITIONAL
         if any(_is_owner(one) and two in ("vote", "votes", "ballot") for one, two in pairs):
-            return Mood.DOUBTFUL
+            return Verdict.DOUBTFUL
         if {("votes", "from"), ("votes", "by")} & set(pairs) and "me" not in words:
-            return Mood.DOUBTFUL
+            return Verdict.DOUBTFUL
         changed = "change" in words or "new" in words
         if not changed and any(w in cues("INTENDING") or w in cues("LATER") for w in words):
-            return Mood.DOUBTFUL
+            return Verdict.DOUBTFUL
     elif words[0] in _ALWAYS_CONDITIONS and words[-1].isalnum() and "," not in words:
-        return Mood.CONDITIONAL
+        return Verdict.CONDITIONAL
     opening = [word for word in words[:6] if word.isalpha() or "'" in word]
     opening = [word for word in opening if word not in cues("FILLER") or word == "so"]
     opening = [] if "let's say so" in " ".join(opening) else [w for w in opening if w != "so"]
     imagined = "how" in words and {("would", "work"), ("could", "work")} & set(pairs)
-    return Mood.DOUBTFUL if imagined or _opens_with(opening, "SCENARIO") else Mood.PLAIN
+    return Verdict.DOUBTFUL if imagined or _opens_with(opening, "SCENARIO") else Verdict.PLAIN
 
 
-def lead_of(passage: Passage, first: int, stop: int, *, citing: bool = False) -> Lead | None:
+def lead_of(passage: Passage, first: int, stop: int, *, citing: bool = False) -> LeadIn | None:
     """The same, with its reach: the next paragraph after a colon, and otherwise its own.
 
     Once a letter is `citing` others, "And the next day:" is likely to lead to more of that.
@@ -255,18 +257,18 @@ def lead_of(passage: Passage, first: int, stop: int, *, citing: bool = False) ->
     tokens = passage.tokens
     if stop >= len(tokens):
         return None
-    if (mood := mood_of_lead(passage, first, stop)) is not Mood.PLAIN:
+    if (verdict := mood_of_lead(passage, first, stop)) is not Verdict.PLAIN:
         closed = tokens[stop - 1].word in (".", "?", "!")
-        return Lead(mood, passage.next_gap(stop - closed, Gap.PARAGRAPH, most=2000))
+        return LeadIn(verdict, passage.next_gap(stop - closed, Gap.PARAGRAPH, most=2000))
     words = {token.word for token in tokens[first:stop]}
     if citing and tokens[stop - 1].word == ":" and not words & _OWN:
-        return Lead(Mood.DOUBTFUL, passage.next_gap(stop, Gap.PARAGRAPH, most=2000))
+        return LeadIn(Verdict.DOUBTFUL, passage.next_gap(stop, Gap.PARAGRAPH, most=2000))
     cites = words & {"said", "wrote", "posted"} and words & {"this", "following"}
     if cites and "i" not in words and tokens[stop].gap == Gap.PARAGRAPH:
-        return Lead(Mood.DOUBTFUL, passage.next_gap(stop, Gap.PARAGRAPH, most=2000))
+        return LeadIn(Verdict.DOUBTFUL, passage.next_gap(stop, Gap.PARAGRAPH, most=2000))
     own = words & {"votes", "vote", "orders", "moves", "ranking", "rankings"}
     if words & cues("LISTING") and words & cues("POINTER") and not own:
-        return Lead(Mood.MENTIONED, stop)
+        return LeadIn(Verdict.MENTIONED, stop)
     return None
 
 

@@ -6,7 +6,7 @@ from bot.game.notes import Refusal
 from bot.mail.charsets import clean, decode
 from bot.mail.fields import words
 from bot.mail.letter import Line
-from bot.mail.mime import ATTACHED_MAIL, Part
+from bot.mail.mime import ATTACHED_MAIL, MimePart
 from bot.mail.quoting import tails
 from bot.mail.quoting.intros import announces_forward
 from bot.mail.quoting.roles import assign_roles
@@ -34,7 +34,7 @@ class Body:
     """The text of one message. `unread` names its attachments that are not text."""
 
     def __init__(
-        self, message: Part, forwarded: bool = False, parent: "Body | None" = None
+        self, message: MimePart, forwarded: bool = False, parent: "Body | None" = None
     ) -> None:
         self.unread: list[str] = []
         self._root: Body = parent._root if parent else self
@@ -68,7 +68,7 @@ class Body:
             raise Refusal("mail.encrypted")
         tails.refuse_if_encrypted(self.rows)
 
-    def _collect(self, part: Part) -> None:
+    def _collect(self, part: MimePart) -> None:
         kind = part.media_type
         if kind == "multipart/encrypted" or (kind.endswith("pkcs7-mime") and not part.children):
             self._encrypted = True
@@ -84,7 +84,7 @@ class Body:
         else:
             self._collect_leaf(part)
 
-    def _collect_leaf(self, part: Part) -> None:
+    def _collect_leaf(self, part: MimePart) -> None:
         kind, name = part.media_type, words(part.filename)[:200]
         textual = kind in _TEXT_TYPES and not name.lower().endswith((".asc", ".sig", ".vcf"))
         if (name or part.is_attachment) and (textual or name.lower().endswith(_TEXT_SUFFIXES)):
@@ -102,7 +102,7 @@ class Body:
         ):
             self.unread.append(name or kind)
 
-    def _rows(self, part: Part) -> list[Row]:
+    def _rows(self, part: MimePart) -> list[Row]:
         content, charset = part.content(), part.parameter("charset")
         if part.media_type == "text/html" and not charset:
             declared = _HTML_CHARSET.search(content, 0, 2000)
@@ -145,7 +145,7 @@ def _quote_all(rows: list[Row]) -> None:
         row.role, row.depth = "quoted", row.depth + 1
 
 
-def _is_footer_part(part: Part, rows: list[Row]) -> bool:
+def _is_footer_part(part: MimePart, rows: list[Row]) -> bool:
     """Lists add their footer, in whatever words the owner chose, as a short inline part."""
     return (
         part.get("content-disposition").lower() == "inline"
@@ -154,7 +154,7 @@ def _is_footer_part(part: Part, rows: list[Row]) -> bool:
     )
 
 
-def _best_alternative(choices: list[Part]) -> Part:
+def _best_alternative(choices: list[MimePart]) -> MimePart:
     """Plain text, unless it is missing or has lost the quoting that the HTML shows."""
     plain = html = None
     for choice in choices:

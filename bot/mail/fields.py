@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from bot.mail.charsets import clean, decode
-from bot.mail.mime import Part, from_base64
+from bot.mail.mime import MimePart, from_base64
 
 MAX_SUBJECT = 2000
 
@@ -27,7 +27,7 @@ _SUBJECT_PREFIX = re.compile(
 )
 
 
-class Mailbox(NamedTuple):
+class NamedAddress(NamedTuple):
     name: str
     address: str
 
@@ -59,17 +59,17 @@ def _decode_run(run: re.Match[str]) -> str:
     return "".join(decode(bytes(data), charset) for charset, data in chunks)
 
 
-def mailboxes(part: Part, *names: str) -> list[Mailbox]:
+def mailboxes(part: MimePart, *names: str) -> list[NamedAddress]:
     """Every address in the named headers. What stands in a name or a comment is no address."""
     return [box for name in names for value in part.every(name) for box in parse_mailboxes(value)]
 
 
-def addresses(part: Part, *names: str) -> tuple[str, ...]:
+def addresses(part: MimePart, *names: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(box.address for box in mailboxes(part, *names)))
 
 
-def parse_mailboxes(value: str) -> list[Mailbox]:
-    found: list[Mailbox] = []
+def parse_mailboxes(value: str) -> list[NamedAddress]:
+    found: list[NamedAddress] = []
     phrase: list[str] = []
     comment: list[str] = []
     angled: list[str] = []
@@ -95,7 +95,7 @@ def parse_mailboxes(value: str) -> list[Mailbox]:
     return found + _entry("".join(phrase), "".join(comment), angled)
 
 
-def _entry(phrase: str, comment: str, angled: list[str]) -> list[Mailbox]:
+def _entry(phrase: str, comment: str, angled: list[str]) -> list[NamedAddress]:
     if angled:
         name = phrase.replace('\\"', "\0").replace('"', "").replace("\0", '"').strip(", ")
         name = f"{name} ({comment})" if name and comment else name or comment
@@ -104,7 +104,7 @@ def _entry(phrase: str, comment: str, angled: list[str]) -> list[Mailbox]:
         name, phrase = comment, phrase.rpartition(",")[2].strip()
         candidates = phrase.split() if "@" in phrase and '"' not in phrase else [phrase]
     name = words(name[:400]) if name else ""
-    return [Mailbox(name, address) for each in candidates if (address := _address(each))]
+    return [NamedAddress(name, address) for each in candidates if (address := _address(each))]
 
 
 def _address(text: str) -> str | None:
@@ -127,7 +127,7 @@ def message_ids(value: str) -> list[str]:
     return _MESSAGE_ID.findall("".join(f"<{word}>" for word in value.split() if "@" in word))
 
 
-def read_subject(part: Part) -> Subject:
+def read_subject(part: MimePart) -> Subject:
     raw = words(part.get("subject")[: 10 * MAX_SUBJECT])[:MAX_SUBJECT]
     position, inherited, forwarded = 0, False, False
     while prefix := _SUBJECT_PREFIX.match(raw, position):

@@ -32,13 +32,13 @@ ATTACHED_MAIL = ("message/rfc822", "message/global")
 
 
 @dataclass(slots=True)
-class Part:
+class MimePart:
     """`fields` maps each lower-case header name to its values, topmost first."""
 
     fields: dict[str, list[bytes]]
     body: bytes
     media_type: str = "text/plain"
-    children: list["Part"] = field(default_factory=list)
+    children: list["MimePart"] = field(default_factory=list)
 
     def get(self, name: str) -> str:
         values = self.fields.get(name)
@@ -80,7 +80,7 @@ class Part:
     def text(self) -> str:
         return decode(self.content(), self.parameter("charset"))
 
-    def walk(self) -> Iterator["Part"]:
+    def walk(self) -> Iterator["MimePart"]:
         """This part and those inside it, but not the insides of attached mail."""
         yield self
         if self.media_type not in ATTACHED_MAIL:
@@ -124,7 +124,7 @@ def _unix_lines(raw: bytes) -> bytes:
     return raw if b"\n" in raw.rstrip() else raw.replace(b"\r", b"\n")
 
 
-def split_fields(data: bytes, start: int = 0, default_type: str = "text/plain") -> Part:
+def split_fields(data: bytes, start: int = 0, default_type: str = "text/plain") -> MimePart:
     """A header block and what follows it. The first line that is no header begins the body."""
     fields: dict[str, list[bytes]] = {}
     limit = start + MAX_HEADER_BYTES
@@ -133,23 +133,23 @@ def split_fields(data: bytes, start: int = 0, default_type: str = "text/plain") 
         start = match.end()
     if start >= limit - 200 and len(data) > limit and not _MAIL_FIELDS.isdisjoint(fields):
         raise Refusal("mail.headers_too_long", limit_kb=MAX_HEADER_BYTES // 1024)
-    part = Part(fields, data[start + data.startswith(b"\n", start) :], default_type)
+    part = MimePart(fields, data[start + data.startswith(b"\n", start) :], default_type)
     if media_type := _MEDIA_TYPE.match(part.get("content-type")):
         part.media_type = media_type[0].lower()
     return part
 
 
-def open_message(raw: bytes) -> Part:
+def open_message(raw: bytes) -> MimePart:
     """The top part, not yet cut up. Text that has no mail headers is all body."""
     if raw.startswith(WIDE_MARKS):
         raw = decode(raw).encode(errors="replace")
     data = _unix_lines(raw.removeprefix(b"\xef\xbb\xbf"))
     preamble = _PREAMBLE.match(data[:2000])
     part = split_fields(data, preamble.end() if preamble else 0)
-    return Part({}, data) if _MAIL_FIELDS.isdisjoint(part.fields) else part
+    return MimePart({}, data) if _MAIL_FIELDS.isdisjoint(part.fields) else part
 
 
-def cut_up(message: Part) -> None:
+def cut_up(message: MimePart) -> None:
     """Fill in `children`, all the way down."""
     pending = [(message, 0)]
     count = 0
@@ -167,7 +167,7 @@ def cut_up(message: Part) -> None:
             part.media_type = "text/plain"
 
 
-def _children(part: Part) -> Iterator[Part]:
+def _children(part: MimePart) -> Iterator[MimePart]:
     if part.media_type.startswith("multipart/"):
         default = "message/rfc822" if part.media_type == "multipart/digest" else "text/plain"
         for piece in _pieces(
@@ -175,7 +175,7 @@ def _children(part: Part) -> Iterator[Part]:
         ):
             child = split_fields(piece, default_type=default)
             labelled = not child.fields or any(name.startswith("content-") for name in child.fields)
-            yield child if labelled else Part({}, piece)
+            yield child if labelled else MimePart({}, piece)
     elif part.media_type in ATTACHED_MAIL:
         yield open_message(part.content())
     elif part.media_type.endswith("pkcs7-mime"):

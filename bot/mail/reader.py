@@ -8,7 +8,7 @@ from bot.game.notes import Refusal
 from bot.mail import fields, mime
 from bot.mail.body import Body
 from bot.mail.letter import Letter, Line
-from bot.mail.mime import Part
+from bot.mail.mime import MimePart
 from bot.mail.sender import nature, origin
 
 MAX_SIZE = 25_000_000
@@ -46,7 +46,7 @@ def read_headers(raw: bytes) -> Letter:
     try:
         delivered = _open(raw[: 2 * mime.MAX_HEADER_BYTES])
     except Refusal:
-        delivered = Part({}, b"")
+        delivered = MimePart({}, b"")
         with suppress(Refusal):
             delivered = _open(raw[: mime.MAX_HEADER_BYTES // 4])
     with suppress(Refusal):
@@ -56,14 +56,16 @@ def read_headers(raw: bytes) -> Letter:
     return _letter(delivered, written, lists, with_body=False)
 
 
-def _open(raw: bytes) -> Part:
+def _open(raw: bytes) -> MimePart:
     message = mime.open_message(raw)
     if not message.fields and (page := _ARCHIVE_PAGE.match(message.body)):
-        return Part({"subject": [page[1]], "from": [page[2]]}, message.body[page.end() :])
+        return MimePart({"subject": [page[1]], "from": [page[2]]}, message.body[page.end() :])
     return message
 
 
-def _letter(delivered: Part, written: Part, lists: tuple[str, ...], with_body: bool) -> Letter:
+def _letter(
+    delivered: MimePart, written: MimePart, lists: tuple[str, ...], with_body: bool
+) -> Letter:
     """`written` is the author's message: `delivered` itself, unless a list has wrapped it."""
     subject = fields.read_subject(written)
     author = origin.author_of(written, lists)

@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError
 
 from bot.game.notes import Note
 from bot.service.outgoing.alerts import tell_referee
-from bot.service.unit_of_work import Office
+from bot.service.unit_of_work import UnitOfWork
 from bot.store.errors import StoreError
 
 log = logging.getLogger(__name__)
@@ -41,11 +41,11 @@ def _is_ours(file: Path) -> bool:
     return is_template or file.is_relative_to(Path(__file__).parents[1])
 
 
-def alert(office: Office, note: Note, now: datetime, game: str | None = None) -> None:
+def alert(work: UnitOfWork, note: Note, now: datetime, game: str | None = None) -> None:
     """Tell the referee. If that fails too, it is only logged, and `health` shows the cause."""
     try:
-        with office.attempt():
-            tell_referee(office, note, now, game)
+        with work.attempt():
+            tell_referee(work, note, now, game)
     except STORE_FAULTS:
         raise
     except Exception as error:

@@ -7,21 +7,21 @@ from pathlib import Path
 from typing import Any
 
 from bot.game.board.map import Board
-from bot.game.decision import Minutes, Request
+from bot.game.decision import Decision, Request
 from bot.game.notes import Refusal
 from bot.game.state import Event, Game
 from bot.service.maps import MapError, load_map, map_names
-from bot.service.outgoing.mailer import Courier
-from bot.service.outgoing.notifier import Dispatch
+from bot.service.outgoing.mailer import Mailer
+from bot.service.outgoing.notifier import Notifier
 from bot.service.plugins import plugins_for
-from bot.service.unit_of_work import Office, OpenGame
+from bot.service.unit_of_work import OpenGame, UnitOfWork
 
 
-class Sitting:
-    def __init__(self, office: Office, game: OpenGame, now: datetime) -> None:
-        self.office, self.game, self.now = office, game, now
-        self.courier = Courier(office, game, now)
-        self._dispatch = Dispatch(self.courier)
+class GameSession:
+    def __init__(self, work: UnitOfWork, game: OpenGame, now: datetime) -> None:
+        self.work, self.game, self.now = work, game, now
+        self.mailer = Mailer(work, game, now)
+        self._notifier = Notifier(self.mailer)
 
     @property
     def state(self) -> Game:
@@ -30,12 +30,12 @@ class Sitting:
     def request(
         self, at: datetime, address: str | None = None, name: str = "", *, referee: bool = False
     ) -> Request:
-        maps = _maps(self.office.config.maps) if referee else {}
+        maps = _maps(self.work.config.maps) if referee else {}
         plugins = plugins_for(self.game.config.kind)
         return Request(at, self.now, address, name, referee, self.game.past, maps, plugins)
 
-    def commit(self, minutes: Minutes[Any], letter: str | None = None) -> None:
-        self.record(minutes.events, minutes.request, letter)
+    def commit(self, decision: Decision[Any], letter: str | None = None) -> None:
+        self.record(decision.events, decision.request, letter)
 
     def record(
         self, events: list[Event], request: Request | None = None, letter: str | None = None
@@ -43,11 +43,11 @@ class Sitting:
         before, request = self.state, request or self.request(self.now)
         for event in events:
             self.game.record(event, request.at, letter)
-        self._dispatch.follow(before, events, request)
+        self._notifier.follow(before, events, request)
 
     def close(self) -> None:
         """Send what is gathered into one message, however many actions led to it."""
-        self._dispatch.finish()
+        self._notifier.finish()
 
 
 def _maps(folder: Path | None) -> Mapping[str, Callable[[], Board]]:

@@ -18,10 +18,10 @@ from bot.config import Config, GameConfig
 from bot.game.state import Event, Game, Step
 from bot.store.errors import StoreError
 from bot.store.inbox import Arrival, Handled, Inbox
-from bot.store.journal import Shelf
+from bot.store.journal import Journal
 from bot.store.outbox import Outbox, Purpose
 
-__all__ = ["Arrival", "Handled", "Office", "OpenGame", "Purpose"]
+__all__ = ["Arrival", "Handled", "OpenGame", "Purpose", "UnitOfWork"]
 
 log = logging.getLogger(__name__)
 
@@ -33,20 +33,20 @@ class Memory:
     """What a process keeps from one transaction to the next."""
 
     def __init__(self) -> None:
-        self.shelf = Shelf()
+        self.journal = Journal()
         self.memo: dict[Any, Any] = {}
-        self.changed = self.shelf.watch()
+        self.changed = self.journal.watch()
 
     def wipe_memo(self) -> None:
         """After a failure it may be half updated, or made from events that were taken back."""
         self.memo.clear()
-        self.changed.update(self.shelf.books)
+        self.changed.update(self.journal.games)
 
 
 @dataclass(frozen=True, slots=True)
 class OpenGame:
     config: GameConfig
-    _shelf: Shelf
+    _journal: Journal
     _connection: Connection
 
     @property
@@ -55,27 +55,27 @@ class OpenGame:
 
     @property
     def state(self) -> Game:
-        return self._shelf.state(self._connection, self.config.name)
+        return self._journal.state(self._connection, self.config.name)
 
     @property
     def length(self) -> int:
         """Of the journal, once `state` has been asked for."""
-        return self._shelf.books[self.name].length
+        return self._journal.games[self.name].length
 
     def record(self, event: Event, at: datetime, letter: str | None = None) -> None:
         """Apply the event, and add it to the journal."""
-        self._shelf.record(self._connection, self.name, event, at, letter)
+        self._journal.record(self._connection, self.name, event, at, letter)
 
     def past(self) -> Iterator[Step]:
         """The whole journal replayed, this transaction's events included."""
-        return self._shelf.past(self._connection, self.name)
+        return self._journal.past(self._connection, self.name)
 
 
-class Office:
+class UnitOfWork:
     def __init__(self, config: Config, connection: Connection, memory: Memory) -> None:
         self.config = config
         self.connection = connection
-        self.shelf = memory.shelf
+        self.journal = memory.journal
         self.inbox = Inbox(connection)
         self.outbox = Outbox(connection)
         # Scratch that outlives the transaction, but is emptied after any failure.
@@ -83,26 +83,26 @@ class Office:
         self.reported: set[str] = set()
         self._memory = memory
         self._strangers: Counter[str] | None = None
-        self.shelf.begin(connection)
+        self.journal.begin(connection)
 
     def has_game(self, name: str) -> bool:
-        return name in self.shelf.books and name in self.config.games
+        return name in self.journal.games and name in self.config.games
 
     def game(self, name: str) -> OpenGame:
-        config, book = self.config.games[name], self.shelf.books.get(name)
-        if book is None:
-            stored = f" It has: {', '.join(self.shelf.books)}." if self.shelf.books else ""
+        config, cached = self.config.games[name], self.journal.games.get(name)
+        if cached is None:
+            stored = f" It has: {', '.join(self.journal.games)}." if self.journal.games else ""
             raise StoreError(
                 f"The database has no game called {name}.{stored} Correct the name in the "
                 "config, or create the game with `spoonbot init` or `spoonbot import`."
             )
-        if book.kind != config.kind:
-            raise StoreError(f'{name} is a game of {book.kind}. Set its kind = "{book.kind}".')
-        return OpenGame(config, self.shelf, self.connection)
+        if cached.kind != config.kind:
+            raise StoreError(f'{name} is a game of {cached.kind}. Set its kind = "{cached.kind}".')
+        return OpenGame(config, self.journal, self.connection)
 
     def games(self) -> Iterator[OpenGame]:
         """Those both configured and created. A state is loaded only when asked for."""
-        return (self.game(name) for name in self.config.games if name in self.shelf.books)
+        return (self.game(name) for name in self.config.games if name in self.journal.games)
 
     def changed(self) -> list[str]:
         """The games that any process has changed since the last call, for an index in `memo`.
@@ -114,7 +114,7 @@ class Office:
         return names
 
     def create(self, name: str, first_event: Event, at: datetime) -> OpenGame:
-        self.shelf.create(self.connection, name, self.config.games[name].kind, at)
+        self.journal.create(self.connection, name, self.config.games[name].kind, at)
         game = self.game(name)
         game.record(first_event, at)
         return game
@@ -161,17 +161,17 @@ class Office:
     @contextmanager
     def attempt(self) -> Iterator[None]:
         """If the block raises, none of its events or mail remain."""
-        events, mail = self.shelf.mark(), len(self.outbox.queued)
+        events, mail = self.journal.mark(), len(self.outbox.queued)
         try:
             yield
         except BaseException:
-            self.shelf.undo(events)
+            self.journal.undo(events)
             del self.outbox.queued[mail:]
             self._memory.wipe_memo()
             raise
 
     def flush(self) -> None:
-        self.shelf.flush(self.connection)
+        self.journal.flush(self.connection)
         self.inbox.flush()
         self.outbox.flush()
 

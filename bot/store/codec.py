@@ -19,7 +19,7 @@ from bot.store.tagging import tagged_adapter
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class JournalEntry:
     """One line of a game's journal, numbered from 1."""
 
     number: int
@@ -43,7 +43,9 @@ def load_event(name: str, data: str) -> Event:
     return event
 
 
-def replay(game: str, entries: Iterable[Entry], state: Any = None) -> Iterator[tuple[Step, Game]]:
+def replay(
+    game: str, entries: Iterable[JournalEntry], state: Any = None
+) -> Iterator[tuple[Step, Game]]:
     """Each step of the journal, with the state after it."""
     for entry in entries:
         where = f"Entry {entry.number} in the journal of {game} ({entry.event})"
@@ -58,7 +60,7 @@ def replay(game: str, entries: Iterable[Entry], state: Any = None) -> Iterator[t
         yield Step(event, entry.letter, before), state
 
 
-def final_state(game: str, entries: Iterable[Entry]) -> Game:
+def final_state(game: str, entries: Iterable[JournalEntry]) -> Game:
     last = deque(replay(game, entries), maxlen=1)
     if not last:
         raise StoreError(f"The journal of {game} is empty. Restore a backup.")

@@ -1,4 +1,4 @@
-"""How far the mailbox has been read, and when the service last did its rounds."""
+"""How far the mailbox has been read, and when the service last ran."""
 
 from dataclasses import asdict, dataclass, fields
 from datetime import datetime

@@ -17,7 +17,7 @@ WAITING, SENT, FAILED, DISMISSED = "waiting", "sent", "failed", "dismissed"
 
 
 @dataclass(frozen=True, slots=True)
-class Outgoing:
+class QueuedMail:
     id: int
     status: str
     purpose: Purpose
@@ -32,7 +32,7 @@ class Outgoing:
     raw: bytes
 
 
-_OUTGOING = select(*(outbox.c[field.name] for field in fields(Outgoing)))
+_OUTGOING = select(*(outbox.c[field.name] for field in fields(QueuedMail)))
 _READY = (
     select(outbox.c.id)
     .where(
@@ -102,15 +102,15 @@ class Outbox:
         )
         return Counter(self._connection.scalars(query))
 
-    def unsent(self, statuses: Sequence[str] = (WAITING, FAILED)) -> Iterator[Outgoing]:
+    def unsent(self, statuses: Sequence[str] = (WAITING, FAILED)) -> Iterator[QueuedMail]:
         query = _OUTGOING.where(outbox.c.status.in_(statuses)).order_by(outbox.c.id)
         for row in self._connection.execute(query.execution_options(yield_per=50)):
-            yield Outgoing(*row)
+            yield QueuedMail(*row)
 
-    def next_to_send(self, now: datetime, down_to: Purpose = "stranger") -> Outgoing | None:
+    def next_to_send(self, now: datetime, down_to: Purpose = "stranger") -> QueuedMail | None:
         ready = {"now": now, "priority": PURPOSES.index(down_to)}
         row = self._connection.execute(_NEXT, ready).first()
-        return Outgoing(*row) if row else None
+        return QueuedMail(*row) if row else None
 
     def sends_since(self, since: datetime) -> int:
         first = self._connection.scalar(_FIRST_SEND, {"since": since})
@@ -130,10 +130,10 @@ class Outbox:
         sent = {"sent_at": max(at, last_at), "sent_number": last_number + 1}
         self._change(number, status=SENT, problem=None, raw=b"", **sent)
 
-    def mark_failed(self, mail: Outgoing, problem: str) -> None:
+    def mark_failed(self, mail: QueuedMail, problem: str) -> None:
         self._change(mail.id, status=FAILED, attempts=mail.attempts + 1, problem=storable(problem))
 
-    def postpone(self, mail: Outgoing, problem: str, now: datetime, until: datetime) -> None:
+    def postpone(self, mail: QueuedMail, problem: str, now: datetime, until: datetime) -> None:
         self._change(
             mail.id,
             attempts=mail.attempts + 1,

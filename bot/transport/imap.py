@@ -53,7 +53,7 @@ class Fetched:
 
 
 @dataclass(frozen=True)
-class Batch:
+class FetchedBatch:
     messages: tuple[Fetched, ...]
     cursor: Cursor
     more: bool  # If not, all that arrived before `fetch` was called has now been read.
@@ -80,7 +80,7 @@ class Mailbox:
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
-    async def fetch(self, cursor: Cursor | None = None) -> Batch:
+    async def fetch(self, cursor: Cursor | None = None) -> FetchedBatch:
         """The next few messages after `cursor`."""
         cursor = cursor or Cursor()
         async with self._connected() as session:
@@ -92,7 +92,7 @@ class Mailbox:
             if session.uid_next is not None:
                 session.uid_next = max(session.uid_next, end.last_uid + 1)
             more = bool(unread) and unread[-1] > end.last_uid
-            return Batch(messages, end, more, restarted=renumbered and cursor.last_uid > 0)
+            return FetchedBatch(messages, end, more, restarted=renumbered and cursor.last_uid > 0)
 
     async def wait(self, seconds: float) -> bool:
         """Return within `seconds`, or at once (with True) if mail has come since the last fetch."""

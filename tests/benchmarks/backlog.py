@@ -86,7 +86,7 @@ def _race(club, count):
             legacy.advance(handled)
 
         started = time.perf_counter()
-        club.counts = club.engine.deliver(raws, club.now, progress=catch_up).outcomes
+        club.counts = club.engine.deliver(raws, club.now, on_progress=catch_up).outcomes
         ours = time.perf_counter() - started - bare.seconds - legacy.seconds
     assert bare.done == legacy.done == count
     club.empty_outbox()

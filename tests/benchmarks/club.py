@@ -11,7 +11,7 @@ from email import message_from_bytes
 from sqlalchemy import update
 
 from bot.config import parse_config
-from bot.service.admin.new_game import found_game
+from bot.service.admin.new_game import create_game
 from bot.service.loop.engine import Engine, wall_clock
 from bot.store.outbox import SENT, WAITING
 from bot.store.tables import outbox
@@ -40,9 +40,9 @@ class Club:
         config = parse_config(f'address = "{BOT}"\npictures = false\n{self._games}', folder)
         self.games = list(config.games.values())
         self.engine = Engine(config, create=True)
-        with self.engine.office() as office:
+        with self.engine.unit_of_work() as work:
             for game in self.games:
-                found_game(office, game.name, self.now, secret=game.name)
+                create_game(work, game.name, self.now, secret=game.name)
         self._seat_players()
 
     def __enter__(self):

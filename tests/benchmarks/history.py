@@ -46,9 +46,9 @@ def measure(folder, quick):
             ours < 150,
             counts,
         )
-        with old.engine.office() as office:
+        with old.engine.unit_of_work() as work:
             for game in old.games:
-                office.shelf.discard_snapshot(office.connection, game.name)
+                work.journal.discard_snapshot(work.connection, game.name)
         raws = old.letters(old.games, 2, acting=True)
         seconds, memory = _start(old, sink, raws)
         yield Row(
@@ -71,8 +71,8 @@ def _aged(folder, nweeks, plan):
 
 def _size(club):
     nomic, dipnomicy = (club.engine.state(game.name) for game in club.games)
-    with club.engine.reading() as office:
-        events = sum(book.length for book in office.shelf.books.values())
+    with club.engine.reading() as work:
+        events = sum(book.length for book in work.journal.games.values())
     return {
         "handled": club.counts["accepted"] + club.counts["discarded"],
         "events": events,

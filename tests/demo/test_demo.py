@@ -11,7 +11,7 @@ import pytest
 
 from bot.demo import nomic
 from bot.demo.people import Mail, OffScript
-from bot.demo.running_game import Stage
+from bot.demo.running_game import RunningGame
 
 pytestmark = pytest.mark.xdist_group("demo")
 
@@ -130,13 +130,13 @@ def test_a_file_is_no_place_for_the_mail(tmp_path):
 
 def test_a_refused_step_stops_the_play_and_keeps_the_mail(tmp_path):
     kept = []
-    stage = Stage(nomic.BILLING, datetime(2025, 3, 1, tzinfo=UTC), kept.append)
+    game = RunningGame(nomic.SETUP, datetime(2025, 3, 1, tzinfo=UTC), kept.append)
 
     async def play():
-        async with stage.open(tmp_path):
-            moth = stage.players[0]
+        async with game.open(tmp_path):
+            moth = game.players[0]
             text = "I join as Moth. I stand for Lamplighter."
-            await stage.do(moth, moth.write(nomic.BILLING.list_address, "Hello", text))
+            await game.do(moth, moth.write(nomic.SETUP.list_address, "Hello", text))
 
     with pytest.raises(OffScript, match="REFUSED"):
         asyncio.run(play())

@@ -1,11 +1,11 @@
 import pytest
 
-from bot.demo.folder import Folder, InTheWay
-from bot.demo.people import Mail, Person
+from bot.demo.folder import Folder, FolderConflict
+from bot.demo.people import Mail, ScriptedPerson
 
 
 def mail(subject):
-    return Mail(bytes(Person("Moth").write("bot@example.org", subject, "Hello")))
+    return Mail(bytes(ScriptedPerson("Moth").write("bot@example.org", subject, "Hello")))
 
 
 def mail_in(folder):
@@ -28,6 +28,6 @@ def test_a_file_of_the_same_name_is_neither_overwritten_nor_later_deleted(tmp_pa
     theirs = tmp_path / "001-moth-to-bot-hello.eml"
     theirs.write_text("mine")
     for _ in range(2):
-        with pytest.raises(InTheWay, match="--out"):
+        with pytest.raises(FolderConflict, match="--out"):
             Folder(tmp_path).keep(mail("Hello"))
     assert theirs.read_text() == "mine"

@@ -52,10 +52,10 @@ def _nomic(chance, state, numbers):
             f"I vote {chance.choice(('FOR', 'FOR', 'AGAINST'))} proposal {proposal.number}."
             for proposal in state.open_proposals()
         ]
-        for office in state.elections:
-            candidates = list(state.candidates(office))
+        for work in state.elections:
+            candidates = list(state.candidates(work))
             chance.shuffle(candidates)
-            lines.append(f"For {office} I vote: {', '.join(candidates)}")
+            lines.append(f"For {work} I vote: {', '.join(candidates)}")
         yield post(name, "\n\n".join(lines), number=number)
 
 

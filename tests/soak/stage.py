@@ -77,11 +77,11 @@ class Stage:
 
     def outcome(self):
         verify = self.bot.command("verify")
-        with self.engine.reading() as office:
+        with self.engine.reading() as work:
             return {
-                "states": [office.game(name).state for name in KINDS],
-                "journal": [each for name in KINDS for each in entries(office.connection, name)],
-                "inbox": [(row.digest, row.status) for row in office.inbox.rows()],
+                "states": [work.game(name).state for name in KINDS],
+                "journal": [each for name in KINDS for each in entries(work.connection, name)],
+                "inbox": [(row.digest, row.status) for row in work.inbox.rows()],
                 "mail": [(each.recipients[0], each.raw) for each in self._sink.received],
                 "verify": verify.output,
                 "verified": verify.exit_code == 0,
@@ -133,13 +133,13 @@ class Stage:
 
     def _settled(self):
         now = datetime.fromtimestamp(self._clock.value, UTC)
-        with self.engine.reading() as office:
-            stored = office.connection.exec_driver_sql("SELECT count(*) FROM inbox").scalar()
-            dues = [next_due(game.state) for game in office.games()]
+        with self.engine.reading() as work:
+            stored = work.connection.exec_driver_sql("SELECT count(*) FROM inbox").scalar()
+            dues = [next_due(game.state) for game in work.games()]
             return (
                 stored >= self._letters
-                and not office.inbox.count(WAITING)
-                and not office.outbox.count(WAITING)
+                and not work.inbox.count(WAITING)
+                and not work.outbox.count(WAITING)
                 and all(due is None or due > now for due in dues)
             )
 

@@ -68,7 +68,7 @@ def test_an_odd_folder_name_is_only_a_name(tmp_path):
 
 def test_writers_take_turns_and_readers_do_not_wait(bot):
     with bot.engine() as first, bot.engine(patience=0.05) as second:
-        with first.office():
+        with first.unit_of_work():
             assert second.state().name
             with pytest.raises(Unavailable, match="lock"):
                 second.deliver([join("Moth")])

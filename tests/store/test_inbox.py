@@ -17,8 +17,8 @@ def test_mail_waits_in_order_of_arrival_then_of_storing(bot):
     arrivals = [Arrival(b"%d\0\xff" % number, day(number * 7 % 3)) for number in range(60)]
     with bot.engine() as engine:
         engine.receive(arrivals)
-        with engine.reading() as office:
-            waiting = [arrival for _, arrival in office.inbox.waiting(day(1))]
+        with engine.reading() as work:
+            waiting = [arrival for _, arrival in work.inbox.waiting(day(1))]
     in_time = [arrival for arrival in arrivals if arrival.arrived_at <= day(1)]
     assert waiting == sorted(in_time, key=lambda arrival: arrival.arrived_at)
 
@@ -27,19 +27,19 @@ def test_what_is_known_of_a_letter_is_the_same_before_and_after_the_commit(bot):
     odd = "\0\ud800" + "long " * 2000
     held, copy = Arrival(b"held", START), Arrival(b"copy", START)
 
-    def known(office):
-        keys = office.already_handled(odd), office.already_handled("copy")
-        return keys, office.stored("M1"), office.stored("M2"), office.letters_from(odd, START)
+    def known(work):
+        keys = work.already_handled(odd), work.already_handled("copy")
+        return keys, work.stored("M1"), work.stored("M2"), work.letters_from(odd, START)
 
     with bot.engine() as engine:
         engine.receive([held, copy])
-        with engine.office() as office:
-            (first, _), (second, _) = office.inbox.waiting(START)
-            office.inbox.mark(first, held, Handled("held", odd, odd, "M1", odd))
-            office.inbox.mark(second, copy, Handled("discarded", "a copy", "copy", "M2"))
-            assert known(office) == ((True, False), held, None, 1)
-        with engine.reading() as office:
-            assert known(office) == ((True, False), held, None, 1)
+        with engine.unit_of_work() as work:
+            (first, _), (second, _) = work.inbox.waiting(START)
+            work.inbox.mark(first, held, Handled("held", odd, odd, "M1", odd))
+            work.inbox.mark(second, copy, Handled("discarded", "a copy", "copy", "M2"))
+            assert known(work) == ((True, False), held, None, 1)
+        with engine.reading() as work:
+            assert known(work) == ((True, False), held, None, 1)
 
 
 def test_counting_a_senders_letters_agrees_with_a_plain_count(bot):
@@ -47,16 +47,16 @@ def test_counting_a_senders_letters_agrees_with_a_plain_count(bot):
     with bot.engine() as engine:
         times = [START + timedelta(minutes=minute) for minute in minutes]
         engine.receive([Arrival(b"%d" % number, at) for number, at in enumerate(times)])
-        with engine.office() as office:
-            for number, arrival in office.inbox.waiting(day(1)):
-                office.inbox.mark(number, arrival, Handled("accepted", "", sender="moth"))
+        with engine.unit_of_work() as work:
+            for number, arrival in work.inbox.waiting(day(1)):
+                work.inbox.mark(number, arrival, Handled("accepted", "", sender="moth"))
 
         @settings(max_examples=25)
         @given(st.lists(st.integers(-1, 10), max_size=6))
         def agrees(cutoffs):
-            with engine.reading() as office:
+            with engine.reading() as work:
                 for cutoff in cutoffs:
-                    counted = office.letters_from("moth", START + timedelta(minutes=cutoff))
+                    counted = work.letters_from("moth", START + timedelta(minutes=cutoff))
                     assert counted == sum(minute >= cutoff for minute in minutes)
 
         agrees()

@@ -6,15 +6,15 @@ from bot.store.journal import SNAPSHOT_EVERY
 from tests.bots import NOMIC, START, join
 
 
-def mark(office, address):
-    office.game(NOMIC).record(AddressMarked(address, True), START, "M1")
+def mark(work, address):
+    work.game(NOMIC).record(AddressMarked(address, True), START, "M1")
 
 
 @pytest.fixture
 def snapped(bot):
-    with bot.engine() as engine, engine.office() as office:
+    with bot.engine() as engine, engine.unit_of_work() as work:
         for number in range(SNAPSHOT_EVERY):
-            mark(office, f"{number}@example.org")
+            mark(work, f"{number}@example.org")
     bot.deliver(join("Moth"))
     assert bot.sql("SELECT count(*) FROM snapshots") == [(1,)]
     return bot
@@ -22,22 +22,22 @@ def snapped(bot):
 
 def test_a_failed_transaction_leaves_nothing_in_memory_or_on_disk(bot):
     with bot.engine() as engine:
-        with pytest.raises(ZeroDivisionError), engine.office() as office:
-            mark(office, "a@example.org")
+        with pytest.raises(ZeroDivisionError), engine.unit_of_work() as work:
+            mark(work, "a@example.org")
             raise ZeroDivisionError
-        with engine.office() as office:
-            mark(office, "b@example.org")
+        with engine.unit_of_work() as work:
+            mark(work, "b@example.org")
         assert engine.state().failing == bot.state().failing == ("b@example.org",)
 
 
 def test_a_failed_attempt_spares_the_rest_of_its_transaction(bot):
-    with bot.engine() as engine, engine.office() as office:
-        mark(office, "a@example.org")
-        with pytest.raises(ZeroDivisionError), office.attempt():
-            mark(office, "b@example.org")
+    with bot.engine() as engine, engine.unit_of_work() as work:
+        mark(work, "a@example.org")
+        with pytest.raises(ZeroDivisionError), work.attempt():
+            mark(work, "b@example.org")
             raise ZeroDivisionError
-        mark(office, "c@example.org")
-        steps = list(office.game(NOMIC).past())
+        mark(work, "c@example.org")
+        steps = list(work.game(NOMIC).past())
     assert bot.state().failing == ("a@example.org", "c@example.org")
     assert (steps[-1].letter, steps[-1].before.failing) == ("M1", ("a@example.org",))
 

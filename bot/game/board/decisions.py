@@ -16,7 +16,7 @@ from bot.game.board.pieces import Order, Unit
 from bot.game.notes import Note
 
 
-class Piece:
+class Contender:
     """A unit, its order, and its ties to the other pieces."""
 
     __slots__ = (
@@ -33,21 +33,21 @@ class Piece:
         self.fault: Note | None = None
         # The territory that it legally moves to, or that it supports a move to.
         self.target: str | None = None
-        self.occupant: Piece | None = None
-        self.attackers: Sequence[Piece] = ()
-        self.rivals: Sequence[Piece] = ()  # all that move to its target, itself among them
-        self.supporters: tuple[Piece, ...] = ()
-        self.navies: tuple[Piece, ...] = ()
+        self.occupant: Contender | None = None
+        self.attackers: Sequence[Contender] = ()
+        self.rivals: Sequence[Contender] = ()  # all that move to its target, itself among them
+        self.supporters: tuple[Contender, ...] = ()
+        self.navies: tuple[Contender, ...] = ()
         self.by_sea = False
         self.paradox = False
         self.arrives: bool | None = True
         self.moves: bool | None = False
 
 
-Decision = tuple[Piece, Literal["arrives", "moves"]]
+Question = tuple[Contender, Literal["arrives", "moves"]]
 Reason = Literal["stranded", "occupied", "own_unit", "head_on", "contested"]
 # Why a move fails, the piece in the way, the move's strength and the strength against it.
-Obstacle = tuple[Reason, Piece, int, int]
+Obstacle = tuple[Reason, Contender, int, int]
 
 
 class Decisions:
@@ -55,13 +55,13 @@ class Decisions:
         self.board = board
         self.mechanics = mechanics
         self.dislodging = mechanics.dislodgement != "off"
-        self.consulted: list[Decision] = []
+        self.consulted: list[Question] = []
 
-    def settle(self, movers: Sequence[Piece]) -> None:
-        pending: list[Decision] = [(piece, "arrives") for piece in movers if piece.arrives is None]
+    def settle(self, movers: Sequence[Contender]) -> None:
+        pending: list[Question] = [(piece, "arrives") for piece in movers if piece.arrives is None]
         pending += [(piece, "moves") for piece in movers]
         while pending:
-            waiting: dict[Decision, list[Decision]] = {}
+            waiting: dict[Question, list[Question]] = {}
             for decision in pending:
                 if not self._decide(decision):
                     waiting[decision] = self.consulted
@@ -70,7 +70,7 @@ class Decisions:
                 _break_deadlock(waiting)
             pending = [each for each in waiting if getattr(*each) is None]
 
-    def _decide(self, decision: Decision) -> bool:
+    def _decide(self, decision: Question) -> bool:
         """If this is false, `consulted` holds the open decisions that it waits for."""
         piece, question = decision
         ask = self._is_carried if question == "arrives" else self._wins
@@ -81,19 +81,19 @@ class Decisions:
         self.consulted.clear()
         return True
 
-    def _moves(self, piece: Piece, hope: bool) -> bool:
+    def _moves(self, piece: Contender, hope: bool) -> bool:
         if piece.moves is None:
             self.consulted.append((piece, "moves"))
             return hope
         return piece.moves
 
-    def _arrives(self, piece: Piece, hope: bool) -> bool:
+    def _arrives(self, piece: Contender, hope: bool) -> bool:
         if piece.arrives is None:
             self.consulted.append((piece, "arrives"))
             return hope
         return piece.arrives
 
-    def _is_carried(self, army: Piece, hope: bool) -> bool:
+    def _is_carried(self, army: Contender, hope: bool) -> bool:
         afloat = [
             navy.unit.at
             for navy in army.navies
@@ -101,10 +101,10 @@ class Decisions:
         ]
         return convoys.connects(self.board, afloat, army.at, army.target or "")
 
-    def _wins(self, piece: Piece, hope: bool) -> bool:
+    def _wins(self, piece: Contender, hope: bool) -> bool:
         return self.obstacle(piece, hope) is None
 
-    def obstacle(self, piece: Piece, hope: bool = True) -> Obstacle | None:
+    def obstacle(self, piece: Contender, hope: bool = True) -> Obstacle | None:
         """What stops a move. This both decides it and explains it."""
         if piece.by_sea and not self._arrives(piece, hope):
             return "stranded", piece, 0, 0
@@ -132,7 +132,7 @@ class Decisions:
                 strongest = "contested", rival, attack, against
         return strongest
 
-    def head_on(self, piece: Piece) -> bool:
+    def head_on(self, piece: Contender) -> bool:
         """Are it and the unit in its way trying to swap places where that is forbidden?"""
         other = piece.occupant
         return (
@@ -142,7 +142,7 @@ class Decisions:
             and not (piece.by_sea or other.by_sea)
         )
 
-    def prevention(self, piece: Piece, hope: bool = True) -> int:
+    def prevention(self, piece: Contender, hope: bool = True) -> int:
         """The strength with which a move keeps others out of its target."""
         if piece.by_sea and not self._arrives(piece, hope):
             return 0
@@ -150,14 +150,14 @@ class Decisions:
             return 0
         return self._strength(piece, hope)
 
-    def _strength(self, piece: Piece, hope: bool, against: str | None = None) -> int:
+    def _strength(self, piece: Contender, hope: bool, against: str | None = None) -> int:
         strength = 1
         for supporter in piece.supporters:
             if supporter.unit.power != against and not self.cutter(supporter, not hope):
                 strength += 1
         return strength
 
-    def cutter(self, supporter: Piece, hope: bool = True) -> Piece | None:
+    def cutter(self, supporter: Contender, hope: bool = True) -> Contender | None:
         """The unit that cuts a support."""
         if self.mechanics.cut_support:
             for attacker in supporter.attackers:
@@ -170,7 +170,7 @@ class Decisions:
         return None
 
 
-def _break_deadlock(waiting: dict[Decision, list[Decision]]) -> None:
+def _break_deadlock(waiting: dict[Question, list[Question]]) -> None:
     """Settle each knot of decisions that wait only for one another.
 
     If convoys are in the knot, they fail (the Szykman rule). If not, it is a ring, and it turns.
@@ -185,8 +185,8 @@ def _break_deadlock(waiting: dict[Decision, list[Decision]]) -> None:
                 piece.moves = True
 
 
-def _needed(waiting: dict[Decision, list[Decision]], decision: Decision) -> set[Decision]:
-    found: set[Decision] = set()
+def _needed(waiting: dict[Question, list[Question]], decision: Question) -> set[Question]:
+    found: set[Question] = set()
     frontier = [decision]
     while frontier:
         new = set(waiting[frontier.pop()]) - found

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from bot.game.board import convoys
-from bot.game.board.decisions import Decisions, Piece
+from bot.game.board.decisions import Contender, Decisions
 from bot.game.board.legality import Situation, describe
 from bot.game.board.pieces import (
     Adjudication,
@@ -25,15 +25,15 @@ class Movement:
         self.mechanics = situation.mechanics
         self.decisions = Decisions(self.board, self.mechanics)
         ranked = sorted([(unit.power, at, unit) for at, unit in situation.units.items()])
-        self.pieces = {at: Piece(unit, at) for _, at, unit in ranked}
-        self.movers: list[Piece] = []
-        self.into: dict[str, list[Piece]] = {}
+        self.pieces = {at: Contender(unit, at) for _, at, unit in ranked}
+        self.movers: list[Contender] = []
+        self.into: dict[str, list[Contender]] = {}
         self._tie(orders)
 
     def resolve(self) -> Adjudication:
         self.decisions.settle(self.movers)
         units, outcomes = [], []
-        beaten: list[tuple[Piece, Piece]] = []
+        beaten: list[tuple[Contender, Contender]] = []
         for piece in self.pieces.values():
             unit, order = piece.unit, piece.order
             if piece.moves:
@@ -84,7 +84,7 @@ class Movement:
                 if must_sail or piece.navies:
                     self._choose_route(piece, must_sail)
 
-    def _tie_helper(self, piece: Piece) -> None:
+    def _tie_helper(self, piece: Contender) -> None:
         order = piece.order
         helped = self.pieces[order.origin or ""]
         going_to = (helped.order.to, helped.target) if helped.rivals else (None,)
@@ -103,7 +103,7 @@ class Movement:
         else:
             helped.navies += (piece,)
 
-    def _choose_route(self, army: Piece, must_sail: bool) -> None:
+    def _choose_route(self, army: Contender, must_sail: bool) -> None:
         """An army that could walk sails only if a navy of its own country is in a whole chain."""
         navies = [navy.unit.at for navy in army.navies]
         whole = convoys.connects(self.board, navies, army.at, army.target or "")
@@ -112,7 +112,7 @@ class Movement:
         if army.by_sea:
             army.arrives = None if whole and self.mechanics.convoy_disruption else whole
 
-    def _failure(self, piece: Piece) -> Note | None:
+    def _failure(self, piece: Contender) -> Note | None:
         """Why the legal order of a piece that stayed where it was has failed, if it has."""
         kind = piece.order.kind
         if kind == "move":
@@ -128,7 +128,7 @@ class Movement:
                 return self._stranded(army)
         return None
 
-    def _move_failure(self, piece: Piece) -> Note:
+    def _move_failure(self, piece: Contender) -> Note:
         obstacle = self.decisions.obstacle(piece)
         assert obstacle, "a move fails only by meeting an obstacle"
         reason, other, strength, against = obstacle
@@ -163,7 +163,7 @@ class Movement:
         futile = strength > against and not self.decisions.dislodging
         return note("board.occupied", unit=unit, tried=bool(other.rivals), futile=futile, rule="22")
 
-    def _stranded(self, army: Piece) -> Note:
+    def _stranded(self, army: Contender) -> Note:
         if army.paradox:
             return note("board.paradox", rule="29", setting="convoy_disruption")
         if self.mechanics.convoy_disruption:
@@ -176,7 +176,7 @@ class Movement:
         start, place = self.board.name_of(army.at), self.board.name_of(army.target or "")
         return note("board.not_convoyed", start=start, place=place, rule="29")
 
-    def _dislodged(self, piece: Piece, attacker: Piece, failure: Note | None) -> Outcome:
+    def _dislodged(self, piece: Contender, attacker: Contender, failure: Note | None) -> Outcome:
         """A support or convoy outlasts its unit, unless a mechanic says that it does not."""
         kind = piece.order.kind
         served = failure is None and (
@@ -189,7 +189,7 @@ class Movement:
         return Outcome(piece.order, served, why, piece.given, dislodged=True)
 
     def _retreats(
-        self, beaten: list[tuple[Piece, Piece]], units: list[Unit]
+        self, beaten: list[tuple[Contender, Contender]], units: list[Unit]
     ) -> tuple[Dislodged, ...]:
         """A retreat is to an empty place with no stand-off, and not where the attack came from."""
         if not beaten or self.mechanics.dislodgement != "retreat":

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.game import actions
 from bot.game.actions import Change, Draft
-from bot.game.decision import Minutes
+from bot.game.decision import Decision
 from bot.game.dipnomicy.roster import holder_named
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.submissions import submitter
@@ -65,76 +65,78 @@ def _titled(slots: dict[str, SecretProposal], title: str | None) -> list[str]:
     return [slot for slot, filed in slots.items() if title and key(filed.draft.title) == key(title)]
 
 
-def _file(minutes: Minutes[Dipnomicy], draft: Draft, replaces: str | None) -> None:
-    player, state = submitter(minutes), minutes.state
+def _file(decision: Decision[Dipnomicy], draft: Draft, replaces: str | None) -> None:
+    player, state = submitter(decision), decision.state
     _check_rule_4(state, draft.changes)
     limit, slots = state.number("proposals_per_turn"), _slots(state, player)
     free = [slot for n in range(limit) if (slot := f"proposal {n}") not in slots]
     choices = _titled(slots, replaces) or free or (list(slots) if limit == 1 else [])
     if not choices:
         raise Refusal("dipnomicy.too_many_proposals", limit=limit)
-    changes, rider = prepare(minutes, draft)
-    file(minutes, player, choices[0], SecretProposal(draft, changes, rider))
+    changes, rider = prepare(decision, draft)
+    file(decision, player, choices[0], SecretProposal(draft, changes, rider))
     anonymous = bool(state.setting("anonymous_proposals"))
-    minutes.say(note("dipnomicy.proposal_filed", replaces=choices[0] in slots, anonymous=anonymous))
-    show_rehearsal(minutes, changes, rider)
-    if bundle := bundle_warning(minutes, changes):
-        minutes.say(bundle)
-    _warn_of_exposure(minutes, changes)
+    decision.say(
+        note("dipnomicy.proposal_filed", replaces=choices[0] in slots, anonymous=anonymous)
+    )
+    show_rehearsal(decision, changes, rider)
+    if bundle := bundle_warning(decision, changes):
+        decision.say(bundle)
+    _warn_of_exposure(decision, changes)
 
 
-def _warn_of_exposure(minutes: Minutes[Dipnomicy], changes: tuple[Change, ...]) -> None:
-    settings = minutes.state.law.settings | values_set(minutes, changes)
+def _warn_of_exposure(decision: Decision[Dipnomicy], changes: tuple[Change, ...]) -> None:
+    settings = decision.state.law.settings | values_set(decision, changes)
     rewards = any(isinstance(change, DefineAttribute) and change.reward for change in changes)
     if rewards and settings["anonymous_proposals"]:
-        minutes.say(note("dipnomicy.exposes_authors"))
+        decision.say(note("dipnomicy.exposes_authors"))
     if (
-        values_set(minutes, changes).get("vote_weight", "none") != "none"
+        values_set(decision, changes).get("vote_weight", "none") != "none"
         and settings["anonymous_votes"]
     ):
-        minutes.say(note("dipnomicy.exposes_votes"))
+        decision.say(note("dipnomicy.exposes_votes"))
 
 
-def propose(minutes: Minutes[Dipnomicy], action: actions.Propose) -> None:
-    _file(minutes, action.draft, action.draft.title)
+def propose(decision: Decision[Dipnomicy], action: actions.Propose) -> None:
+    _file(decision, action.draft, action.draft.title)
 
 
-def repropose(minutes: Minutes[Dipnomicy], action: actions.Repropose) -> None:
-    propose(minutes, actions.Propose(find_proposal(minutes.state, action.proposal).draft))
+def repropose(decision: Decision[Dipnomicy], action: actions.Repropose) -> None:
+    propose(decision, actions.Propose(find_proposal(decision.state, action.proposal).draft))
 
 
-def revise(minutes: Minutes[Dipnomicy], action: actions.Revise) -> None:
-    slots = _slots(minutes.state, submitter(minutes))
+def revise(decision: Decision[Dipnomicy], action: actions.Revise) -> None:
+    slots = _slots(decision.state, submitter(decision))
     meant = _titled(slots, action.proposal) or (list(slots) if len(slots) == 1 else [])
     title = slots[meant[0]].draft.title if meant else None
-    _file(minutes, replace(action.draft, title=action.draft.title or title), title)
+    _file(decision, replace(action.draft, title=action.draft.title or title), title)
 
 
-def withdraw(minutes: Minutes[Dipnomicy], action: actions.Withdraw) -> None:
-    player = submitter(minutes)
-    slots = _slots(minutes.state, player)
+def withdraw(decision: Decision[Dipnomicy], action: actions.Withdraw) -> None:
+    player = submitter(decision)
+    slots = _slots(decision.state, player)
     meant = list(slots) if action.proposal is None else _titled(slots, action.proposal)
     if len(meant) != 1:
         raise Refusal("dipnomicy.nothing_to_withdraw", count=len(slots))
-    file(minutes, player, meant[0], None)
-    minutes.say(note("dipnomicy.proposal_withdrawn"))
+    file(decision, player, meant[0], None)
+    decision.say(note("dipnomicy.proposal_withdrawn"))
 
 
-def veto(minutes: Minutes[Dipnomicy], action: actions.Veto) -> None:
+def veto(decision: Decision[Dipnomicy], action: actions.Veto) -> None:
     """An unpublished proposal is vetoed without a word of its author, its text or the reason."""
     if action.author is None:
-        rulings.veto(minutes, action)
+        rulings.veto(decision, action)
         return
-    player = holder_named(minutes.state, action.author)
-    slots = _slots(minutes.state, player)
+    player = holder_named(decision.state, action.author)
+    slots = _slots(decision.state, player)
     if not slots:
         raise Refusal("dipnomicy.nothing_to_veto", name=player)
-    struck = Entry(None, *minutes.request.arrival)
-    minutes.record(*(Filed(player, slot, struck) for slot in slots))
-    minutes.announce(note("referee.vetoed_in_secret"), urgent=False)
+    struck = Entry(None, *decision.request.arrival)
+    decision.record(*(Filed(player, slot, struck) for slot in slots))
+    decision.announce(note("referee.vetoed_in_secret"), urgent=False)
 
 
-def publish(minutes: Minutes[Dipnomicy], filed_under: Dipnomicy) -> tuple[Proposal, ...]:
+def publish(decision: Decision[Dipnomicy], filed_under: Dipnomicy) -> tuple[Proposal, ...]:
     """Numbered in an order that depends on their text and a secret, never on their authors.
 
     They stay anonymous if they were sent under that promise, whatever has just been adopted.
@@ -151,7 +153,7 @@ def publish(minutes: Minutes[Dipnomicy], filed_under: Dipnomicy) -> tuple[Propos
     )
     published = []
     for secret_proposal, author in filed:
-        number, changes = minutes.state.proposals_numbered + 1, secret_proposal.changes
+        number, changes = decision.state.proposals_numbered + 1, secret_proposal.changes
         proposal = Proposal(
             number,
             secret_proposal.draft,
@@ -160,13 +162,13 @@ def publish(minutes: Minutes[Dipnomicy], filed_under: Dipnomicy) -> tuple[Propos
             None if anonymous else author,
             "open",
         )
-        checked = minutes.trial()
+        checked = decision.trial()
         _warn_of_exposure(checked, changes)
         proposal = replace(proposal, remarks=tuple(checked.notes))
-        minutes.record(ProposalRecorded(proposal), AuthorNoted(number, author))
+        decision.record(ProposalRecorded(proposal), AuthorNoted(number, author))
         if any(isinstance(change, Freeform) for change in changes):
-            open_task(minutes, note("law.flagged_prose", number=number), number)
-        if bundle := bundle_warning(minutes, changes):
-            open_task(minutes, note("law.flagged_bundle", number=number, **bundle.facts), number)
+            open_task(decision, note("law.flagged_prose", number=number), number)
+        if bundle := bundle_warning(decision, changes):
+            open_task(decision, note("law.flagged_bundle", number=number, **bundle.facts), number)
         published.append(proposal)
     return tuple(published)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields, replace
 
 from bot.game import actions
 from bot.game.board.pieces import Phase, Position
-from bot.game.decision import Minutes
+from bot.game.decision import Decision
 from bot.game.dipnomicy.schedule import PhaseOpened, open_phase, under_way
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.notes import Refusal, note
@@ -14,7 +14,7 @@ from bot.game.state import Event, Game, changed
 
 
 @dataclass(frozen=True)
-class Stage:
+class Restorable:
     """The part of the state that a rollback restores. People, keys and numbering go on."""
 
     turn: int
@@ -35,34 +35,34 @@ class Stage:
 
 @dataclass(frozen=True)
 class RolledBack(Event):
-    stage: Stage
+    stage: Restorable
 
     def apply(self, state: Dipnomicy) -> Game:
         return changed(state, **vars(self.stage))
 
 
-def _restore(minutes: Minutes[Dipnomicy], earlier: Game) -> None:
-    parts = {each.name: getattr(earlier, each.name) for each in fields(Stage)}
+def _restore(decision: Decision[Dipnomicy], earlier: Game) -> None:
+    parts = {each.name: getattr(earlier, each.name) for each in fields(Restorable)}
     # A newcomer who has taken an old name must not inherit its secrets.
     parts["file"] = {
         name: slots
         for name, slots in earlier.file.items()
-        if name in minutes.state.people
-        and minutes.state.people[name].seat == earlier.people[name].seat
+        if name in decision.state.people
+        and decision.state.people[name].seat == earlier.people[name].seat
     }
     # The referee who asked to see each report would not expect the next to go out unseen.
-    if minutes.state.setting("review"):
+    if decision.state.setting("review"):
         parts["law"] = replace(earlier.law, settings=earlier.law.settings | {"review": True})
-    stage = Stage(**parts)
-    minutes.record(RolledBack(stage), DrawSpent())
+    stage = Restorable(**parts)
+    decision.record(RolledBack(stage), DrawSpent())
     if not stage.over:
-        open_phase(minutes, stage.turn, stage.phase)
+        open_phase(decision, stage.turn, stage.phase)
 
 
-def roll_back(minutes: Minutes[Dipnomicy], action: actions.RollBack) -> None:
-    state = minutes.state
+def roll_back(decision: Decision[Dipnomicy], action: actions.RollBack) -> None:
+    state = decision.state
     under_way(state)
-    for step in minutes.request.past():
+    for step in decision.request.past():
         event = step.event
         if isinstance(event, PhaseOpened) and (event.turn, event.phase) == (
             action.turn,
@@ -71,18 +71,18 @@ def roll_back(minutes: Minutes[Dipnomicy], action: actions.RollBack) -> None:
             assert isinstance(step.before, Dipnomicy)
             earlier = event.apply(step.before)
             if state.timeline[: len(step.before.timeline)] == step.before.timeline:
-                _restore(minutes, earlier)
-                minutes.announce(note("referee.rolled_back", turn=action.turn))
+                _restore(decision, earlier)
+                decision.announce(note("referee.rolled_back", turn=action.turn))
                 return
     raise Refusal("dipnomicy.no_such_turn", turn=state.turn)
 
 
-def undo_roll_back(minutes: Minutes[Dipnomicy], action: actions.UndoRollBack) -> None:
+def undo_roll_back(decision: Decision[Dipnomicy], action: actions.UndoRollBack) -> None:
     earlier = None
-    for step in minutes.request.past():
+    for step in decision.request.past():
         if isinstance(step.event, RolledBack):
             earlier = step.before
     if earlier is None:
         raise Refusal("dipnomicy.no_rollback")
-    _restore(minutes, earlier)
-    minutes.announce(note("referee.rollback_undone", turn=minutes.state.turn))
+    _restore(decision, earlier)
+    decision.announce(note("referee.rollback_undone", turn=decision.state.turn))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bot.game import actions
 from bot.game.board.centres import starting_position
 from bot.game.board.names import find_power
-from bot.game.decision import Minutes
+from bot.game.decision import Decision
 from bot.game.dipnomicy.schedule import open_phase, under_way
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.terrain import BoardChanged, PositionChanged
@@ -33,28 +33,30 @@ class CountriesAssigned(Event):
         return changed(state, holders_of=dict(sorted(holders.items())), abandoned=abandoned)
 
 
-def join(minutes: Minutes[Dipnomicy], action: actions.Join) -> None:
-    if minutes.request.referee:
+def join(decision: Decision[Dipnomicy], action: actions.Join) -> None:
+    if decision.request.referee:
         raise Refusal("dipnomicy.referee_cannot_play")
-    started = minutes.state.turn > 0
-    name = admit(minutes, action, waiting=started)
+    started = decision.state.turn > 0
+    name = admit(decision, action, waiting=started)
     joined = note("dipnomicy.waits", name=name) if started else note("game.joined", name=name)
-    minutes.announce(joined, urgent=False)
+    decision.announce(joined, urgent=False)
 
 
-def forfeit(minutes: Minutes[Dipnomicy], action: actions.Forfeit) -> None:
-    name = sender(minutes).name
-    countries = minutes.state.countries(name)
-    dismiss(minutes, name)
+def forfeit(decision: Decision[Dipnomicy], action: actions.Forfeit) -> None:
+    name = sender(decision).name
+    countries = decision.state.countries(name)
+    dismiss(decision, name)
     left = note("dipnomicy.abandoned", countries=countries)
-    minutes.announce(note("game.forfeited", name=name), details=[left] if countries else [])
+    decision.announce(note("game.forfeited", name=name), details=[left] if countries else [])
 
 
-def dismiss(minutes: Minutes[Dipnomicy], name: str) -> tuple[str, ...]:
-    countries = tuple(power for power, holder in minutes.state.holders_of.items() if holder == name)
+def dismiss(decision: Decision[Dipnomicy], name: str) -> tuple[str, ...]:
+    countries = tuple(
+        power for power, holder in decision.state.holders_of.items() if holder == name
+    )
     if countries:
-        minutes.record(CountriesAssigned(countries, None))
-    minutes.record(Left(name))
+        decision.record(CountriesAssigned(countries, None))
+    decision.record(Left(name))
     return countries
 
 
@@ -62,18 +64,18 @@ def _waiting(state: Dipnomicy) -> list[str]:
     return [name for name, person in state.people.items() if person.waiting]
 
 
-def _seat(minutes: Minutes[Dipnomicy], name: str, countries: tuple[str, ...]) -> Note:
-    minutes.record(PersonUpdated(replace(minutes.state.people[name], waiting=False)))
-    minutes.record(CountriesAssigned(countries, name))
+def _seat(decision: Decision[Dipnomicy], name: str, countries: tuple[str, ...]) -> Note:
+    decision.record(PersonUpdated(replace(decision.state.people[name], waiting=False)))
+    decision.record(CountriesAssigned(countries, name))
     return note("dipnomicy.seated", name=name, countries=list(countries))
 
 
-def replace_absentee(minutes: Minutes[Dipnomicy], name: str) -> list[Note]:
-    countries = dismiss(minutes, name)
-    waiting = _waiting(minutes.state)
+def replace_absentee(decision: Decision[Dipnomicy], name: str) -> list[Note]:
+    countries = dismiss(decision, name)
+    waiting = _waiting(decision.state)
     return [
         note("dipnomicy.removed", name=name),
-        _seat(minutes, waiting[0], countries)
+        _seat(decision, waiting[0], countries)
         if waiting
         else note("dipnomicy.abandoned", countries=list(countries)),
     ]
@@ -85,8 +87,8 @@ def holder_named(state: Dipnomicy, written: str) -> str:
     return state.holders_of.get(power or "") or find_player(written, state.players())
 
 
-def replace_player(minutes: Minutes[Dipnomicy], action: actions.ReplacePlayer) -> None:
-    state = minutes.state
+def replace_player(decision: Decision[Dipnomicy], action: actions.ReplacePlayer) -> None:
+    state = decision.state
     under_way(state)
     waiting = _waiting(state)
     joining = same_name(action.joining, waiting) if action.joining else next(iter(waiting), None)
@@ -108,28 +110,28 @@ def replace_player(minutes: Minutes[Dipnomicy], action: actions.ReplacePlayer) -
             if state.abandoned:
                 raise Refusal("dipnomicy.name_the_country", country=state.abandoned[0][0]) from None
             raise
-        countries = dismiss(minutes, leaving)
+        countries = dismiss(decision, leaving)
     if all(power in state.eliminated for power in countries):
         raise Refusal("dipnomicy.nothing_to_play", countries=list(countries))
-    minutes.announce(
-        note("referee.replaced", leaving=leaving), details=[_seat(minutes, joining, countries)]
+    decision.announce(
+        note("referee.replaced", leaving=leaving), details=[_seat(decision, joining, countries)]
     )
 
 
-def choose_map(minutes: Minutes[Dipnomicy], action: actions.ChooseMap) -> None:
-    maps = minutes.request.maps
-    if minutes.state.turn:
+def choose_map(decision: Decision[Dipnomicy], action: actions.ChooseMap) -> None:
+    maps = decision.request.maps
+    if decision.state.turn:
         raise Refusal("dipnomicy.already_started")
     name = same_name(action.name, maps)
     if name is None:
         raise Refusal("dipnomicy.unknown_map", name=action.name, maps=sorted(maps))
     board = maps[name]()
-    minutes.record(BoardChanged(board), PositionChanged(starting_position(board)))
-    minutes.announce(note("referee.map_chosen", name=board.name, players=sorted(board.setups)))
+    decision.record(BoardChanged(board), PositionChanged(starting_position(board)))
+    decision.announce(note("referee.map_chosen", name=board.name, players=sorted(board.setups)))
 
 
-def start_game(minutes: Minutes[Dipnomicy], action: actions.StartGame) -> None:
-    state = minutes.state
+def start_game(decision: Decision[Dipnomicy], action: actions.StartGame) -> None:
+    state = decision.state
     if state.turn:
         raise Refusal("dipnomicy.already_started")
     roster = sorted(state.players())
@@ -140,11 +142,11 @@ def start_game(minutes: Minutes[Dipnomicy], action: actions.StartGame) -> None:
             count=len(roster),
             name=state.board.name,
             players=sorted(state.board.setups),
-            maps=sorted(minutes.request.maps),
+            maps=sorted(decision.request.maps),
         )
-    made = standing_draw(minutes, ", ".join(roster), range(len(roster), 0, -1))
+    made = standing_draw(decision, ", ".join(roster), range(len(roster), 0, -1))
     seats = list(zip(dealt(roster, made), groups, strict=True))
-    minutes.record(*(CountriesAssigned(countries, name) for name, countries in seats))
+    decision.record(*(CountriesAssigned(countries, name) for name, countries in seats))
     details = [note("dipnomicy.seated", name=name, countries=list(group)) for name, group in seats]
-    minutes.announce(note("referee.started"), details=details, draw=made, urgent=False)
-    open_phase(minutes, 1, "movement")
+    decision.announce(note("referee.started"), details=details, draw=made, urgent=False)
+    open_phase(decision, 1, "movement")

@@ -8,7 +8,7 @@ from bot.game.board.centres import starting_position
 from bot.game.board.map import Board
 from bot.game.board.mechanics import CLASSIC, conflict
 from bot.game.board.pieces import Position
-from bot.game.decision import Minutes, Procedure
+from bot.game.decision import Decision, GameRules
 from bot.game.dipnomicy import proposing, rollback, roster, schedule, submissions, terrain, turns
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.notes import Refusal
@@ -52,8 +52,8 @@ def _presets(state: Dipnomicy) -> dict[str, dict[str, str]]:
     return {"classic": {name: str(value) for name, value in (asdict(CLASSIC) | ending).items()}}
 
 
-def _check_settings(minutes: Minutes[Dipnomicy]) -> None:
-    state = minutes.state
+def _check_settings(decision: Decision[Dipnomicy]) -> None:
+    state = decision.state
     if why := conflict(state.mechanics):
         raise Refusal(why.code, **why.facts)
     centres = sum(territory.centre for territory in state.board.territories.values())
@@ -61,7 +61,7 @@ def _check_settings(minutes: Minutes[Dipnomicy]) -> None:
         raise Refusal("dipnomicy.victory_out_of_reach", centres=centres)
 
 
-DIPNOMICY: Procedure[Dipnomicy] = Procedure(
+DIPNOMICY: GameRules[Dipnomicy] = GameRules(
     deciders={
         actions.Join: roster.join,
         actions.Forfeit: roster.forfeit,

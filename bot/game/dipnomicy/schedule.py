@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 
 from bot.game import actions
 from bot.game.board.pieces import Phase
-from bot.game.decision import Minutes
+from bot.game.decision import Decision
 from bot.game.dipnomicy.state import GRACE, Dipnomicy
 from bot.game.notes import Refusal, note
-from bot.game.referee.mail_events import Clerical, expired_holds
+from bot.game.referee.mail_events import Bookkeeping, expired_holds
 from bot.game.rulebook.settings import duration
 from bot.game.state import Event, Game, changed
 
@@ -60,7 +60,7 @@ class DeadlineMoved(Event):
 
 
 @dataclass(frozen=True)
-class Reminded(Clerical):
+class Reminded(Bookkeeping):
     def apply(self, state: Dipnomicy) -> Game:
         return changed(state, reminded=True)
 
@@ -82,10 +82,10 @@ def full_period(state: Dipnomicy, now: datetime, length: timedelta) -> datetime:
     return now + length + (last - now) % DAY
 
 
-def open_phase(minutes: Minutes[Dipnomicy], turn: int, phase: Phase) -> None:
-    state, now = minutes.state, minutes.request.now
-    minutes.record(PhaseOpened(turn, phase, now, full_period(state, now, length_of(state, phase))))
-    minutes.record(*expired_holds(minutes.state))
+def open_phase(decision: Decision[Dipnomicy], turn: int, phase: Phase) -> None:
+    state, now = decision.state, decision.request.now
+    decision.record(PhaseOpened(turn, phase, now, full_period(state, now, length_of(state, phase))))
+    decision.record(*expired_holds(decision.state))
 
 
 def next_deadline(state: Dipnomicy) -> datetime | None:
@@ -118,36 +118,36 @@ def under_way(state: Dipnomicy) -> datetime:
     return state.deadline
 
 
-def move_deadline(minutes: Minutes[Dipnomicy], action: actions.MoveDeadline) -> None:
-    state, now = minutes.state, minutes.request.now
+def move_deadline(decision: Decision[Dipnomicy], action: actions.MoveDeadline) -> None:
+    state, now = decision.state, decision.request.now
     old = under_way(state)
     new = action.to or old + max(-LONGEST_WAIT, min(action.by or timedelta(), LONGEST_WAIT))
     if action.keep_time:
         new = datetime.combine(new.date(), old.timetz())
     if not now < new < now + LONGEST_WAIT:
         raise Refusal("dipnomicy.deadline_out_of_reach", deadline=new.isoformat())
-    minutes.record(DeadlineMoved(new, state.paused_at and now))
-    minutes.announce(note("referee.deadline_moved", deadline=new.isoformat()))
+    decision.record(DeadlineMoved(new, state.paused_at and now))
+    decision.announce(note("referee.deadline_moved", deadline=new.isoformat()))
 
 
-def pause(minutes: Minutes[Dipnomicy], action: actions.StopClock) -> None:
-    deadline = under_way(minutes.state)
-    if minutes.state.paused_at:
+def pause(decision: Decision[Dipnomicy], action: actions.StopClock) -> None:
+    deadline = under_way(decision.state)
+    if decision.state.paused_at:
         raise Refusal("referee.already_stopped")
-    if minutes.state.in_review:
+    if decision.state.in_review:
         raise Refusal("dipnomicy.waits_for_review")
-    minutes.record(DeadlineMoved(deadline, minutes.request.at))
-    minutes.announce(note("referee.paused"))
+    decision.record(DeadlineMoved(deadline, decision.request.at))
+    decision.announce(note("referee.paused"))
 
 
-def resume(minutes: Minutes[Dipnomicy], action: actions.StartClock) -> None:
+def resume(decision: Decision[Dipnomicy], action: actions.StartClock) -> None:
     """Players get back at least the time that they had left, and the time of day is kept."""
-    state, now = minutes.state, minutes.request.now
+    state, now = decision.state, decision.request.now
     old = under_way(state)
     if state.paused_at is None:
         raise Refusal("referee.already_running")
     new = now + max(old - state.paused_at, GRACE)
     if not length_of(state, state.phase) % DAY:
         new += (old - new) % DAY
-    minutes.record(DeadlineMoved(new))
-    minutes.announce(note("referee.resumed", deadline=new.isoformat()))
+    decision.record(DeadlineMoved(new))
+    decision.announce(note("referee.resumed", deadline=new.isoformat()))

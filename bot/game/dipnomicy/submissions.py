@@ -8,7 +8,7 @@ from bot.game.board.centres import adjustments
 from bot.game.board.names import find_place
 from bot.game.board.orders import default_orders, fault, interpret, notation
 from bot.game.board.pieces import Order, territory_of
-from bot.game.decision import Minutes
+from bot.game.decision import Decision
 from bot.game.dipnomicy.schedule import under_way
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.extension import NewOrder
@@ -47,10 +47,10 @@ class Submission:
         return not (orders_due or self.unvoted or self.needs_proposal)
 
 
-def submitter(minutes: Minutes[Dipnomicy]) -> str:
+def submitter(decision: Decision[Dipnomicy]) -> str:
     """The sender, while submissions are being taken. The referee may file one during review."""
-    state, request = minutes.state, minutes.request
-    player, deadline = minutes.player(), under_way(minutes.state)
+    state, request = decision.state, decision.request
+    player, deadline = decision.player(), under_way(decision.state)
     closed = state.in_review or (request.at >= deadline and not state.paused_at)
     if closed and not (request.referee or request.accepted):
         raise Refusal("dipnomicy.late", turn=state.turn)
@@ -85,21 +85,21 @@ def _slot(state: Dipnomicy, player: str, order: Order) -> str:
     return f"order waive {waived}"
 
 
-def order(minutes: Minutes[Dipnomicy], action: actions.WrittenOrder) -> None:
-    player, state = submitter(minutes), minutes.state
+def order(decision: Decision[Dipnomicy], action: actions.WrittenOrder) -> None:
+    player, state = submitter(decision), decision.state
     given = _interpreted(state, player, action)
-    file(minutes, player, _slot(state, player, given), FiledOrder(given))
+    file(decision, player, _slot(state, player, given), FiledOrder(given))
     if state.phase == "adjustment":
-        _make_room(minutes, player, given.power)
+        _make_room(decision, player, given.power)
     if illegal := _fault(state, given):
-        minutes.say(note("dipnomicy.illegal", order=notation(given)), illegal)
+        decision.say(note("dipnomicy.illegal", order=notation(given)), illegal)
     else:
-        minutes.say(note("dipnomicy.ordered", order=notation(given)))
+        decision.say(note("dipnomicy.ordered", order=notation(given)))
 
 
-def _make_room(minutes: Minutes[Dipnomicy], player: str, power: str) -> None:
+def _make_room(decision: Decision[Dipnomicy], player: str, power: str) -> None:
     """A build or disband beyond the number due replaces the oldest from an earlier message."""
-    state = minutes.state
+    state = decision.state
     due = abs(adjustments(state.board, state.position, state.mechanics).get(power, 0))
     legal = [
         (entry.arrival, slot, entry.item.order)
@@ -110,27 +110,27 @@ def _make_room(minutes: Minutes[Dipnomicy], player: str, power: str) -> None:
     ]
     if due and len(legal) > due:
         arrival, slot, oldest = min(legal, key=lambda each: each[0])
-        if arrival >= minutes.request.arrival:
+        if arrival >= decision.request.arrival:
             raise Refusal("dipnomicy.too_many_adjustments", power=power, due=due)
-        minutes.record(Filed(player, slot, None))
-        minutes.say(note("dipnomicy.order_dropped", order=notation(oldest)))
+        decision.record(Filed(player, slot, None))
+        decision.say(note("dipnomicy.order_dropped", order=notation(oldest)))
 
 
-def unknown_order(minutes: Minutes[Dipnomicy], action: actions.UnknownOrder) -> None:
-    player = submitter(minutes)
-    find_place(minutes.state.board, action.at)
+def unknown_order(decision: Decision[Dipnomicy], action: actions.UnknownOrder) -> None:
+    player = submitter(decision)
+    find_place(decision.state.board, action.at)
     open_task(
-        minutes,
-        note("dipnomicy.unknown_order", player=player, text=action.text, turn=minutes.state.turn),
+        decision,
+        note("dipnomicy.unknown_order", player=player, text=action.text, turn=decision.state.turn),
     )
-    minutes.say(note("dipnomicy.passed_on"))
+    decision.say(note("dipnomicy.passed_on"))
 
 
-def custom(minutes: Minutes[Dipnomicy], action: actions.Custom) -> None:
-    if not isinstance(plugin_calls.enabled(minutes, action.name), NewOrder):
-        plugin_calls.custom_action(minutes, action)
+def custom(decision: Decision[Dipnomicy], action: actions.Custom) -> None:
+    if not isinstance(plugin_calls.enabled(decision, action.name), NewOrder):
+        plugin_calls.custom_action(decision, action)
         return
-    player, state = submitter(minutes), minutes.state
+    player, state = submitter(decision), decision.state
     if state.phase != "movement":
         raise Refusal("dipnomicy.movement_only")
     hold = _interpreted(state, player, actions.WrittenOrder("hold", action.words["unit"]))
@@ -138,35 +138,35 @@ def custom(minutes: Minutes[Dipnomicy], action: actions.Custom) -> None:
         unit for unit in state.position.units if territory_of(unit.at) == territory_of(hold.at)
     )
     # Tried now, so that the player hears of a mistake in time to mend it.
-    plugin_calls.call(minutes.trial(), action.name, player, action.words, unit)
+    plugin_calls.call(decision.trial(), action.name, player, action.words, unit)
     file(
-        minutes,
+        decision,
         player,
         _slot(state, player, hold),
         FiledOrder(hold, action.name, action.text, action.words),
     )
-    minutes.say(note("dipnomicy.ordered", order=action.text))
+    decision.say(note("dipnomicy.ordered", order=action.text))
 
 
-def vote(minutes: Minutes[Dipnomicy], action: actions.Vote) -> None:
-    submitter(minutes)
-    voting.vote(minutes, action)
+def vote(decision: Decision[Dipnomicy], action: actions.Vote) -> None:
+    submitter(decision)
+    voting.vote(decision, action)
 
 
-def ready(minutes: Minutes[Dipnomicy], action: actions.Ready) -> None:
-    player = submitter(minutes)
-    if not minutes.state.setting("resolve_early"):
+def ready(decision: Decision[Dipnomicy], action: actions.Ready) -> None:
+    player = submitter(decision)
+    if not decision.state.setting("resolve_early"):
         raise Refusal("game.switched_off", setting="resolve_early")
-    file(minutes, player, "ready", Flag("ready") if action.ready else None)
-    minutes.say(note("dipnomicy.ready", ready=action.ready))
+    file(decision, player, "ready", Flag("ready") if action.ready else None)
+    decision.say(note("dipnomicy.ready", ready=action.ready))
 
 
-def agree_to_draw(minutes: Minutes[Dipnomicy], action: actions.AgreeToDraw) -> None:
-    player = submitter(minutes)
-    if not minutes.state.setting("agreed_draws"):
+def agree_to_draw(decision: Decision[Dipnomicy], action: actions.AgreeToDraw) -> None:
+    player = submitter(decision)
+    if not decision.state.setting("agreed_draws"):
         raise Refusal("game.switched_off", setting="agreed_draws")
-    file(minutes, player, "draw", Flag("draw") if action.agree else None)
-    minutes.say(note("dipnomicy.draw_stance", agree=action.agree))
+    file(decision, player, "draw", Flag("draw") if action.agree else None)
+    decision.say(note("dipnomicy.draw_stance", agree=action.agree))
 
 
 def submission_of(state: Dipnomicy, player: str) -> Submission:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.game.board.edits import edit
 from bot.game.board.map import Board
 from bot.game.board.pieces import Position
-from bot.game.decision import Minutes
+from bot.game.decision import Decision
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.effects import BoardEffect, Effect
 from bot.game.notes import Note, Refusal, note
@@ -30,12 +30,12 @@ class PositionChanged(Event):
         return changed(state, position=self.position)
 
 
-def carry_out(minutes: Minutes[Dipnomicy], effect: Effect) -> Note:
+def carry_out(decision: Decision[Dipnomicy], effect: Effect) -> Note:
     if not isinstance(effect, BoardEffect):
         raise Refusal("law.wrong_game", kind="dipnomicy")
-    board, position = edit(minutes.state.board, minutes.state.position, effect)
-    if board != minutes.state.board:
-        minutes.record(BoardChanged(board))
-    minutes.record(PositionChanged(position))
+    board, position = edit(decision.state.board, decision.state.position, effect)
+    if board != decision.state.board:
+        decision.record(BoardChanged(board))
+    decision.record(PositionChanged(position))
     facts = {k: list(v) if isinstance(v, tuple) else v for k, v in vars(effect).items()}
     return note("dipnomicy.board_edited", effect=facts)

@@ -12,7 +12,7 @@ from bot.game import actions
 from bot.game.board.adjudication import adjudicate
 from bot.game.board.centres import adjustments, capture
 from bot.game.board.pieces import Phase, territory_of
-from bot.game.decision import Minutes
+from bot.game.decision import Decision
 from bot.game.dipnomicy import proposing, roster, schedule
 from bot.game.dipnomicy.state import Dipnomicy, Report
 from bot.game.dipnomicy.submissions import cited, on_call, silent, without_orders
@@ -65,32 +65,32 @@ class Eliminated(Event):
         return changed(state, eliminated=state.eliminated + self.countries)
 
 
-def on_due(minutes: Minutes[Dipnomicy]) -> None:
-    state = minutes.state
+def on_due(decision: Decision[Dipnomicy]) -> None:
+    state = decision.state
     if not state.reminded:
-        minutes.record(schedule.Reminded())
+        decision.record(schedule.Reminded())
     elif state.setting("absentees") == "extend" and not state.extended and silent(state):
         length = schedule.length_of(state, "retreat")
-        deadline = schedule.full_period(state, minutes.request.now, length)
-        minutes.record(schedule.DeadlineMoved(deadline, extension=True))
-        minutes.announce(note("dipnomicy.extended", deadline=deadline.isoformat()))
+        deadline = schedule.full_period(state, decision.request.now, length)
+        decision.record(schedule.DeadlineMoved(deadline, extension=True))
+        decision.announce(note("dipnomicy.extended", deadline=deadline.isoformat()))
     else:
-        close(minutes)
+        close(decision)
 
 
-def close(minutes: Minutes[Dipnomicy]) -> None:
-    if minutes.state.setting("review"):
-        minutes.record(ReviewBegun())
+def close(decision: Decision[Dipnomicy]) -> None:
+    if decision.state.setting("review"):
+        decision.record(ReviewBegun())
     else:
-        resolve(minutes)
+        resolve(decision)
 
 
-def close_if_all_ready(minutes: Minutes[Dipnomicy]) -> None:
-    state = minutes.state
+def close_if_all_ready(decision: Decision[Dipnomicy]) -> None:
+    state = decision.state
     if schedule.next_deadline(state) and state.setting("resolve_early"):
         called = on_call(state)
         if called and all(Flag("ready") in state.filed(player, Flag) for player in called):
-            close(minutes)
+            close(decision)
 
 
 def _check_named(state: Dipnomicy, turn: int | None, phase: Phase | None) -> None:
@@ -99,42 +99,42 @@ def _check_named(state: Dipnomicy, turn: int | None, phase: Phase | None) -> Non
         raise Refusal("dipnomicy.not_this_turn", turn=state.turn, phase=state.phase)
 
 
-def resolve_now(minutes: Minutes[Dipnomicy], action: actions.ResolveTurn) -> None:
-    _check_named(minutes.state, action.turn, action.phase)
-    minutes.announce(note("referee.resolved_early", turn=action.turn), urgent=False)
-    (resolve if minutes.state.in_review else close)(minutes)
+def resolve_now(decision: Decision[Dipnomicy], action: actions.ResolveTurn) -> None:
+    _check_named(decision.state, action.turn, action.phase)
+    decision.announce(note("referee.resolved_early", turn=action.turn), urgent=False)
+    (resolve if decision.state.in_review else close)(decision)
 
 
-def publish_report(minutes: Minutes[Dipnomicy], action: actions.PublishReport) -> None:
-    _check_named(minutes.state, action.turn, None)
-    if not minutes.state.in_review:
-        raise Refusal("dipnomicy.nothing_in_review", turn=minutes.state.turn)
-    minutes.say(note("referee.published"))
-    resolve(minutes)
+def publish_report(decision: Decision[Dipnomicy], action: actions.PublishReport) -> None:
+    _check_named(decision.state, action.turn, None)
+    if not decision.state.in_review:
+        raise Refusal("dipnomicy.nothing_in_review", turn=decision.state.turn)
+    decision.say(note("referee.published"))
+    resolve(decision)
 
 
-def resolve(minutes: Minutes[Dipnomicy]) -> None:
-    before = minutes.state
+def resolve(decision: Decision[Dipnomicy]) -> None:
+    before = decision.state
     filed = {player: before.filed(player, FiledOrder) for player in before.players()}
     orders = [each.order for given in filed.values() for each in given]
     judged = adjudicate(before.board, before.position, before.mechanics, before.phase, orders)
-    minutes.record(PositionChanged(judged.position))
-    remarks = _custom_orders(minutes, filed)
-    following = _following_phase(minutes, remarks)
+    decision.record(PositionChanged(judged.position))
+    remarks = _custom_orders(decision, filed)
+    following = _following_phase(decision, remarks)
     decided: list[Proposal] = []
     published: tuple[Proposal, ...] = ()
-    if following is None and not minutes.state.over:
-        decided = _end_turn(minutes, before)
-        published = () if minutes.state.over else proposing.publish(minutes, before)
+    if following is None and not decision.state.over:
+        decided = _end_turn(decision, before)
+        published = () if decision.state.over else proposing.publish(decision, before)
     if before.setting("absentees") == "remove" and before.phase == "movement":
-        playing = () if minutes.state.over else minutes.state.players()
+        playing = () if decision.state.over else decision.state.players()
         absent = [name for name in silent(before) if name in playing]
-        remarks += [remark for name in absent for remark in roster.replace_absentee(minutes, name)]
-    after = minutes.state
+        remarks += [remark for name in absent for remark in roster.replace_absentee(decision, name)]
+    after = decision.state
     report = Report(
         turn=before.turn,
         phase=before.phase,
-        at=minutes.request.now,
+        at=decision.request.now,
         era=before.era,
         board=before.board_index,
         board_after=after.board_index,
@@ -153,17 +153,17 @@ def resolve(minutes: Minutes[Dipnomicy]) -> None:
         balances=all_balances(after),
         wins=after.wins[len(before.wins) :],
     )
-    closed_at = min(minutes.request.at, schedule.under_way(before))
-    minutes.record(
+    closed_at = min(decision.request.at, schedule.under_way(before))
+    decision.record(
         PhaseResolved(
-            minutes.request.at if before.paused_at else closed_at, report, following is None
+            decision.request.at if before.paused_at else closed_at, report, following is None
         )
     )
     if not after.over:
-        schedule.open_phase(minutes, before.turn + (following is None), following or "movement")
+        schedule.open_phase(decision, before.turn + (following is None), following or "movement")
 
 
-def _custom_orders(minutes: Minutes[Dipnomicy], filed: dict[str, list[FiledOrder]]) -> list[Note]:
+def _custom_orders(decision: Decision[Dipnomicy], filed: dict[str, list[FiledOrder]]) -> list[Note]:
     """In order of territory, so that the order of arrival plays no part."""
     remarks: list[Note] = []
     customs = [(each, player) for player, given in filed.items() for each in given]
@@ -172,56 +172,56 @@ def _custom_orders(minutes: Minutes[Dipnomicy], filed: dict[str, list[FiledOrder
             continue
         here = territory_of(each.order.at)
         remarks.append(note("game.custom", by=each.order.power, text=each.text))
-        units = minutes.state.position.units
+        units = decision.state.position.units
         unit = next(
             (u for u in units if territory_of(u.at) == here and u.power == each.order.power), None
         )
         try:
             if unit is None:
                 raise Refusal("dipnomicy.unit_gone")
-            remarks += plugin_calls.call(minutes, each.custom, player, each.words, unit)
+            remarks += plugin_calls.call(decision, each.custom, player, each.words, unit)
         except Refusal as refusal:
             remarks.append(refusal.note)
     return remarks
 
 
-def _following_phase(minutes: Minutes[Dipnomicy], remarks: list[Note]) -> Phase | None:
+def _following_phase(decision: Decision[Dipnomicy], remarks: list[Note]) -> Phase | None:
     """The turn's next phase, if it has one. Centres change hands once retreats are over."""
-    state = minutes.state
+    state = decision.state
     if state.position.dislodged:
         return "retreat"
     if state.phase == "adjustment":
         return None
     in_season = state.mechanics.capture != "each_second_turn" or state.turn % 2 == 0
     if in_season and state.mechanics.capture != "off":
-        minutes.record(PositionChanged(capture(state.board, state.position)))
+        decision.record(PositionChanged(capture(state.board, state.position)))
     if in_season:
-        remarks += _eliminate(minutes)
-        _check_victory(minutes)
-    state = minutes.state
+        remarks += _eliminate(decision)
+        _check_victory(decision)
+    state = decision.state
     due = in_season and not state.over and adjustments(state.board, state.position, state.mechanics)
     return "adjustment" if due else None
 
 
-def _eliminate(minutes: Minutes[Dipnomicy]) -> list[Note]:
-    state, position = minutes.state, minutes.state.position
+def _eliminate(decision: Decision[Dipnomicy]) -> list[Note]:
+    state, position = decision.state, decision.state.position
     out = [power for power in state.holders("country") if power not in position.owners.values()]
     if not out or not state.setting("elimination"):
         return []
     units = tuple(unit for unit in position.units if unit.power not in out)
-    minutes.record(Eliminated(tuple(out)), PositionChanged(replace(position, units=units)))
+    decision.record(Eliminated(tuple(out)), PositionChanged(replace(position, units=units)))
     return [note("dipnomicy.eliminated", countries=out)]
 
 
-def _check_victory(minutes: Minutes[Dipnomicy]) -> None:
-    state, needed = minutes.state, minutes.state.number("victory_centres")
+def _check_victory(decision: Decision[Dipnomicy]) -> None:
+    state, needed = decision.state, decision.state.number("victory_centres")
     centres = Counter(state.position.owners.values())
     best = max(centres.values(), default=0)
     if needed and best >= needed:
         leaders = sorted(power for power, count in centres.items() if count == best)
         winners = dict.fromkeys(state.holders_of.get(power, power) for power in leaders)
         declare_win(
-            minutes, winners, note("dipnomicy.won_by_centres", countries=leaders, centres=best)
+            decision, winners, note("dipnomicy.won_by_centres", countries=leaders, centres=best)
         )
     elif (
         state.setting("elimination")
@@ -229,18 +229,18 @@ def _check_victory(minutes: Minutes[Dipnomicy]) -> None:
         and len(state.players()) == 1
         and all(power in state.eliminated for group in state.abandoned for power in group)
     ):
-        declare_win(minutes, state.players(), note("dipnomicy.won_by_survival"))
+        declare_win(decision, state.players(), note("dipnomicy.won_by_survival"))
 
 
-def _end_turn(minutes: Minutes[Dipnomicy], before: Dipnomicy) -> list[Proposal]:
+def _end_turn(decision: Decision[Dipnomicy], before: Dipnomicy) -> list[Proposal]:
     """Whoever was a player at the deadline votes, even if these moves have eliminated them."""
     decided = count_votes(before, secret=bool(before.setting("anonymous_votes")))
     adopted = [proposal.number for proposal in decided if proposal.status == "adopted"]
-    pay_income(minutes, [before.authors[number] for number in adopted if number in before.authors])
-    decided = settle(minutes, decided)
-    check_for_win(minutes)
-    survivors = minutes.state.players()
+    pay_income(decision, [before.authors[number] for number in adopted if number in before.authors])
+    decided = settle(decision, decided)
+    check_for_win(decision)
+    survivors = decision.state.players()
     agreed = survivors and all(Flag("draw") in before.filed(player, Flag) for player in survivors)
-    if agreed and before.setting("agreed_draws") and not minutes.state.over:
-        declare_win(minutes, survivors, note("dipnomicy.drawn"))
+    if agreed and before.setting("agreed_draws") and not decision.state.over:
+        declare_win(decision, survivors, note("dipnomicy.drawn"))
     return decided

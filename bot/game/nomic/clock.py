@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from bot.game.actions import SetClock, StartClock, StopClock
-from bot.game.decision import Minutes
+from bot.game.decision import Decision
 from bot.game.names import same_name
 from bot.game.nomic import elections, points
 from bot.game.nomic.posts import end_terms
@@ -112,13 +112,13 @@ def next_deadline(state: Nomic) -> datetime | None:
     return end_of(state, ahead + starts - 1)
 
 
-def on_due(minutes: Minutes[Nomic]) -> None:
+def on_due(decision: Decision[Nomic]) -> None:
     """The nday has ended."""
-    clock, at, now = minutes.state.clock, minutes.request.at, minutes.request.now
-    last_day = clock.nday >= minutes.state.number("nweek_length")
-    if minutes.state.voting and clock.nday >= minutes.state.last_voting_day:
-        _close_voting(minutes)
-    state = minutes.state
+    clock, at, now = decision.state.clock, decision.request.at, decision.request.now
+    last_day = clock.nday >= decision.state.number("nweek_length")
+    if decision.state.voting and clock.nday >= decision.state.last_voting_day:
+        _close_voting(decision)
+    state = decision.state
     if state.over:
         return
     ends, starts = end_of_nday(state, at), state.number("voting_starts")
@@ -126,33 +126,33 @@ def on_due(minutes: Minutes[Nomic]) -> None:
     afresh = end_of_nday(state, end_of_nday(state, now - timedelta.resolution))
     if last_day or clock.nday >= state.number("nweek_length"):
         missed = now >= ends + _nday(state) * (starts - 2)
-        open_nweek(minutes, Clock(clock.nweek + 1, 1, end_of_nday(state, now) if missed else ends))
+        open_nweek(decision, Clock(clock.nweek + 1, 1, end_of_nday(state, now) if missed else ends))
     elif clock.nday + 1 == starts and not state.voting:
-        minutes.record(ClockChanged(Clock(clock.nweek, starts, ends if now < ends else afresh)))
-        _open_voting(minutes)
+        decision.record(ClockChanged(Clock(clock.nweek, starts, ends if now < ends else afresh)))
+        _open_voting(decision)
     else:
-        minutes.record(ClockChanged(Clock(clock.nweek, clock.nday + 1, ends)))
+        decision.record(ClockChanged(Clock(clock.nweek, clock.nday + 1, ends)))
 
 
-def open_nweek(minutes: Minutes[Nomic], clock: Clock) -> None:
-    minutes.record(NweekOpened(clock))
-    minutes.record(*expired_holds(minutes.state))
+def open_nweek(decision: Decision[Nomic], clock: Clock) -> None:
+    decision.record(NweekOpened(clock))
+    decision.record(*expired_holds(decision.state))
 
 
-def _open_voting(minutes: Minutes[Nomic]) -> None:
-    pending = minutes.state.live.values()
-    minutes.record(*(ProposalRecorded(replace(proposal, status="open")) for proposal in pending))
-    minutes.record(VotingOpened(minutes.request.at, elections.new_elections(minutes.state)))
+def _open_voting(decision: Decision[Nomic]) -> None:
+    pending = decision.state.live.values()
+    decision.record(*(ProposalRecorded(replace(proposal, status="open")) for proposal in pending))
+    decision.record(VotingOpened(decision.request.at, elections.new_elections(decision.state)))
 
 
-def _put_off_voting(minutes: Minutes[Nomic]) -> None:
-    opened = minutes.state.open_proposals()
-    minutes.record(*(ProposalRecorded(replace(proposal, status="pending")) for proposal in opened))
-    minutes.record(VotingPutOff())
+def _put_off_voting(decision: Decision[Nomic]) -> None:
+    opened = decision.state.open_proposals()
+    decision.record(*(ProposalRecorded(replace(proposal, status="pending")) for proposal in opened))
+    decision.record(VotingPutOff())
 
 
-def _close_voting(minutes: Minutes[Nomic]) -> None:
-    before = minutes.state
+def _close_voting(decision: Decision[Nomic]) -> None:
+    before = decision.state
     decided = count_votes(before, secret=False, conflicts=str(before.setting("conflicts")))
     authors = [
         before.authors[proposal.number]
@@ -160,49 +160,49 @@ def _close_voting(minutes: Minutes[Nomic]) -> None:
         if proposal.status == "adopted" and proposal.number in before.authors
     ]
     # Paid before anything is adopted: a rule pays nothing for the vote that made it.
-    points.award(minutes, decided, authors)
-    pay_income(minutes, authors)
-    remarks = end_terms(minutes)
+    points.award(decision, decided, authors)
+    pay_income(decision, authors)
+    remarks = end_terms(decision)
     if before.setting("elections_first"):
-        counted = elections.resolve(minutes)
-        settle(minutes, decided)
+        counted = elections.resolve(decision)
+        settle(decision, decided)
     else:
-        settle(minutes, decided)
-        counted = elections.resolve(minutes)
-    balances = all_balances(minutes.state)
-    check_for_win(minutes)
+        settle(decision, decided)
+        counted = elections.resolve(decision)
+    balances = all_balances(decision.state)
+    check_for_win(decision)
     results = Results(
         before.clock.nweek,
-        minutes.request.now,
+        decision.request.now,
         counted,
         tuple(proposal.number for proposal in decided),
         tuple(remarks),
         balances,
-        minutes.state.wins[len(before.wins) :],
+        decision.state.wins[len(before.wins) :],
     )
-    minutes.record(VotingClosed(minutes.request.at, results))
+    decision.record(VotingClosed(decision.request.at, results))
 
 
-def stop(minutes: Minutes[Nomic], action: StopClock) -> None:
-    clock = minutes.state.clock
+def stop(decision: Decision[Nomic], action: StopClock) -> None:
+    clock = decision.state.clock
     if clock.ends is None:
         raise Refusal("referee.already_stopped")
-    minutes.record(ClockChanged(replace(clock, ends=None)))
-    minutes.announce(note("nomic.clock_stopped", ndate=clock.ndate))
+    decision.record(ClockChanged(replace(clock, ends=None)))
+    decision.announce(note("nomic.clock_stopped", ndate=clock.ndate))
 
 
-def start(minutes: Minutes[Nomic], action: StartClock) -> None:
-    clock = minutes.state.clock
+def start(decision: Decision[Nomic], action: StartClock) -> None:
+    clock = decision.state.clock
     if clock.ends is not None:
         raise Refusal("referee.already_running")
-    ends = end_of_nday(minutes.state, minutes.request.now)
-    minutes.record(ClockChanged(replace(clock, ends=ends)))
-    minutes.announce(note("nomic.clock_started", ndate=clock.ndate, ends=ends.isoformat()))
+    ends = end_of_nday(decision.state, decision.request.now)
+    decision.record(ClockChanged(replace(clock, ends=ends)))
+    decision.announce(note("nomic.clock_started", ndate=clock.ndate, ends=ends.isoformat()))
 
 
-def set_clock(minutes: Minutes[Nomic], action: SetClock) -> None:
+def set_clock(decision: Decision[Nomic], action: SetClock) -> None:
     """Setting it past the end of an open Voting counts the votes; before its start, puts it off."""
-    state, old = minutes.state, minutes.state.clock
+    state, old = decision.state, decision.state.clock
     length = state.number("nweek_length")
     days = {state.nday_name(n): n for n in range(1, length + 1)} | {
         str(n): n for n in range(1, length + 1)
@@ -212,23 +212,23 @@ def set_clock(minutes: Minutes[Nomic], action: SetClock) -> None:
     nweek = old.nweek if action.nweek is None else action.nweek
     if nday is None or nweek < 1:
         raise Refusal("nomic.no_such_ndate", nday=action.nday, length=length)
-    clock = Clock(nweek, nday, old.ends and end_of_nday(state, minutes.request.now))
+    clock = Clock(nweek, nday, old.ends and end_of_nday(state, decision.request.now))
     closes = state.voting and (nweek, nday) > (old.nweek, state.last_voting_day)
     puts_off = state.voting and not closes and nday < state.number("voting_starts")
-    minutes.announce(
+    decision.announce(
         note("nomic.clock_set", ndate=clock.ndate, name=state.nday_name(nday)),
         details=[note("nomic.voting_put_off", votes_stand=nweek == old.nweek)] if puts_off else [],
     )
     if closes:
-        _close_voting(minutes)
+        _close_voting(decision)
     elif puts_off:
-        _put_off_voting(minutes)
-    state = minutes.state
+        _put_off_voting(decision)
+    state = decision.state
     if state.over:
         return
     if nweek != old.nweek and not state.voting:
-        open_nweek(minutes, clock)
+        open_nweek(decision, clock)
     else:
-        minutes.record(ClockChanged(clock))
+        decision.record(ClockChanged(clock))
     if not state.voting and state.number("voting_starts") <= nday <= state.last_voting_day:
-        _open_voting(minutes)
+        _open_voting(decision)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.game.actions import Rank, Stand, StandDown
-from bot.game.decision import Minutes
+from bot.game.decision import Decision
 from bot.game.names import same_name
 from bot.game.nomic import borda
 from bot.game.nomic.posts import install, meant_post, term_ends_now
@@ -18,8 +18,8 @@ def _contestable(state: Nomic, post: Post) -> bool:
     return bool(state.setting("elect_held_posts")) or not post.holder or term_ends_now(state, post)
 
 
-def stand(minutes: Minutes[Nomic], action: Stand) -> None:
-    state, player = minutes.state, minutes.player()
+def stand(decision: Decision[Nomic], action: Stand) -> None:
+    state, player = decision.state, decision.player()
     post = meant_post(state, action.post, list(state.posts), "stand")
     first, last = state.number("candidatures_open"), state.last_candidature_day
     if state.voting or not first <= state.clock.nday <= last:
@@ -32,18 +32,18 @@ def stand(minutes: Minutes[Nomic], action: Stand) -> None:
     if not _contestable(state, post):
         raise Refusal("nomic.post_held", post=post.name)
     if player not in state.candidates(post.name):
-        file(minutes, player, f"candidature {post.name}", Candidature(post.name))
-    minutes.say(note("nomic.standing", post=post.name, nday=state.number("voting_starts")))
+        file(decision, player, f"candidature {post.name}", Candidature(post.name))
+    decision.say(note("nomic.standing", post=post.name, nday=state.number("voting_starts")))
 
 
-def stand_down(minutes: Minutes[Nomic], action: StandDown) -> None:
-    state, player = minutes.state, minutes.player()
+def stand_down(decision: Decision[Nomic], action: StandDown) -> None:
+    state, player = decision.state, decision.player()
     sought = [candidature.post for candidature in state.filed(player, Candidature)]
     post = meant_post(state, action.post, sought, "stand_down")
     if post.name not in sought:
         raise Refusal("nomic.not_standing", post=post.name)
-    file(minutes, player, f"candidature {post.name}", None)
-    minutes.say(note("nomic.stood_down", post=post.name))
+    file(decision, player, f"candidature {post.name}", None)
+    decision.say(note("nomic.stood_down", post=post.name))
 
 
 def _rejoined(written: tuple[str, ...], players: list[str]) -> list[str]:
@@ -58,8 +58,8 @@ def _rejoined(written: tuple[str, ...], players: list[str]) -> list[str]:
     return names
 
 
-def rank(minutes: Minutes[Nomic], action: Rank) -> None:
-    state, player = minutes.state, minutes.player()
+def rank(decision: Decision[Nomic], action: Rank) -> None:
+    state, player = decision.state, decision.player()
     if not state.elections:
         raise Refusal("nomic.no_election", post=action.post)
     names = _rejoined(action.ranking, state.players())
@@ -86,8 +86,8 @@ def rank(minutes: Minutes[Nomic], action: Rank) -> None:
         raise Refusal("nomic.ranking_incomplete", candidates=list(candidates))
     if on_file(state, player, f"ranking {post}") and not state.setting("vote_changes"):
         raise Refusal("law.vote_is_final")
-    file(minutes, player, f"ranking {post}", Ranking(post, tuple(ranking)))
-    minutes.say(note("nomic.ranked", post=post, ranking=ranking))
+    file(decision, player, f"ranking {post}", Ranking(post, tuple(ranking)))
+    decision.say(note("nomic.ranked", post=post, ranking=ranking))
 
 
 def _tie_secret(state: Nomic, post: str) -> str:
@@ -139,11 +139,14 @@ def count(state: Nomic, election: Election) -> Election:
     )
 
 
-def resolve(minutes: Minutes[Nomic]) -> tuple[Election, ...]:
-    counted = tuple(count(minutes.state, e) for e in minutes.state.elections.values())
+def resolve(decision: Decision[Nomic]) -> tuple[Election, ...]:
+    counted = tuple(count(decision.state, e) for e in decision.state.elections.values())
     for election in counted:
         if election.winner:
             install(
-                minutes, minutes.state.posts[election.post], election.winner, minutes.state.era + 1
+                decision,
+                decision.state.posts[election.post],
+                election.winner,
+                decision.state.era + 1,
             )
     return counted

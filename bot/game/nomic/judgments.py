@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.game.actions import CallJudgment, Judge
-from bot.game.decision import Minutes
+from bot.game.decision import Decision
 from bot.game.names import same_name
 from bot.game.nomic.state import Judgment, Nomic
 from bot.game.notes import Refusal, note
@@ -49,8 +49,8 @@ def _cited(state: Nomic, text: str) -> tuple[str, ...]:
     return tuple(n for n in dict.fromkeys(named) if n in state.law.rulebook.rules)
 
 
-def call(minutes: Minutes[Nomic], action: CallJudgment) -> None:
-    state, caller = minutes.state, minutes.player()
+def call(decision: Decision[Nomic], action: CallJudgment) -> None:
+    state, caller = decision.state, decision.player()
     number = state.judgments_called + 1
     post = same_name(str(state.setting("judge_post")), state.posts)
     judge, made = state.posts[post].holder if post else None, None
@@ -58,12 +58,12 @@ def call(minutes: Minutes[Nomic], action: CallJudgment) -> None:
         eligible = sorted(player for player in state.players() if player != caller)
         if eligible:
             made = standing_draw(
-                minutes, f"judgment {number}: {', '.join(eligible)}", [len(eligible)]
+                decision, f"judgment {number}: {', '.join(eligible)}", [len(eligible)]
             )
         judge = dealt(eligible, made)[0] if made else None
     rules = _cited(state, action.statement)
     judgment = Judgment(number, action.statement, caller, judge, state.clock.ndate, rules, made)
-    minutes.record(JudgmentRecorded(judgment))
+    decision.record(JudgmentRecorded(judgment))
     called = note(
         "nomic.judgment_called",
         number=number,
@@ -71,12 +71,12 @@ def call(minutes: Minutes[Nomic], action: CallJudgment) -> None:
         judge=judge,
         statement=action.statement,
     )
-    minutes.announce(called, draw=made)
+    decision.announce(called, draw=made)
 
 
-def judge(minutes: Minutes[Nomic], action: Judge) -> None:
+def judge(decision: Decision[Nomic], action: Judge) -> None:
     """The Administrator may answer any call, so that none waits for ever on an absent judge."""
-    state, request = minutes.state, minutes.request
+    state, request = decision.state, decision.request
     person = state.person_at(request.address)
     name = person.name if person else None
     waiting = [j for j in state.judgments.values() if j.answer is None]
@@ -87,12 +87,12 @@ def judge(minutes: Minutes[Nomic], action: Judge) -> None:
     (called,) = meant
     by = name if called.judge == name else None
     rules = _cited(state, f"{called.statement}\n{action.reasons}")
-    minutes.record(
+    decision.record(
         JudgmentRecorded(
             replace(called, judge=by, answer=action.answer, reasons=action.reasons, rules=rules)
         )
     )
-    minutes.announce(
+    decision.announce(
         note(
             "nomic.judged",
             number=called.number,

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from bot.game.decision import Minutes
+from bot.game.decision import Decision
 from bot.game.effects import DefineAttribute
 from bot.game.nomic.state import Nomic
 from bot.game.records import Proposal, Ranking
@@ -11,14 +11,14 @@ from bot.game.shared.attributes import AttributeDefined, pay
 POINTS = DefineAttribute("points", minimum=None)
 
 
-def define_if_on(minutes: Minutes[Nomic]) -> None:
-    if minutes.state.setting("points") and "points" not in minutes.state.law.attributes:
-        minutes.record(AttributeDefined(POINTS, None))
+def define_if_on(decision: Decision[Nomic]) -> None:
+    if decision.state.setting("points") and "points" not in decision.state.law.attributes:
+        decision.record(AttributeDefined(POINTS, None))
 
 
-def award(minutes: Minutes[Nomic], decided: list[Proposal], adopted_authors: list[str]) -> None:
+def award(decision: Decision[Nomic], decided: list[Proposal], adopted_authors: list[str]) -> None:
     """Voting pays once an nweek, however many votes a player cast."""
-    state = minutes.state
+    state = decision.state
     if not state.setting("points"):
         return
     voters = {player for proposal in decided if proposal.tally for player in proposal.tally.votes}
@@ -32,4 +32,4 @@ def award(minutes: Minutes[Nomic], decided: list[Proposal], adopted_authors: lis
         )
         for player in state.players()
     }
-    pay(minutes, state.law.attributes["points"], gains)
+    pay(decision, state.law.attributes["points"], gains)

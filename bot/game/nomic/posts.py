@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.game.actions import Resign
-from bot.game.decision import Minutes
+from bot.game.decision import Decision
 from bot.game.effects import AbolishPost, CreatePost, Effect, PostEffect, SetTerm
 from bot.game.names import is_slip, same_name
 from bot.game.nomic.state import Nomic, Post
@@ -56,18 +56,18 @@ def meant_post(state: Nomic, written: str | None, possible: list[str], example: 
     return find_post(state, written or possible[0])
 
 
-def install(minutes: Minutes[Nomic], post: Post, holder: str | None, since: int = 0) -> None:
-    minutes.record(PostRecorded(replace(post, holder=holder, since=since)))
+def install(decision: Decision[Nomic], post: Post, holder: str | None, since: int = 0) -> None:
+    decision.record(PostRecorded(replace(post, holder=holder, since=since)))
 
 
-def resign(minutes: Minutes[Nomic], action: Resign) -> None:
-    player = minutes.player()
-    held = [post.name for post in minutes.state.posts.values() if post.holder == player]
-    post = meant_post(minutes.state, action.post, held, "resign")
+def resign(decision: Decision[Nomic], action: Resign) -> None:
+    player = decision.player()
+    held = [post.name for post in decision.state.posts.values() if post.holder == player]
+    post = meant_post(decision.state, action.post, held, "resign")
     if post.holder != player:
         raise Refusal("nomic.not_holder", post=post.name)
-    install(minutes, post, None)
-    minutes.announce(note("nomic.resigned", name=player, post=post.name), urgent=False)
+    install(decision, post, None)
+    decision.announce(note("nomic.resigned", name=player, post=post.name), urgent=False)
 
 
 def term_ends_now(state: Nomic, post: Post) -> bool:
@@ -75,30 +75,30 @@ def term_ends_now(state: Nomic, post: Post) -> bool:
     return bool(post.holder and post.term and state.era + 1 - post.since >= post.term)
 
 
-def end_terms(minutes: Minutes[Nomic]) -> list[Note]:
-    ended = [post for post in minutes.state.posts.values() if term_ends_now(minutes.state, post)]
+def end_terms(decision: Decision[Nomic]) -> list[Note]:
+    ended = [post for post in decision.state.posts.values() if term_ends_now(decision.state, post)]
     for post in ended:
-        install(minutes, post, None)
+        install(decision, post, None)
     return [note("nomic.term_ended", name=post.holder, post=post.name) for post in ended]
 
 
-def carry_out(minutes: Minutes[Nomic], effect: Effect) -> Note:
-    state = minutes.state
+def carry_out(decision: Decision[Nomic], effect: Effect) -> Note:
+    state = decision.state
     if not isinstance(effect, PostEffect):
         raise Refusal("law.wrong_game", kind="nomic")
     if isinstance(effect, CreatePost):
         name = " ".join(effect.post.split())
         if other := same_name(name, state.posts):
             raise Refusal("nomic.post_exists", post=other)
-        minutes.record(PostRecorded(Post(name, term=effect.term or None)))
+        decision.record(PostRecorded(Post(name, term=effect.term or None)))
         return note("nomic.post_created", post=name, term=effect.term)
     post = find_post(state, effect.post)
     if isinstance(effect, AbolishPost):
-        minutes.record(PostAbolished(post.name))
+        decision.record(PostAbolished(post.name))
         return note("nomic.post_abolished", post=post.name)
     if isinstance(effect, SetTerm):
-        minutes.record(PostRecorded(replace(post, term=effect.term or None)))
+        decision.record(PostRecorded(replace(post, term=effect.term or None)))
         return note("nomic.term_set", post=post.name, term=effect.term)
     holder = find_player(effect.holder, state.players()) if effect.holder else None
-    install(minutes, post, holder, state.era)
+    install(decision, post, holder, state.era)
     return note("nomic.holder_set", post=post.name, name=holder)

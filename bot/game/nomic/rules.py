@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bot.game import actions
-from bot.game.decision import Minutes, Procedure, Request
+from bot.game.decision import Decision, GameRules, Request
 from bot.game.nomic import clock, elections, judgments, points, posts, submitting
 from bot.game.nomic.state import Clock, Nomic, Post
 from bot.game.notes import Refusal, note
@@ -41,48 +41,48 @@ def found(name: str, at: datetime, secret: str, rulebook: Rulebook) -> list[Even
     founded = NomicFounded(name, at, secret, initial_law("nomic", rulebook), FIRST_POSTS)
     state = founded.apply(None)
     assert isinstance(state, Nomic)
-    minutes = Minutes(state, Request(at, at), NOMIC)
-    clock.open_nweek(minutes, Clock(1, 1, clock.end_of_nday(state, at)))
-    return [founded, *minutes.events]
+    decision = Decision(state, Request(at, at), NOMIC)
+    clock.open_nweek(decision, Clock(1, 1, clock.end_of_nday(state, at)))
+    return [founded, *decision.events]
 
 
-def _join(minutes: Minutes[Nomic], action: actions.Join) -> None:
-    if not minutes.state.setting("open_to_newcomers"):
+def _join(decision: Decision[Nomic], action: actions.Join) -> None:
+    if not decision.state.setting("open_to_newcomers"):
         raise Refusal("game.switched_off", setting="open_to_newcomers")
-    name = admit(minutes, action, roles=minutes.state.posts)
-    minutes.announce(note("game.joined", name=name), urgent=False)
+    name = admit(decision, action, roles=decision.state.posts)
+    decision.announce(note("game.joined", name=name), urgent=False)
 
 
-def _forfeit(minutes: Minutes[Nomic], action: actions.Forfeit) -> None:
-    player = minutes.player()
-    for post in minutes.state.posts.values():
+def _forfeit(decision: Decision[Nomic], action: actions.Forfeit) -> None:
+    player = decision.player()
+    for post in decision.state.posts.values():
         if post.holder == player:
-            posts.install(minutes, post, None)
-    minutes.record(Left(player))
-    minutes.announce(note("game.forfeited", name=player))
+            posts.install(decision, post, None)
+    decision.record(Left(player))
+    decision.announce(note("game.forfeited", name=player))
 
 
-def _vote(minutes: Minutes[Nomic], action: actions.Vote) -> None:
-    state = minutes.state
-    minutes.player()
+def _vote(decision: Decision[Nomic], action: actions.Vote) -> None:
+    state = decision.state
+    decision.player()
     if not state.voting:
         starts = state.number("voting_starts")
         raise Refusal(
             "nomic.not_voting", nday=starts, name=state.nday_name(starts), today=state.clock.ndate
         )
-    voting.vote(minutes, action, changeable=bool(state.setting("vote_changes")))
+    voting.vote(decision, action, changeable=bool(state.setting("vote_changes")))
 
 
-def _check_settings(minutes: Minutes[Nomic]) -> None:
-    state = minutes.state
+def _check_settings(decision: Decision[Nomic]) -> None:
+    state = decision.state
     if state.number("voting_starts") > state.last_voting_day:
         raise Refusal("nomic.no_voting_days")
     if state.number("candidatures_open") > state.last_candidature_day:
         raise Refusal("nomic.no_candidature_days")
-    points.define_if_on(minutes)
+    points.define_if_on(decision)
 
 
-NOMIC: Procedure[Nomic] = Procedure(
+NOMIC: GameRules[Nomic] = GameRules(
     deciders={
         actions.Join: _join,
         actions.Forfeit: _forfeit,

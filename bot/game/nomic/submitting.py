@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.game.actions import Change, Propose, Repropose, Revise, Withdraw
-from bot.game.decision import Minutes
+from bot.game.decision import Decision
 from bot.game.nomic.state import Nomic
 from bot.game.notes import Refusal, note
 from bot.game.records import Proposal, Status
@@ -28,68 +28,68 @@ def read_prose(
     return tuple(c for c in changes if not (reviewed and isinstance(c, Freeform)))
 
 
-def _own(minutes: Minutes[Nomic]) -> list[Proposal]:
-    state, player = minutes.state, minutes.player()
+def _own(decision: Decision[Nomic]) -> list[Proposal]:
+    state, player = decision.state, decision.player()
     return [p for number, p in state.live.items() if state.authors.get(number) == player]
 
 
-def _pending(minutes: Minutes[Nomic]) -> list[Proposal]:
-    return [proposal for proposal in _own(minutes) if proposal.status == "pending"]
+def _pending(decision: Decision[Nomic]) -> list[Proposal]:
+    return [proposal for proposal in _own(decision) if proposal.status == "pending"]
 
 
-def propose(minutes: Minutes[Nomic], action: Propose) -> None:
-    state, player = minutes.state, minutes.player()
+def propose(decision: Decision[Nomic], action: Propose) -> None:
+    state, player = decision.state, decision.player()
     limit = state.number("proposals_per_nweek")
     opens_now = state.voting and state.setting("late_proposals") == "open"
-    if limit and len(_own(minutes) if opens_now else _pending(minutes)) >= limit:
+    if limit and len(_own(decision) if opens_now else _pending(decision)) >= limit:
         raise Refusal("nomic.too_many_proposals", limit=limit)
     number, title = state.proposals_numbered + 1, action.draft.title
-    minutes.say(
+    decision.say(
         note("nomic.proposed", number=number, title=title, open=opens_now, waits=state.voting)
     )
     status: Status = "open" if opens_now else "pending"
-    _file(minutes, Proposal(number, action.draft, (), author=player, status=status))
-    minutes.record(AuthorNoted(number, player))
+    _file(decision, Proposal(number, action.draft, (), author=player, status=status))
+    decision.record(AuthorNoted(number, player))
 
 
-def repropose(minutes: Minutes[Nomic], action: Repropose) -> None:
-    minutes.player()
-    earlier = find_proposal(minutes.state, action.proposal)
-    if earlier.number in minutes.state.live:
+def repropose(decision: Decision[Nomic], action: Repropose) -> None:
+    decision.player()
+    earlier = find_proposal(decision.state, action.proposal)
+    if earlier.number in decision.state.live:
         raise Refusal("nomic.still_live", number=earlier.number, status=earlier.status)
-    propose(minutes, Propose(earlier.draft))
+    propose(decision, Propose(earlier.draft))
 
 
-def revise(minutes: Minutes[Nomic], action: Revise) -> None:
-    found = _meant(minutes, action.proposal)
+def revise(decision: Decision[Nomic], action: Revise) -> None:
+    found = _meant(decision, action.proposal)
     if not found:
         title = None if action.proposal is None or is_number(action.proposal) else action.proposal
-        minutes.say(note("nomic.filed_as_new", reference=action.proposal))
-        propose(minutes, Propose(replace(action.draft, title=action.draft.title or title)))
+        decision.say(note("nomic.filed_as_new", reference=action.proposal))
+        propose(decision, Propose(replace(action.draft, title=action.draft.title or title)))
         return
     old = _still_pending(only(action.proposal or "", found))
     draft = replace(action.draft, title=action.draft.title or old.draft.title)
     revised = replace(old, draft=draft, revision=old.revision + 1, reviewed=False)
-    minutes.say(
+    decision.say(
         note("nomic.revised", number=old.number, revision=revised.revision, title=draft.title)
     )
-    _file(minutes, revised)
+    _file(decision, revised)
 
 
-def withdraw(minutes: Minutes[Nomic], action: Withdraw) -> None:
-    found = _meant(minutes, action.proposal)
+def withdraw(decision: Decision[Nomic], action: Withdraw) -> None:
+    found = _meant(decision, action.proposal)
     if not found:
-        numbers = [proposal.number for proposal in _pending(minutes)]
+        numbers = [proposal.number for proposal in _pending(decision)]
         raise Refusal("nomic.not_yours", reference=action.proposal, numbers=numbers)
     proposal = _still_pending(only(action.proposal or "", found))
-    minutes.record(ProposalRecorded(replace(proposal, status="withdrawn")))
-    minutes.say(note("nomic.withdrawn", number=proposal.number, title=proposal.draft.title))
+    decision.record(ProposalRecorded(replace(proposal, status="withdrawn")))
+    decision.say(note("nomic.withdrawn", number=proposal.number, title=proposal.draft.title))
 
 
-def _meant(minutes: Minutes[Nomic], reference: str | None) -> list[Proposal]:
+def _meant(decision: Decision[Nomic], reference: str | None) -> list[Proposal]:
     if reference is None:
-        return _pending(minutes)
-    return matching(reference, _pending(minutes)) or matching(reference, _own(minutes))
+        return _pending(decision)
+    return matching(reference, _pending(decision)) or matching(reference, _own(decision))
 
 
 def _still_pending(proposal: Proposal) -> Proposal:
@@ -104,26 +104,26 @@ def _rule_changes(changes: tuple[Change, ...]) -> list[RuleChange]:
     return [change for change in texts if not (isinstance(change, Create) and change.rule is None)]
 
 
-def _file(minutes: Minutes[Nomic], proposal: Proposal) -> None:
-    state, draft = minutes.state, proposal.draft
-    changes, rider = prepare(minutes, draft)
-    show_rehearsal(minutes, changes, rider)
+def _file(decision: Decision[Nomic], proposal: Proposal) -> None:
+    state, draft = decision.state, proposal.draft
+    changes, rider = prepare(decision, draft)
+    show_rehearsal(decision, changes, rider)
     mine = _rule_changes(changes)
     for number, other in state.live.items() if mine else ():
         shared = number != proposal.number and overlap(
             state.law.rulebook, mine, _rule_changes(other.changes)
         )
         if shared:
-            minutes.say(note("nomic.overlaps", number=number, rules=list(shared)))
+            decision.say(note("nomic.overlaps", number=number, rules=list(shared)))
     for reference in (*draft.depends, *draft.conflicts):
         known = (*state.live.values(), *state.settled.values())
         if reference != "all" and not matching(reference, known):
-            minutes.say(note("nomic.names_no_proposal", reference=reference))
-    minutes.record(ProposalRecorded(replace(proposal, changes=changes, rider=rider)))
-    if bundle := bundle_warning(minutes, changes):
-        minutes.say(bundle)
+            decision.say(note("nomic.names_no_proposal", reference=reference))
+    decision.record(ProposalRecorded(replace(proposal, changes=changes, rider=rider)))
+    if bundle := bundle_warning(decision, changes):
+        decision.say(bundle)
         open_task(
-            minutes,
+            decision,
             note("law.flagged_bundle", number=proposal.number, **bundle.facts),
             proposal.number,
         )

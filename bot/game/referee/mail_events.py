@@ -10,7 +10,7 @@ from bot.game.records import Hold
 from bot.game.state import Event, Game, changed, without
 
 
-class Clerical(Event):
+class Bookkeeping(Event):
     """Voiding a message leaves these alone."""
 
     def undo(self, before: Game, current: Game) -> Iterable[Event]:
@@ -18,7 +18,7 @@ class Clerical(Event):
 
 
 @dataclass(frozen=True)
-class MailHeld(Clerical):
+class MailHeld(Bookkeeping):
     hold: Hold
 
     def apply(self, state: Game) -> Game:
@@ -26,7 +26,7 @@ class MailHeld(Clerical):
 
 
 @dataclass(frozen=True)
-class HoldsEnded(Clerical):
+class HoldsEnded(Bookkeeping):
     references: tuple[str, ...]
 
     def apply(self, state: Game) -> Game:
@@ -34,7 +34,7 @@ class HoldsEnded(Clerical):
 
 
 @dataclass(frozen=True)
-class KeyRenewed(Clerical):
+class KeyRenewed(Bookkeeping):
     """Revokes the `holder`'s key, and every token made before."""
 
     holder: str
@@ -45,7 +45,7 @@ class KeyRenewed(Clerical):
 
 
 @dataclass(frozen=True)
-class AddressMarked(Clerical):
+class AddressMarked(Bookkeeping):
     address: str
     failing: bool
 

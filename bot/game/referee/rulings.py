@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot.game import actions
 from bot.game.actions import Change
-from bot.game.decision import G, Minutes
+from bot.game.decision import Decision, G
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Proposal
 from bot.game.rulebook.amend import find_rule, renumber
@@ -36,54 +36,54 @@ class RuleRenumbered(Event):
         return changed(state, law=replace(state.law, rulebook=self.rulebook, ties=ties))
 
 
-def decree(minutes: Minutes[G], action: actions.Decree) -> None:
-    done = enact(minutes, action.changes, Origin(era=minutes.state.era + 1, by_referee=True))
-    minutes.announce(note("referee.decreed"), details=done.remarks, amendments=done.amendments)
-    minutes.preview = done.amendments
+def decree(decision: Decision[G], action: actions.Decree) -> None:
+    done = enact(decision, action.changes, Origin(era=decision.state.era + 1, by_referee=True))
+    decision.announce(note("referee.decreed"), details=done.remarks, amendments=done.amendments)
+    decision.preview = done.amendments
 
 
-def veto(minutes: Minutes[G], action: actions.Veto) -> None:
+def veto(decision: Decision[G], action: actions.Veto) -> None:
     if action.proposal is None:
         raise Refusal("referee.veto_needs_number")
-    proposal = find_proposal(minutes.state, action.proposal)
-    if proposal.number not in minutes.state.live:
+    proposal = find_proposal(decision.state, action.proposal)
+    if proposal.number not in decision.state.live:
         raise Refusal("law.not_open", number=proposal.number, status=proposal.status)
-    minutes.record(ProposalRecorded(replace(proposal, status="vetoed")))
-    close_tasks_on_proposal(minutes, proposal.number)
-    minutes.announce(note("referee.vetoed", number=proposal.number, reason=action.reason))
+    decision.record(ProposalRecorded(replace(proposal, status="vetoed")))
+    close_tasks_on_proposal(decision, proposal.number)
+    decision.announce(note("referee.vetoed", number=proposal.number, reason=action.reason))
 
 
-def clarify(minutes: Minutes[G], action: actions.Clarify) -> None:
-    rule = find_rule(minutes.state.law.rulebook, action.rule).number if action.rule else None
-    minutes.announce(note("referee.clarified", text=action.text, rule=rule))
+def clarify(decision: Decision[G], action: actions.Clarify) -> None:
+    rule = find_rule(decision.state.law.rulebook, action.rule).number if action.rule else None
+    decision.announce(note("referee.clarified", text=action.text, rule=rule))
 
 
-def number_rule(minutes: Minutes[G], action: actions.NumberRule) -> None:
+def number_rule(decision: Decision[G], action: actions.NumberRule) -> None:
     old = action.rule
     if action.proposal is not None:
-        proposal = _standing(minutes.state, action.proposal)
+        proposal = _standing(decision.state, action.proposal)
         if not proposal.enacted:
-            rehearse(minutes, [Create(proposal.draft.text, rule=action.number)])
+            rehearse(decision, [Create(proposal.draft.text, rule=action.number)])
             told = note("referee.will_number", number=proposal.number, rule=action.number)
-            _review(minutes, replace(proposal, rule_number=action.number), (), told, settles=False)
+            _review(decision, replace(proposal, rule_number=action.number), (), told, settles=False)
             return
         old = next((a.after.number for a in proposal.amendments if a.before is None), None)
     if old is None:
         raise Refusal("referee.nothing_to_number")
-    rulebook = minutes.state.law.rulebook
+    rulebook = decision.state.law.rulebook
     old = find_rule(rulebook, old).number
-    minutes.record(RuleRenumbered(old, action.number, renumber(rulebook, old, action.number)))
-    minutes.announce(note("referee.renumbered", old=old, new=action.number))
+    decision.record(RuleRenumbered(old, action.number, renumber(rulebook, old, action.number)))
+    decision.announce(note("referee.renumbered", old=old, new=action.number))
 
 
-def attach_effects(minutes: Minutes[G], action: actions.AttachEffects) -> None:
-    proposal = _standing(minutes.state, action.proposal)
-    _review(minutes, proposal, action.changes, note("referee.attached", number=proposal.number))
+def attach_effects(decision: Decision[G], action: actions.AttachEffects) -> None:
+    proposal = _standing(decision.state, action.proposal)
+    _review(decision, proposal, action.changes, note("referee.attached", number=proposal.number))
 
 
-def mark_text_only(minutes: Minutes[G], action: actions.MarkTextOnly) -> None:
-    proposal = _standing(minutes.state, action.proposal)
-    _review(minutes, proposal, (), note("referee.text_only", number=proposal.number))
+def mark_text_only(decision: Decision[G], action: actions.MarkTextOnly) -> None:
+    proposal = _standing(decision.state, action.proposal)
+    _review(decision, proposal, (), note("referee.text_only", number=proposal.number))
 
 
 def _standing(state: Game, reference: str) -> Proposal:
@@ -94,7 +94,7 @@ def _standing(state: Game, reference: str) -> Proposal:
 
 
 def _review(
-    minutes: Minutes[G],
+    decision: Decision[G],
     proposal: Proposal,
     attached: tuple[Change, ...],
     told: Note,
@@ -103,11 +103,11 @@ def _review(
 ) -> None:
     """The referee says what a proposal does. If it has been adopted, that is done now."""
     if proposal.enacted:
-        in_force = minutes.state.law.rulebook.revisions_of
-        rule = _rule_made(minutes.state, proposal)
-        changes, _ = complete(minutes, attached, proposal.draft.title, rule)
-        origin = in_force(rule)[-1].origin if rule else origin_of(minutes.state, proposal)
-        done = enact(minutes, changes, origin, rule)
+        in_force = decision.state.law.rulebook.revisions_of
+        rule = _rule_made(decision.state, proposal)
+        changes, _ = complete(decision, attached, proposal.draft.title, rule)
+        origin = in_force(rule)[-1].origin if rule else origin_of(decision.state, proposal)
+        done = enact(decision, changes, origin, rule)
         remarks, amendments = done.remarks, done.amendments
         proposal = replace(
             proposal,
@@ -115,41 +115,43 @@ def _review(
             amendments=proposal.amendments + amendments,
         )
     elif proposal.status == "adopted":
-        proposal = _carried_out(minutes, proposal, attached, may_pass_over=settles)
+        proposal = _carried_out(decision, proposal, attached, may_pass_over=settles)
         remarks, amendments = proposal.remarks, proposal.amendments
     else:
-        proposal = _with_changes(minutes, proposal, attached)
-        remarks, amendments = rehearse(minutes, proposal.changes).remarks, ()
+        proposal = _with_changes(decision, proposal, attached)
+        remarks, amendments = rehearse(decision, proposal.changes).remarks, ()
         remarks = (note("law.if_adopted"), *remarks) if remarks else ()
         remarks += (note("law.rider", text=proposal.rider),) if proposal.rider else ()
-    minutes.record(ProposalRecorded(replace(proposal, reviewed=proposal.reviewed or settles)))
+    decision.record(ProposalRecorded(replace(proposal, reviewed=proposal.reviewed or settles)))
     if settles:
-        close_tasks_on_proposal(minutes, proposal.number)
-    minutes.announce(told, details=remarks, amendments=amendments)
-    minutes.preview = amendments
+        close_tasks_on_proposal(decision, proposal.number)
+    decision.announce(told, details=remarks, amendments=amendments)
+    decision.preview = amendments
 
 
 def _carried_out(
-    minutes: Minutes[G], proposal: Proposal, attached: tuple[Change, ...], *, may_pass_over: bool
+    decision: Decision[G], proposal: Proposal, attached: tuple[Change, ...], *, may_pass_over: bool
 ) -> Proposal:
     """If the proposal's own instructions no longer apply, the referee's stand in for them."""
-    amended = _with_changes(minutes, proposal, attached)
+    amended = _with_changes(decision, proposal, attached)
     try:
-        return put_into_effect(minutes, amended)
+        return put_into_effect(decision, amended)
     except Refusal:
-        if not may_pass_over or _applies(minutes, proposal.changes):
+        if not may_pass_over or _applies(decision, proposal.changes):
             raise
     # What is attached may pave the way, as by defining an attribute that the proposal pays.
     paved = tuple(sorted(amended.changes, key=lambda change: change not in attached))
-    if _applies(minutes, paved):
-        return put_into_effect(minutes, replace(amended, changes=paved))
-    done = put_into_effect(minutes, _with_changes(minutes, replace(proposal, changes=()), attached))
+    if _applies(decision, paved):
+        return put_into_effect(decision, replace(amended, changes=paved))
+    done = put_into_effect(
+        decision, _with_changes(decision, replace(proposal, changes=()), attached)
+    )
     return replace(done, remarks=(note("referee.passed_over"), *done.remarks))
 
 
-def _applies(minutes: Minutes[G], changes: tuple[Change, ...]) -> bool:
+def _applies(decision: Decision[G], changes: tuple[Change, ...]) -> bool:
     try:
-        rehearse(minutes, changes)
+        rehearse(decision, changes)
     except Refusal:
         return False
     return True
@@ -163,39 +165,39 @@ def _rule_made(state: Game, proposal: Proposal) -> str | None:
 
 
 def _with_changes(
-    minutes: Minutes[G], proposal: Proposal, attached: tuple[Change, ...]
+    decision: Decision[G], proposal: Proposal, attached: tuple[Change, ...]
 ) -> Proposal:
     """Rule changes from the referee stand in for prose, or for changes that no longer apply."""
     own = proposal.changes
     if any(isinstance(change, RuleChange) for change in attached):
         own = tuple(change for change in own if not isinstance(change, Freeform))
-        if not _applies(minutes, own):
+        if not _applies(decision, own):
             own = tuple(change for change in own if not isinstance(change, RuleChange))
-    read = minutes.procedure.read_prose((*own, *attached), proposal.draft.title, True)
-    changes, rider = complete(minutes, read, proposal.draft.title)
+    read = decision.rules.read_prose((*own, *attached), proposal.draft.title, True)
+    changes, rider = complete(decision, read, proposal.draft.title)
     return replace(proposal, changes=changes, rider=f"{proposal.rider} {rider}".strip())
 
 
-def keep_setting(minutes: Minutes[G], action: actions.KeepSetting) -> None:
-    law = minutes.state.law
+def keep_setting(decision: Decision[G], action: actions.KeepSetting) -> None:
+    law = decision.state.law
     try:
-        name = find_attribute(minutes.state, action.setting).attribute
+        name = find_attribute(decision.state, action.setting).attribute
     except Refusal:
-        name = find_setting(minutes.settings(), action.setting).name
+        name = find_setting(decision.settings(), action.setting).name
     rule = find_rule(law.rulebook, action.rule).number if action.rule else law.ties.get(name)
     rule = rule if rule in law.rulebook.rules else None
-    minutes.record(Tied(name, rule))
-    close_tasks_on_setting(minutes, name)
-    minutes.announce(note("referee.kept", name=name, rule=rule))
+    decision.record(Tied(name, rule))
+    close_tasks_on_setting(decision, name)
+    decision.announce(note("referee.kept", name=name, rule=rule))
 
 
-def roll_dice(minutes: Minutes[G], action: actions.RollDice) -> None:
+def roll_dice(decision: Decision[G], action: actions.RollDice) -> None:
     if not (1 <= action.count <= MAX_DICE and 2 <= action.sides <= MAX_SIDES):
         raise Refusal("referee.impossible_dice", most=MAX_DICE, sides=MAX_SIDES)
     dice = f"{action.count}d{action.sides}"
-    data = f"{dice} at {minutes.request.at:%Y-%m-%d %H:%M:%S} {action.purpose}".strip()
-    made = standing_draw(minutes, data, [action.sides] * action.count)
+    data = f"{dice} at {decision.request.at:%Y-%m-%d %H:%M:%S} {action.purpose}".strip()
+    made = standing_draw(decision, data, [action.sides] * action.count)
     faces = [number + 1 for number in made.numbers]
-    minutes.announce(
+    decision.announce(
         note("referee.rolled", dice=dice, purpose=action.purpose, faces=faces), draw=made
     )

@@ -2,24 +2,24 @@
 
 from dataclasses import dataclass, replace
 
-from bot.game.decision import G, Minutes
+from bot.game.decision import Decision, G
 from bot.game.notes import Refusal
-from bot.game.referee.mail_events import Clerical
+from bot.game.referee.mail_events import Bookkeeping
 from bot.game.shared.filing import Filed
 from bot.game.state import Game, Step, changed
 
 
 @dataclass(frozen=True)
-class MessageVoided(Clerical):
+class MessageVoided(Bookkeeping):
     reference: str
 
     def apply(self, state: Game) -> Game:
         return changed(state, voided=(*state.voided, self.reference))
 
 
-def void(minutes: Minutes[G], reference: str) -> bool:
+def void(decision: Decision[G], reference: str) -> bool:
     """Returns whether any of what the message did had been public."""
-    state = minutes.state
+    state = decision.state
     if reference in state.voided:
         raise Refusal("game.already_void", reference=reference)
     steps: list[Step] = []
@@ -27,9 +27,9 @@ def void(minutes: Minutes[G], reference: str) -> bool:
     cancelled: list[Filed] = []
     # What a slot held when the period opened: a vote outlasts a phase, and so may a whole file.
     standing: dict[tuple[str, str], Filed] = {}
-    for step in minutes.request.past():
+    for step in decision.request.past():
         event = step.event
-        if step.letter == reference and not isinstance(event, Clerical):
+        if step.letter == reference and not isinstance(event, Bookkeeping):
             steps.append(step)
         if isinstance(event, Filed) and _is_current(step, state, event.player):
             earlier = step.before.file.get(event.player, {}).get(event.slot)
@@ -43,12 +43,12 @@ def void(minutes: Minutes[G], reference: str) -> bool:
     for step in reversed(steps):
         event = step.event
         if not isinstance(event, Filed):
-            minutes.record(*event.undo(step.before, minutes.state))
+            decision.record(*event.undo(step.before, decision.state))
         elif not _is_current(step, state, event.player):
             raise Refusal("game.too_late_to_void")
-        elif minutes.state.file.get(event.player, {}).get(event.slot) == event.entry:
-            minutes.record(standing[event.player, event.slot])
-    minutes.record(MessageVoided(reference))
+        elif decision.state.file.get(event.player, {}).get(event.slot) == event.entry:
+            decision.record(standing[event.player, event.slot])
+    decision.record(MessageVoided(reference))
     return any(step.event.public for step in steps)
 
 

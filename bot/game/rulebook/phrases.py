@@ -20,16 +20,16 @@ _STRAIGHT = str.maketrans(
 )
 
 
-class Token(NamedTuple):
+class Word(NamedTuple):
     text: str
     start: int
     end: int
 
 
-def tokens(text: str, within: Extent | None = None) -> list[Token]:
+def tokens(text: str, within: Extent | None = None) -> list[Word]:
     """Words and marks in a plain form, without heading marks or hidden comments."""
     return [
-        Token(_plain(match[0]), *match.span())
+        Word(_plain(match[0]), *match.span())
         for match in _TOKEN.finditer(text, *(within or (0, len(text))))
         if not match["marks"]
     ]

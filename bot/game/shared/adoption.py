@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.game.decision import G, Minutes
+from bot.game.decision import Decision, G
 from bot.game.effects import Effect
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Proposal, Tally
@@ -68,31 +68,31 @@ def _fail_dependants(state: Game, ballot: dict[int, Proposal], failed: dict[int,
         failed |= fallen
 
 
-def settle(minutes: Minutes[G], decided: list[Proposal]) -> list[Proposal]:
+def settle(decision: Decision[G], decided: list[Proposal]) -> list[Proposal]:
     """Record the results. Adoptions take effect in order of number, each checked again."""
     settled = []
     for proposal in decided:
-        close_tasks_on_proposal(minutes, proposal.number)
+        close_tasks_on_proposal(decision, proposal.number)
         if proposal.status == "adopted":
-            proposal = _adopt(minutes, proposal)
-        minutes.record(ProposalRecorded(proposal))
+            proposal = _adopt(decision, proposal)
+        decision.record(ProposalRecorded(proposal))
         settled.append(proposal)
     return settled
 
 
-def _adopt(minutes: Minutes[G], proposal: Proposal) -> Proposal:
+def _adopt(decision: Decision[G], proposal: Proposal) -> Proposal:
     number = proposal.number
     try:
-        proposal = put_into_effect(minutes, proposal)
+        proposal = put_into_effect(decision, proposal)
     except Refusal as refusal:
-        open_task(minutes, note("law.adopted_not_applied", number=number), number)
+        open_task(decision, note("law.adopted_not_applied", number=number), number)
         return replace(proposal, remarks=(note("law.not_applied"), refusal.note))
     # The bot itself follows transmutations, and a title changes no mechanic.
     understood = any(isinstance(change, Effect) for change in proposal.changes) or all(
         isinstance(change, Transmute | Retitle) for change in proposal.changes
     )
     if not understood and not proposal.reviewed:
-        open_task(minutes, note("law.adopted_without_effects", number=number), number)
+        open_task(decision, note("law.adopted_without_effects", number=number), number)
     return proposal
 
 
@@ -100,11 +100,11 @@ def origin_of(state: Game, proposal: Proposal) -> Origin:
     return Origin(proposal.number, state.era + 1, proposal.tally.in_favour if proposal.tally else 0)
 
 
-def put_into_effect(minutes: Minutes[G], proposal: Proposal) -> Proposal:
+def put_into_effect(decision: Decision[G], proposal: Proposal) -> Proposal:
     changes = list(proposal.changes)
     for index, change in enumerate(changes):
         if isinstance(change, Create) and proposal.rule_number:
             changes[index] = replace(change, rule=proposal.rule_number)
             break
-    done = enact(minutes, changes, origin_of(minutes.state, proposal))
+    done = enact(decision, changes, origin_of(decision.state, proposal))
     return replace(proposal, enacted=True, amendments=done.amendments, remarks=done.remarks)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from bot.game.actions import Transfer
-from bot.game.decision import G, Minutes
+from bot.game.decision import Decision, G
 from bot.game.effects import AttributeEffect, DefineAttribute, RemoveAttribute, SetAttribute
 from bot.game.names import near_names, same_name
 from bot.game.notes import Note, Refusal, note
@@ -134,52 +134,52 @@ def _check_range(terms: DefineAttribute, holder: str | None, amount: int) -> Non
         )
 
 
-def pay(minutes: Minutes[G], terms: DefineAttribute, gains: Mapping[str, int]) -> None:
+def pay(decision: Decision[G], terms: DefineAttribute, gains: Mapping[str, int]) -> None:
     """Gains and losses stop at the ends of the range."""
-    state, name = minutes.state, terms.attribute
+    state, name = decision.state, terms.attribute
     if any(gains.values()):
         amounts = {h: _clamped(terms, balance(state, name, h) + gain) for h, gain in gains.items()}
-        minutes.record(BalancesSet(name, amounts))
+        decision.record(BalancesSet(name, amounts))
 
 
-def pay_income(minutes: Minutes[G], adopted_authors: list[str]) -> None:
+def pay_income(decision: Decision[G], adopted_authors: list[str]) -> None:
     """`adopted_authors` has one name for each proposal that has just been adopted."""
-    for terms in minutes.state.law.attributes.values():
-        gains = dict.fromkeys(minutes.state.holders(terms.held_by), terms.income)
+    for terms in decision.state.law.attributes.values():
+        gains = dict.fromkeys(decision.state.holders(terms.held_by), terms.income)
         for author in adopted_authors:
-            for purse in _purses(minutes.state, terms, author)[:1]:
+            for purse in _purses(decision.state, terms, author)[:1]:
                 if purse in gains:
                     gains[purse] += terms.reward
-        pay(minutes, terms, gains)
+        pay(decision, terms, gains)
 
 
-def carry_out(minutes: Minutes[G], effect: AttributeEffect, rule: str | None) -> Note:
+def carry_out(decision: Decision[G], effect: AttributeEffect, rule: str | None) -> Note:
     if isinstance(effect, DefineAttribute):
-        return _define(minutes, effect, rule)
-    terms = find_attribute(minutes.state, effect.attribute)
+        return _define(decision, effect, rule)
+    terms = find_attribute(decision.state, effect.attribute)
     if isinstance(effect, RemoveAttribute):
-        minutes.record(AttributeRemoved(terms.attribute))
-        close_tasks_on_setting(minutes, terms.attribute)
+        decision.record(AttributeRemoved(terms.attribute))
+        close_tasks_on_setting(decision, terms.attribute)
         return note("law.attribute_removed", name=terms.attribute)
-    return _set(minutes, terms, effect)
+    return _set(decision, terms, effect)
 
 
-def _define(minutes: Minutes[G], effect: DefineAttribute, rule: str | None) -> Note:
+def _define(decision: Decision[G], effect: DefineAttribute, rule: str | None) -> Note:
     name = " ".join(effect.attribute.lower().split())
     terms = replace(effect, attribute=name)
-    if name in minutes.settings() and name != "points":
+    if name in decision.settings() and name != "points":
         raise Refusal("law.attribute_is_setting", name=name)
-    if terms.held_by == "country" and minutes.state.kind == "nomic":
+    if terms.held_by == "country" and decision.state.kind == "nomic":
         raise Refusal("law.wrong_game", kind="nomic")
     _check_range(terms, None, terms.default)
-    earlier = minutes.state.law.attributes.get(name)
+    earlier = decision.state.law.attributes.get(name)
     if earlier and earlier.held_by != terms.held_by:
-        minutes.record(AttributeRemoved(name))
-    kept = all_balances(minutes.state).get(name, {})
-    minutes.record(AttributeDefined(terms, rule))
+        decision.record(AttributeRemoved(name))
+    kept = all_balances(decision.state).get(name, {})
+    decision.record(AttributeDefined(terms, rule))
     if kept:
-        minutes.record(BalancesSet(name, {h: _clamped(terms, n) for h, n in kept.items()}))
-    close_tasks_on_setting(minutes, name)
+        decision.record(BalancesSet(name, {h: _clamped(terms, n) for h, n in kept.items()}))
+    close_tasks_on_setting(decision, name)
     return note(
         "law.attribute_defined",
         name=name,
@@ -193,15 +193,15 @@ def _define(minutes: Minutes[G], effect: DefineAttribute, rule: str | None) -> N
     )
 
 
-def _set(minutes: Minutes[G], terms: DefineAttribute, effect: SetAttribute) -> Note:
-    everyone = minutes.state.holders(terms.held_by)
-    holder = _find_holder(minutes.state, terms, effect.holder) if effect.holder else None
+def _set(decision: Decision[G], terms: DefineAttribute, effect: SetAttribute) -> Note:
+    everyone = decision.state.holders(terms.held_by)
+    holder = _find_holder(decision.state, terms, effect.holder) if effect.holder else None
     amounts = dict.fromkeys([holder] if holder else everyone, effect.amount)
     if effect.relative:
-        pay(minutes, terms, amounts)
+        pay(decision, terms, amounts)
     else:
         _check_range(terms, holder, effect.amount)
-        minutes.record(BalancesSet(terms.attribute, amounts))
+        decision.record(BalancesSet(terms.attribute, amounts))
     return note(
         "law.attribute_set",
         name=terms.attribute,
@@ -211,8 +211,8 @@ def _set(minutes: Minutes[G], terms: DefineAttribute, effect: SetAttribute) -> N
     )
 
 
-def transfer(minutes: Minutes[G], action: Transfer) -> None:
-    state, player = minutes.state, minutes.player()
+def transfer(decision: Decision[G], action: Transfer) -> None:
+    state, player = decision.state, decision.player()
     terms = find_attribute(state, action.attribute)
     name, purses = terms.attribute, _purses(state, terms, player)
     if not terms.transferable:
@@ -229,29 +229,29 @@ def transfer(minutes: Minutes[G], action: Transfer) -> None:
     }
     for holder, amount in amounts.items():
         _check_range(terms, holder, amount)
-    minutes.record(BalancesSet(name, amounts))
+    decision.record(BalancesSet(name, amounts))
     done = note("law.transferred", name=name, amount=action.amount, source=source, target=target)
-    minutes.announce(done, urgent=False)
+    decision.announce(done, urgent=False)
 
 
-def declare_win(minutes: Minutes[G], winners: Iterable[str], why: Note) -> None:
-    state = minutes.state
+def declare_win(decision: Decision[G], winners: Iterable[str], why: Note) -> None:
+    state = decision.state
     over = state.kind == "dipnomicy" or bool(state.setting("win_ends_game"))
-    minutes.record(GameWon(Win(tuple(winners), why), over))
+    decision.record(GameWon(Win(tuple(winners), why), over))
 
 
-def check_for_win(minutes: Minutes[G]) -> None:
+def check_for_win(decision: Decision[G]) -> None:
     """The most wins, once it is enough. If play goes on, everyone starts again."""
-    state, name = minutes.state, str(minutes.state.setting("winning_attribute")).lower()
+    state, name = decision.state, str(decision.state.setting("winning_attribute")).lower()
     if name == "none" or state.over:
         return
     held = {player: holding(state, name, player) for player in state.players()}
     best = max(held.values(), default=0)
     if best >= state.number("winning_amount"):
         winners = [player for player, amount in held.items() if amount == best]
-        declare_win(minutes, winners, note("law.won_by_attribute", name=name, amount=best))
+        declare_win(decision, winners, note("law.won_by_attribute", name=name, amount=best))
         terms = state.law.attributes[name]
-        if not minutes.state.over:
-            minutes.record(
+        if not decision.state.over:
+            decision.record(
                 BalancesSet(name, dict.fromkeys(state.holders(terms.held_by), terms.default))
             )

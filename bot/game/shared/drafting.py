@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.game.actions import Change, Draft
-from bot.game.decision import G, Minutes
+from bot.game.decision import Decision, G
 from bot.game.effects import DefineAttribute, Effect, SetSetting
 from bot.game.notes import Note, Refusal, note
 from bot.game.rulebook.amend import find_rule
@@ -15,13 +15,13 @@ from bot.game.rulebook.settings import Value
 from bot.game.shared.enactment import Enactment, current_value, enact, settings_in
 
 
-def values_set(minutes: Minutes[G], changes: Sequence[Change]) -> dict[str, Value]:
+def values_set(decision: Decision[G], changes: Sequence[Change]) -> dict[str, Value]:
     effects = [change for change in changes if isinstance(change, SetSetting)]
-    return {n: value for effect in effects for n, value in settings_in(minutes, effect).items()}
+    return {n: value for effect in effects for n, value in settings_in(decision, effect).items()}
 
 
 def complete(
-    minutes: Minutes[G], changes: Sequence[Change], title: str | None, rule: str | None = None
+    decision: Decision[G], changes: Sequence[Change], title: str | None, rule: str | None = None
 ) -> tuple[tuple[Change, ...], str]:
     """The changes with whatever rule text their effects need, and that added text.
 
@@ -29,15 +29,15 @@ def complete(
     claims precedence over it, so that the text and the bot agree. `rule` is the rule that the
     proposal has already made.
     """
-    values, changes = values_set(minutes, changes), list(changes)
-    rulebook = minutes.state.law.rulebook
+    values, changes = values_set(decision, changes), list(changes)
+    rulebook = decision.state.law.rulebook
     texts = [change for change in changes if isinstance(change, RuleChange)]
     host = next((c for c in texts if not isinstance(c, Repeal | Transmute)), None)
-    rewritten = {_number(minutes, c.rule) for c in texts if not isinstance(c, Create)} | {rule}
-    older = [n for n in _overridden(minutes, values) if n not in rewritten]
+    rewritten = {_number(decision, c.rule) for c in texts if not isinstance(c, Create)} | {rule}
+    older = [n for n in _overridden(decision, values) if n not in rewritten]
     if host is None and rule is None:
         # Turning a mechanic off beside the repeal of its rule needs no new rule.
-        table = minutes.settings()
+        table = decision.settings()
         granted = {n: v for n, v in values.items() if older or not texts or v != table[n].default}
         sentences = [_grant(name, value) for name, value in granted.items()]
         sentences += [_definition(c) for c in changes if isinstance(c, DefineAttribute)]
@@ -48,7 +48,7 @@ def complete(
         if older:
             changes[changes.index(host)] = replace(host, text=f"{host.text}\n\n{claim(older)}")
     else:
-        number = _number(minutes, host.rule) if host else rule
+        number = _number(decision, host.rule) if host else rule
         standing = rulebook.rules.get(number or "")
         older = [n for n in older if standing and not claims(standing, n)]
         if older and number:
@@ -56,17 +56,17 @@ def complete(
     return tuple(changes), claim(older) if older else ""
 
 
-def _number(minutes: Minutes[G], reference: str) -> str:
+def _number(decision: Decision[G], reference: str) -> str:
     try:
-        return find_rule(minutes.state.law.rulebook, reference).number
+        return find_rule(decision.state.law.rulebook, reference).number
     except Refusal:
         return reference
 
 
-def _overridden(minutes: Minutes[G], values: dict[str, Value]) -> list[str]:
-    law = minutes.state.law
+def _overridden(decision: Decision[G], values: dict[str, Value]) -> list[str]:
+    law = decision.state.law
     tied = {
-        law.ties.get(n, "") for n, value in values.items() if value != current_value(minutes, n)
+        law.ties.get(n, "") for n, value in values.items() if value != current_value(decision, n)
     }
     return sorted(tied & law.rulebook.rules.keys(), key=numeric)
 
@@ -82,44 +82,44 @@ def _definition(terms: DefineAttribute) -> str:
     return f"Each {terms.held_by} has the attribute {terms.attribute}, at first {terms.default}."
 
 
-def prepare(minutes: Minutes[G], draft: Draft) -> tuple[tuple[Change, ...], str]:
+def prepare(decision: Decision[G], draft: Draft) -> tuple[tuple[Change, ...], str]:
     if not draft.changes:
         raise Refusal("law.empty_proposal")
-    changes = minutes.procedure.read_prose(draft.changes, draft.title, False)
-    return complete(minutes, changes, draft.title)
+    changes = decision.rules.read_prose(draft.changes, draft.title, False)
+    return complete(decision, changes, draft.title)
 
 
-def rehearse(minutes: Minutes[G], changes: Sequence[Change]) -> Enactment:
+def rehearse(decision: Decision[G], changes: Sequence[Change]) -> Enactment:
     """What the bot's part of these changes would do today. Raises why it would not apply."""
-    return enact(minutes.trial(), [c for c in changes if not isinstance(c, Freeform)], Origin())
+    return enact(decision.trial(), [c for c in changes if not isinstance(c, Freeform)], Origin())
 
 
-def show_rehearsal(minutes: Minutes[G], changes: Sequence[Change], rider: str) -> None:
+def show_rehearsal(decision: Decision[G], changes: Sequence[Change], rider: str) -> None:
     """A proposal that does not apply today is only warned about: another may pave its way."""
     try:
-        enactment = rehearse(minutes, changes)
+        enactment = rehearse(decision, changes)
     except Refusal as refusal:
         if refusal.note.code in ("law.setting_locked", "law.wrong_game"):
             raise
-        minutes.say(note("law.would_not_apply"), refusal.note)
+        decision.say(note("law.would_not_apply"), refusal.note)
     else:
-        minutes.preview = enactment.amendments
+        decision.preview = enactment.amendments
         if enactment.remarks:
-            minutes.say(note("law.if_adopted"), *enactment.remarks)
+            decision.say(note("law.if_adopted"), *enactment.remarks)
     if rider:
-        minutes.say(note("law.rider", text=rider))
-    minutes.say(
+        decision.say(note("law.rider", text=rider))
+    decision.say(
         *(note("law.left_to_referee", text=c.text) for c in changes if isinstance(c, Freeform))
     )
 
 
-def bundle_warning(minutes: Minutes[G], changes: Sequence[Change]) -> Note | None:
+def bundle_warning(decision: Decision[G], changes: Sequence[Change]) -> Note | None:
     """Flags effects on unrelated topics. A preset is one topic."""
     topics = set()
     for change in changes:
         if isinstance(change, SetSetting):
-            names = list(settings_in(minutes, change))
-            topics.add(minutes.settings()[names[0]].topic if len(names) == 1 else "preset")
+            names = list(settings_in(decision, change))
+            topics.add(decision.settings()[names[0]].topic if len(names) == 1 else "preset")
         elif isinstance(change, Effect):
             topics.add("attributes" if "attribute" in change.kind else "the board")
     return note("law.bundle", topics=sorted(topics)) if len(topics) > 1 else None

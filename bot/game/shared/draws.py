@@ -10,14 +10,14 @@ import hmac
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.game.decision import G, Minutes
+from bot.game.decision import Decision, G
 from bot.game.records import Draw
-from bot.game.referee.mail_events import Clerical
+from bot.game.referee.mail_events import Bookkeeping
 from bot.game.state import Game, changed
 
 
 @dataclass(frozen=True)
-class DrawSpent(Clerical):
+class DrawSpent(Bookkeeping):
     """The standing commitment is used up or withdrawn, and the next one stands."""
 
     def apply(self, state: Game) -> Game:
@@ -46,9 +46,9 @@ def standing_commitment(state: Game) -> str:
     return commitment(_standing_secret(state))
 
 
-def standing_draw(minutes: Minutes[G], data: str, sides: Sequence[int]) -> Draw:
-    made = draw(_standing_secret(minutes.state), data, sides)
-    minutes.record(DrawSpent())
+def standing_draw(decision: Decision[G], data: str, sides: Sequence[int]) -> Draw:
+    made = draw(_standing_secret(decision.state), data, sides)
+    decision.record(DrawSpent())
     return made
 
 

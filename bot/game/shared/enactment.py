@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.game.actions import Change
-from bot.game.decision import G, Minutes
+from bot.game.decision import Decision, G
 from bot.game.effects import AttributeEffect, DeclareWinners, Effect, SetSetting
 from bot.game.names import same_name
 from bot.game.notes import Note, Refusal, note
@@ -75,30 +75,30 @@ def initial_law(kind: str, rulebook: Rulebook) -> Law:
     return Law(rulebook, {setting.name: setting.default for setting in table}, ties)
 
 
-def settings_in(minutes: Minutes[G], effect: SetSetting) -> dict[str, Value]:
+def settings_in(decision: Decision[G], effect: SetSetting) -> dict[str, Value]:
     """The checked values that an effect stands for: several, for a preset."""
     written = {effect.setting: effect.value}
     if identifier(effect.setting) in ("preset", "rules"):
-        presets = minutes.procedure.presets(minutes.state)
+        presets = decision.rules.presets(decision.state)
         if identifier(effect.value) not in presets:
             raise Refusal("law.unknown_preset", name=effect.value, presets=list(presets))
         written = dict(presets[identifier(effect.value)])
-    found = [(find_setting(minutes.settings(), name), value) for name, value in written.items()]
+    found = [(find_setting(decision.settings(), name), value) for name, value in written.items()]
     return {setting.name: checked_value(setting, value) for setting, value in found}
 
 
-def current_value(minutes: Minutes[G], name: str) -> Value:
-    return minutes.state.law.settings.get(name, minutes.settings()[name].default)
+def current_value(decision: Decision[G], name: str) -> Value:
+    return decision.state.law.settings.get(name, decision.settings()[name].default)
 
 
 def enact(
-    minutes: Minutes[G], changes: Sequence[Change], origin: Origin, rule: str | None = None
+    decision: Decision[G], changes: Sequence[Change], origin: Origin, rule: str | None = None
 ) -> Enactment:
     """Effects are tied to the first rule that the changes leave in force, or else to `rule`."""
     for change in changes:
         if isinstance(change, Freeform):
             raise Refusal("law.needs_a_person", text=change.text)
-    trial, law = minutes.trial(), minutes.state.law
+    trial, law = decision.trial(), decision.state.law
     revisions = amend(law.rulebook, [c for c in changes if isinstance(c, RuleChange)], origin)
     if revisions:
         trial.record(RulesRevised(revisions))
@@ -108,30 +108,30 @@ def enact(
     for change in changes:
         if isinstance(change, SetSetting):
             remarks += _carry_out(trial, change, rule, law)
-    trial.procedure.check_settings(trial)
+    trial.rules.check_settings(trial)
     for change in changes:
         if isinstance(change, Effect) and not isinstance(change, SetSetting):
             remarks += _carry_out(trial, change, rule, law)
     _check_settings(trial)
     amendments = tuple(Amendment(law.rulebook.rules.get(r.number), r) for r in revisions)
     remarks += _question_ties(trial, amendments)
-    minutes.record(*trial.events)
+    decision.record(*trial.events)
     return Enactment(amendments, tuple(remarks))
 
 
-def _carry_out(minutes: Minutes[G], effect: Effect, rule: str | None, law: Law) -> list[Note]:
-    state = minutes.state
+def _carry_out(decision: Decision[G], effect: Effect, rule: str | None, law: Law) -> list[Note]:
+    state = decision.state
     if isinstance(effect, SetSetting):
         rule = find_rule(state.law.rulebook, effect.rule).number if effect.rule else rule
-        values = settings_in(minutes, effect).items()
-        return [_set(minutes, name, value, rule, law) for name, value in values]
+        values = settings_in(decision, effect).items()
+        return [_set(decision, name, value, rule, law) for name, value in values]
     if isinstance(effect, AttributeEffect):
-        return [attributes.carry_out(minutes, effect, rule)]
+        return [attributes.carry_out(decision, effect, rule)]
     if isinstance(effect, DeclareWinners):
         winners = list(dict.fromkeys(_winner(state, name) for name in effect.winners))
-        attributes.declare_win(minutes, winners, note("law.won_by_declaration"))
+        attributes.declare_win(decision, winners, note("law.won_by_declaration"))
         return [note("law.winners_declared", winners=winners)]
-    return [minutes.procedure.carry_out(minutes, effect)]
+    return [decision.rules.carry_out(decision, effect)]
 
 
 def _winner(state: Game, written: str) -> str:
@@ -142,44 +142,44 @@ def _winner(state: Game, written: str) -> str:
     return countries[country] if country else find_player(written, state.players())
 
 
-def _set(minutes: Minutes[G], name: str, value: Value, rule: str | None, law: Law) -> Note:
+def _set(decision: Decision[G], name: str, value: Value, rule: str | None, law: Law) -> Note:
     """`law` is as it stood before these changes, so one proposal cannot unlock and then set."""
     tied = law.rulebook.rules.get(law.ties.get(name, ""))
     if tied and not tied.mutable:
-        if value != current_value(minutes, name):
+        if value != current_value(decision, name):
             raise Refusal("law.setting_locked", name=name, rule=tied.number)
         rule = tied.number
-    if rule is None and tied and tied.number in minutes.state.law.rulebook.rules:
+    if rule is None and tied and tied.number in decision.state.law.rulebook.rules:
         rule = tied.number
-    minutes.record(SettingChanged(name, value, rule))
-    close_tasks_on_setting(minutes, name)
+    decision.record(SettingChanged(name, value, rule))
+    close_tasks_on_setting(decision, name)
     return note("law.setting_changed", name=name, value=value)
 
 
-def _check_settings(minutes: Minutes[G]) -> None:
-    minutes.procedure.check_settings(minutes)
+def _check_settings(decision: Decision[G]) -> None:
+    decision.rules.check_settings(decision)
     for setting in ("vote_weight", "winning_attribute"):
-        name = str(minutes.state.setting(setting)).lower()
-        if name != "none" and name not in minutes.state.law.attributes:
+        name = str(decision.state.setting(setting)).lower()
+        if name != "none" and name not in decision.state.law.attributes:
             raise Refusal("law.attribute_needed", setting=setting, name=name)
 
 
-def _question_ties(minutes: Minutes[G], amendments: Iterable[Amendment]) -> list[Note]:
-    just_set = {e.name for e in minutes.events if isinstance(e, SettingChanged)}
+def _question_ties(decision: Decision[G], amendments: Iterable[Amendment]) -> list[Note]:
+    just_set = {e.name for e in decision.events if isinstance(e, SettingChanged)}
     just_set |= {
-        e.terms.attribute for e in minutes.events if isinstance(e, attributes.AttributeDefined)
+        e.terms.attribute for e in decision.events if isinstance(e, attributes.AttributeDefined)
     }
     questions = []
     for amendment in amendments:
         before, after = amendment.before, amendment.after
         if before is None or (before.text == after.text and not after.repealed):
             continue
-        ties = minutes.state.law.ties
+        ties = decision.state.law.ties
         names = [n for n, rule in ties.items() if rule == after.number and n not in just_set]
         if names:
             question = note(
                 "law.tied_rule_changed", rule=after.number, repealed=after.repealed, names=names
             )
-            open_task(minutes, question, settings=names)
+            open_task(decision, question, settings=names)
             questions.append(question)
     return questions

@@ -6,7 +6,7 @@ confirmed afterwards never overwrites something newer.
 
 from dataclasses import dataclass
 
-from bot.game.decision import G, Minutes
+from bot.game.decision import Decision, G
 from bot.game.notes import Refusal
 from bot.game.records import Entry, Item
 from bot.game.state import Event, Game, changed, without
@@ -32,12 +32,12 @@ def on_file(state: Game, player: str, slot: str) -> Item | None:
     return entry.item if entry else None
 
 
-def is_superseded(minutes: Minutes[G], player: str, slot: str) -> bool:
-    entry = minutes.state.file.get(player, {}).get(slot)
-    return entry is not None and entry.arrival > minutes.request.arrival
+def is_superseded(decision: Decision[G], player: str, slot: str) -> bool:
+    entry = decision.state.file.get(player, {}).get(slot)
+    return entry is not None and entry.arrival > decision.request.arrival
 
 
-def file(minutes: Minutes[G], player: str, slot: str, item: Item | None) -> None:
-    if is_superseded(minutes, player, slot):
+def file(decision: Decision[G], player: str, slot: str, item: Item | None) -> None:
+    if is_superseded(decision, player, slot):
         raise Refusal("game.superseded")
-    minutes.record(Filed(player, slot, Entry(item, *minutes.request.arrival)))
+    decision.record(Filed(player, slot, Entry(item, *decision.request.arrival)))

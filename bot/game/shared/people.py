@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.game.actions import Join, SetAddress
-from bot.game.decision import G, Minutes
+from bot.game.decision import Decision, G
 from bot.game.names import checked_name, near_names, same_name
 from bot.game.notes import Refusal, note
 from bot.game.records import Person
@@ -62,9 +62,9 @@ class Left(Event):
 
 
 def admit(
-    minutes: Minutes[G], join: Join, *, waiting: bool = False, roles: Iterable[str] = ()
+    decision: Decision[G], join: Join, *, waiting: bool = False, roles: Iterable[str] = ()
 ) -> str:
-    state, request = minutes.state, minutes.request
+    state, request = decision.state, decision.request
     assert request.address is not None
     if person := state.person_at(request.address):
         raise Refusal("game.already_joined", name=person.name)
@@ -72,15 +72,17 @@ def admit(
     if not join.name and (not written or "@" in written):
         raise Refusal("game.name_needed")
     name = checked_name(written if join.name else written.replace(",", ""), state.people, roles)
-    minutes.record(Joined(Person(state.seats + 1, name, (request.address,), waiting)))
+    decision.record(Joined(Person(state.seats + 1, name, (request.address,), waiting)))
     return name
 
 
-def sender(minutes: Minutes[G]) -> Person:
+def sender(decision: Decision[G]) -> Person:
     """The sender, whether playing, waiting or eliminated."""
-    person = minutes.state.person_at(minutes.request.address)
+    person = decision.state.person_at(decision.request.address)
     if person is None:
-        raise Refusal("game.not_a_player", address=minutes.request.address, kind=minutes.state.kind)
+        raise Refusal(
+            "game.not_a_player", address=decision.request.address, kind=decision.state.kind
+        )
     return person
 
 
@@ -92,18 +94,18 @@ def find_player(written: str, names: Iterable[str]) -> str:
     return found
 
 
-def set_address(minutes: Minutes[G], action: SetAddress) -> None:
-    person, address = sender(minutes), action.address.lower()
+def set_address(decision: Decision[G], action: SetAddress) -> None:
+    person, address = sender(decision), action.address.lower()
     others = tuple(known for known in person.addresses if known != address)
     if action.how == "remove":
         if address not in person.addresses or not others:
             raise Refusal("game.address_not_removable", address=address)
         addresses = others
-    elif minutes.state.person_at(address) not in (None, person):
+    elif decision.state.person_at(address) not in (None, person):
         raise Refusal("game.address_taken", address=address)
     elif action.how == "add":
         addresses = tuple(dict.fromkeys((*person.addresses, address)))
     else:
         addresses = (address, *(known for known in others if known != person.addresses[0]))
-    minutes.record(PersonUpdated(replace(person, addresses=addresses)))
-    minutes.say(note("game.addresses", addresses=list(addresses)))
+    decision.record(PersonUpdated(replace(person, addresses=addresses)))
+    decision.say(note("game.addresses", addresses=list(addresses)))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.game.actions import CloseTask
-from bot.game.decision import G, Minutes
+from bot.game.decision import Decision, G
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Task
 from bot.game.state import Event, Game, changed, without
@@ -44,27 +44,27 @@ class TaskClosed(Event):
 
 
 def open_task(
-    minutes: Minutes[G], what: Note, proposal: int | None = None, settings: Iterable[str] = ()
+    decision: Decision[G], what: Note, proposal: int | None = None, settings: Iterable[str] = ()
 ) -> None:
-    minutes.record(
-        TaskOpened(Task(minutes.state.tasks_opened + 1, what, proposal, tuple(settings)))
+    decision.record(
+        TaskOpened(Task(decision.state.tasks_opened + 1, what, proposal, tuple(settings)))
     )
 
 
-def close_tasks_on_proposal(minutes: Minutes[G], number: int) -> None:
-    tasks = minutes.state.tasks.values()
-    minutes.record(*(TaskClosed(task.number) for task in tasks if task.proposal == number))
+def close_tasks_on_proposal(decision: Decision[G], number: int) -> None:
+    tasks = decision.state.tasks.values()
+    decision.record(*(TaskClosed(task.number) for task in tasks if task.proposal == number))
 
 
-def close_tasks_on_setting(minutes: Minutes[G], name: str) -> None:
-    for task in minutes.state.tasks.values():
+def close_tasks_on_setting(decision: Decision[G], name: str) -> None:
+    for task in decision.state.tasks.values():
         if name in task.settings:
             rest = tuple(setting for setting in task.settings if setting != name)
-            minutes.record(TaskNarrowed(task.number, rest) if rest else TaskClosed(task.number))
+            decision.record(TaskNarrowed(task.number, rest) if rest else TaskClosed(task.number))
 
 
-def close_task(minutes: Minutes[G], action: CloseTask) -> None:
-    if action.number not in minutes.state.tasks:
+def close_task(decision: Decision[G], action: CloseTask) -> None:
+    if action.number not in decision.state.tasks:
         raise Refusal("referee.no_such_task", number=action.number)
-    minutes.record(TaskClosed(action.number))
-    minutes.say(note("referee.task_closed", number=action.number))
+    decision.record(TaskClosed(action.number))
+    decision.say(note("referee.task_closed", number=action.number))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from bot.game.actions import Choice, Vote
-from bot.game.decision import G, Minutes
+from bot.game.decision import Decision, G
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Ballot, Proposal, Tally
 from bot.game.rulebook.changes import Transmute
@@ -20,8 +20,8 @@ def _slot(proposal: Proposal) -> str:
     return f"vote {proposal.number}/{proposal.revision}"
 
 
-def vote(minutes: Minutes[G], action: Vote, *, changeable: bool = True) -> None:
-    player, state = minutes.player(), minutes.state
+def vote(decision: Decision[G], action: Vote, *, changeable: bool = True) -> None:
+    player, state = decision.player(), decision.state
     if action.proposal == "all":
         excluded = {find_proposal(state, reference).number for reference in action.excluding}
         targets = [p for p in state.open_proposals() if p.number not in excluded]
@@ -31,16 +31,16 @@ def vote(minutes: Minutes[G], action: Vote, *, changeable: bool = True) -> None:
         targets = [find_proposal(state, action.proposal)]
         if targets[0].status != "open":
             raise Refusal("law.not_open", number=targets[0].number, status=targets[0].status)
-    free = [p for p in targets if not is_superseded(minutes, player, _slot(p))]
+    free = [p for p in targets if not is_superseded(decision, player, _slot(p))]
     if not free:
         raise Refusal("game.superseded")
     free = [p for p in free if changeable or not on_file(state, player, _slot(p))]
     if not free:
         raise Refusal("law.vote_is_final")
     for proposal in free:
-        file(minutes, player, _slot(proposal), Ballot(proposal.number, action.vote))
+        file(decision, player, _slot(proposal), Ballot(proposal.number, action.vote))
         title = proposal.draft.title
-        minutes.say(note("law.voted", number=proposal.number, title=title, choice=action.vote))
+        decision.say(note("law.voted", number=proposal.number, title=title, choice=action.vote))
 
 
 def votes_on(state: Game, proposal: Proposal) -> dict[str, Choice]:

@@ -1,6 +1,6 @@
 """Whether lines that read as actions are only on show: as a lesson, a forecast or a record.
 
-mood.py knows the words that surely say so. Here the burden is the other way about: under a subject
+lead_ins.py knows the words that surely say so. Here the burden is reversed: under a subject
 or a lead-in that does not look like the sender's own business, an action is asked about.
 """
 
@@ -19,7 +19,7 @@ _PROSE = 12
 _FIRST_PERSON = frozenset({"i", "i'm", "i'd", "i'll", "i've", "im"})
 
 
-class Frame(IntEnum):
+class ExampleScope(IntEnum):
     """How much of what follows is in doubt."""
 
     NONE = auto()
@@ -31,11 +31,11 @@ class Frame(IntEnum):
     UNFINISHED = auto()
 
 
-class Frames:
+class Examples:
     def __init__(self, passage: Passage, context: Context) -> None:
         self._passage, self._tokens = passage, passage.tokens
         self._context = context
-        self._frame, self._stop = Frame.NONE, 0
+        self._frame, self._stop = ExampleScope.NONE, 0
 
     def meet(self, first: int, limit: int) -> None:
         """Takes note of a sentence that is no statement."""
@@ -43,7 +43,7 @@ class Frames:
         if limit >= len(tokens) or tokens[limit].gap < Gap.WRAP or tokens[limit].kind == "quote":
             return
         frame = _frame_of(self._passage, first, limit)
-        if frame is not Frame.NONE and (first >= self._stop or frame > self._frame):
+        if frame is not ExampleScope.NONE and (first >= self._stop or frame > self._frame):
             self._frame = frame
             self._stop = self._passage.next_gap(limit, Gap.PARAGRAPH, most=2000)
 
@@ -60,12 +60,12 @@ class Frames:
         spoken = any(token.word in _FIRST_PERSON for token in tokens[since : first + 4])
         listed = all(isinstance(action, Vote | Rank | WrittenOrder) for action in actions)
         set_off, announced = self._is_set_off(line), tokens[line - 1].word == ":"
-        frame = self._frame if first < self._stop else Frame.NONE
+        frame = self._frame if first < self._stop else ExampleScope.NONE
         if start < line and (not spoken or (line == first and (listed or set_off or announced))):
             frame = max(frame, _frame_of(self._passage, start, line))
-        if frame is Frame.UNFINISHED or self._is_labelled(line, first):
+        if frame is ExampleScope.UNFINISHED or self._is_labelled(line, first):
             return True
-        if frame is Frame.FOREIGN:
+        if frame is ExampleScope.FOREIGN:
             return set_off or context.showing or not spoken
         if context.showing:
             # Dipnomicy takes a bare instruction for a proposal.
@@ -76,7 +76,7 @@ class Frames:
         answers = tokens[first - 1].word == "?" and tokens[first].gap < Gap.LINE
         # A wrap may have put the end of a long sentence on a line of its own.
         trails = line == first > start + _PROSE and tokens[first - 1].text.islower()
-        return frame is Frame.STRANGE or answers or trails
+        return frame is ExampleScope.STRANGE or answers or trails
 
     def _line_start(self, at: int) -> int:
         start = at
@@ -110,32 +110,36 @@ class Frames:
         return lesson or speaks
 
 
-def _frame_of(passage: Passage, first: int, stop: int) -> Frame:
+def _frame_of(passage: Passage, first: int, stop: int) -> ExampleScope:
     """What these words make of the lines below them."""
     tokens = passage.tokens[max(first, stop - _FURTHEST) : stop]
     words = [token.word for token in tokens if token.kind == "word"]
     if not words:
-        return Frame.NONE
+        return ExampleScope.NONE
     last, said = tokens[-1].word, set(words)
     pairs = set(pairwise(words))
     if {("not", "orders"), ("not", "votes")} & set(pairwise(w for w in words if w != "my")):
-        return Frame.UNFINISHED
+        return ExampleScope.UNFINISHED
     own = any(one in ("my", "our") and two in cues("OWN_BUSINESS") for one, two in pairs)
     past = not cues("BYGONE").isdisjoint(said) and not said & cues("AFRESH")
     if own and not past:
-        return Frame.NONE
+        return ExampleScope.NONE
     if last in cues("UNFINISHED") and (len(words) > 2 or last in ("given", "like")):
-        return Frame.UNFINISHED
+        return ExampleScope.UNFINISHED
     if words[-2:] == ["e", "g"] or "illustration" in said:
-        return Frame.UNFINISHED
+        return ExampleScope.UNFINISHED
     if last == ":" and words[-1] in cues("UTTERING") and said.isdisjoint(_FIRST_PERSON | {"the"}):
-        return Frame.UNFINISHED
+        return ExampleScope.UNFINISHED
     named = any(t.word.endswith("'s") and t.word not in cues("NO_OWNER") for t in tokens)
     others = named or not cues("OTHER_PEOPLE").isdisjoint(said)
     if last != ":":
         points = not said.isdisjoint({"below", "following"}) or ("which", "of") in pairs
-        return Frame.FOREIGN if points and (others or past or "which" in said) else Frame.NONE
+        return (
+            ExampleScope.FOREIGN
+            if points and (others or past or "which" in said)
+            else ExampleScope.NONE
+        )
     if past or (others and not said & cues("AFRESH")):
-        return Frame.FOREIGN
+        return ExampleScope.FOREIGN
     mine = said & (cues("OWN_BUSINESS") | cues("AFRESH") | {"here", "here's", "my", "mine", "me"})
-    return Frame.NONE if len(words) <= 3 or mine else Frame.STRANGE
+    return ExampleScope.NONE if len(words) <= 3 or mine else ExampleScope.STRANGE

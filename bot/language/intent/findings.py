@@ -6,8 +6,8 @@ from dataclasses import replace
 from bot.game.actions import Action, Vote
 from bot.game.notes import Note, Refusal, note
 from bot.language.context import Context, Meaning
-from bot.language.intent.examples import Frames
-from bot.language.lead_ins import Mood
+from bot.language.intent.examples import Examples
+from bot.language.lead_ins import Verdict
 from bot.language.limits import MAX_ACTIONS
 from bot.language.reading import Unclear, Understood
 from bot.language.text.passage import Passage
@@ -16,19 +16,25 @@ from bot.language.text.passage import Passage
 class Findings:
     def __init__(self, passage: Passage, context: Context) -> None:
         self._passage, self._context = passage, context
-        self.frames = Frames(passage, context)
+        self.frames = Examples(passage, context)
         self.understood: list[Understood] = []
         self.unclear: list[Unclear] = []
 
-    def record(self, first: int, meaning: Meaning, mood: Mood, shown: int | None = None) -> int:
+    def record(
+        self, first: int, meaning: Meaning, verdict: Verdict, shown: int | None = None
+    ) -> int:
         stop = min(meaning.stop, shown or meaning.stop)
-        if mood is Mood.MENTIONED or not (meaning.actions or meaning.problem):
+        if verdict is Verdict.MENTIONED or not (meaning.actions or meaning.problem):
             return meaning.stop
-        if mood is Mood.PLAIN and meaning.actions and self.frames.doubts(first, meaning.actions):
+        if (
+            verdict is Verdict.PLAIN
+            and meaning.actions
+            and self.frames.doubts(first, meaning.actions)
+        ):
             self.ask(first, stop, note("reading.on_show"))
-        elif mood is Mood.CONDITIONAL:
+        elif verdict is Verdict.CONDITIONAL:
             self.ask(first, meaning.stop, note("reading.conditional"))
-        elif mood is Mood.DOUBTFUL:
+        elif verdict is Verdict.DOUBTFUL:
             self.ask(first, stop, meaning.problem or note("reading.doubtful"))
         else:
             self._act(first, stop, meaning.actions)

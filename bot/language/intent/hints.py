@@ -6,7 +6,7 @@ from functools import cache
 from bot.game.notes import Note, note
 from bot.language.context import Context
 from bot.language.intent.clauses import starts
-from bot.language.lead_ins import Mood, mood_before
+from bot.language.lead_ins import Verdict, mood_before
 from bot.language.parser.grammar import Match, grammar
 from bot.language.proposals.instructions import instruction_at
 from bot.language.text.passage import Passage
@@ -40,10 +40,10 @@ def near_miss(passage: Passage, first: int, limit: int, context: Context) -> Not
     for start in starts(passage, first, limit):
         if start >= limit or not (hint := _hint_at(passage, start, limit)):
             continue
-        mood = mood_before(passage, first, start)
+        verdict = mood_before(passage, first, start)
         asking = tokens[limit - 1].word == "?" and hint.code != "reading.join"
-        if mood is not Mood.MENTIONED and not asking:
-            conditional = mood is Mood.CONDITIONAL or tokens[first].word in cues("CONDITION")
+        if verdict is not Verdict.MENTIONED and not asking:
+            conditional = verdict is Verdict.CONDITIONAL or tokens[first].word in cues("CONDITION")
             return note("reading.conditional") if conditional else hint
     if context.answering and _may_be_a_vote(tokens[first:limit], context):
         return note("reading.vote")
@@ -95,7 +95,7 @@ def runs_into_changes(passage: Passage, first: int, limit: int) -> bool:
     sentences = (at for at, token in enumerate(inside.tokens[:200]) if token.opens)
     return (
         any(instruction_at(inside, at, len(inside.tokens), depth=-1) for at in sentences)
-        and mood_before(passage, first, limit - 1) is not Mood.MENTIONED
+        and mood_before(passage, first, limit - 1) is not Verdict.MENTIONED
     )
 
 

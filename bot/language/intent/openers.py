@@ -16,15 +16,17 @@ _NO_SUBJECT = (["/", "me"], ["and", "in", "its", "place"], ["in", "its", "place"
 _LONGEST = 120
 
 
-def announces(lead: list[Token], context: Context) -> bool:
+def announces(lead_in: list[Token], context: Context) -> bool:
     """`lead` is the sentence before the block. Any word that could cast doubt rules it out."""
-    words = [token.word for token in lead if token.kind == "word"]
+    words = [token.word for token in lead_in if token.kind == "word"]
     if context.has_proposed and set(words) <= cues("ANOTHER"):
         return True
-    if context.drafting or context.reporting or not lead or lead[-1].word == "?":
+    if context.drafting or context.reporting or not lead_in or lead_in[-1].word == "?":
         return False
-    if (at := subject_of(lead)) is not None:
-        return not any(_casts_doubt(token.word) for token in lead[at + 1 :] if token.word != "like")
+    if (at := subject_of(lead_in)) is not None:
+        return not any(
+            _casts_doubt(token.word) for token in lead_in[at + 1 :] if token.word != "like"
+        )
     points = words[:3] in (["the", "following", "proposal"], ["this", "proposal", "should"])
     rest = [word for word in words[:-1] if word != "should"]
     return points and context.fresh and "should" in words and not any(map(_casts_doubt, rest))
@@ -35,11 +37,11 @@ def changes_the_subject(sentence: list[Token]) -> bool:
     return any(_casts_doubt(token.word) for token in sentence)
 
 
-def subject_of(lead: list[Token]) -> int | None:
+def subject_of(lead_in: list[Token]) -> int | None:
     """Where "I submit" or "I'd like to propose" starts."""
-    for at, token in enumerate(lead):
+    for at, token in enumerate(lead_in):
         if token.word in ("i", "i'm", "i'd"):
-            words = [t.word for t in lead[at + 1 : at + 7] if t.word not in cues("FILLER")]
+            words = [t.word for t in lead_in[at + 1 : at + 7] if t.word not in cues("FILLER")]
             if token.word == "i'd":
                 words = words[2:] if words[:2] == ["like", "to"] else []
             if words and words[0] in _SUBMITTING and set(words[1:2]) <= _OBJECTS:
@@ -47,13 +49,13 @@ def subject_of(lead: list[Token]) -> int | None:
     return None
 
 
-def offer_in(lead: list[Token], context: Context) -> int | None:
+def offer_in(lead_in: list[Token], context: Context) -> int | None:
     """Where a clause such as "I hereby unveil a shiny new proposal" starts, if there is one.
 
     Its verb offers something, its object is a proposal that nobody has seen, and nothing in it or
     after it makes that a draft, a plan or somebody else's.
     """
-    words = [token.word for token in lead]
+    words = [token.word for token in lead_in]
     if context.drafting or context.reporting or "?" in words or cues("DRAFT") & {*words}:
         return None
     for verb, word in enumerate(words[:_LONGEST]):
@@ -120,10 +122,10 @@ def _object_end(words: list[str], verb: int) -> int | None:
 
 def title_in(passage: Passage, first: int, stop: int) -> str | None:
     """The one quotation among these tokens, or the words after "called"."""
-    lead = passage.tokens[first:stop]
-    if named := [token for token in lead if token.kind in ("quoted", "title")]:
+    lead_in = passage.tokens[first:stop]
+    if named := [token for token in lead_in if token.kind in ("quoted", "title")]:
         return title(named[0].text) if len(named) == 1 else None
-    words = [token.word for token in lead]
+    words = [token.word for token in lead_in]
     for at, word in enumerate(words):
         if word in _NAMING - {"need"} | {"title"} or words[at - 1 : at + 1] == ["known", "as"]:
             end = next((i for i in range(at + 1, len(words)) if words[i] in ".:,"), len(words))

@@ -18,9 +18,9 @@ from bot.language.intent.clauses import shares_subject, starts
 from bot.language.intent.findings import Findings
 from bot.language.intent.interpreter import Interpreter
 from bot.language.lead_ins import (
-    Lead,
-    Mood,
+    LeadIn,
     Tone,
+    Verdict,
     disclaims,
     lead_of,
     mood_after,
@@ -31,7 +31,7 @@ from bot.language.lead_ins import (
 from bot.language.orders.lines import UNIT_OPENERS, Knows, is_clear
 from bot.language.parser.phrases import Phrase, read_phrase
 from bot.language.parser.quotes import ballot_line
-from bot.language.parser.subjects import Subject
+from bot.language.parser.subjects import SubjectLine
 from bot.language.proposals import proposals
 from bot.language.proposals.instructions import instruction_at, past_bullet
 from bot.language.reading import Understood
@@ -51,7 +51,7 @@ class Walker:
         context: Context,
         knows: Knows,
         phrases: Sequence[Phrase],
-        expected: Subject | None = None,
+        expected: SubjectLine | None = None,
         depth: int = 0,
     ) -> None:
         self.passage, self.tokens = passage, passage.tokens
@@ -63,7 +63,7 @@ class Walker:
         self.understood, self.unclear = self._findings.understood, self._findings.unclear
         self.met_opener = False
         self._several = self._citing = False
-        self._lead = Lead()
+        self._lead_in = LeadIn()
         self._doubted = self._searched = 0
 
     def walk(self) -> "Walker":
@@ -75,7 +75,7 @@ class Walker:
             if token.kind == "quote":
                 context.meet_quote(self.passage.source.quotes[token.start])
                 context.more_quotes = at < last_quote or context.has_spoken
-                self._lead = Lead()
+                self._lead_in = LeadIn()
                 self._findings.frames.clear()
                 at += 1
             elif token.kind in ("key", "ruler"):
@@ -144,10 +144,10 @@ class Walker:
             meaning = Meaning(token.stop, [custom])
         if meaning is None:
             return 0
-        mood, limit = self._lead.mood_at(first), self.tokens[meaning.stop - 1].stop
-        if mood is Mood.PLAIN:
-            mood = mood_after(passage, meaning.stop, limit)
-        return self._findings.record(first, meaning, mood)
+        verdict, limit = self._lead_in.verdict_at(first), self.tokens[meaning.stop - 1].stop
+        if verdict is Verdict.PLAIN:
+            verdict = mood_after(passage, meaning.stop, limit)
+        return self._findings.record(first, meaning, verdict)
 
     def _past_brackets(self, first: int) -> int:
         """Single brackets around whole sentences are a comment on some lists."""
@@ -178,40 +178,40 @@ class Walker:
         if not found:
             return self._unopened(at) if at == clause and not self.expected else None
         match, meaning = found
-        mood = mood_of(match, meaning, clause, self._lead)
+        verdict = mood_of(match, meaning, clause, self._lead_in)
         own_subject = match.first_person and not implied_i
         if at < self._doubted and not own_subject:
             # In "I'll vote for 61 and against 62", the second half is as unsure as the first.
-            mood = max(mood, Mood.DOUBTFUL)
+            verdict = max(verdict, Verdict.DOUBTFUL)
         if match.first_person and (
-            mood is Mood.DOUBTFUL or (meaning.problem and match.shape == "stance")
+            verdict is Verdict.DOUBTFUL or (meaning.problem and match.shape == "stance")
         ):
             self._doubted = limit
         heading = not (meaning.actions or meaning.problem)
-        if at >= self._lead.stop and (match.first_person or heading):
-            self._lead = Lead()
-        if mood is Mood.MENTIONED and match.shape not in proposals.OPENERS:
+        if at >= self._lead_in.stop and (match.first_person or heading):
+            self._lead_in = LeadIn()
+        if verdict is Verdict.MENTIONED and match.shape not in proposals.OPENERS:
             return None
         if match.shape in proposals.OPENERS:
             self.met_opener = self.met_opener or match.shape != "repropose"
-            self._several = match.shape == "several" and mood is Mood.PLAIN
+            self._several = match.shape == "several" and verdict is Verdict.PLAIN
         if match.has("OTHERS"):
             meaning = self._findings.without_earlier_votes(meaning)
-        if mood is Mood.CONDITIONAL:
+        if verdict is Verdict.CONDITIONAL:
             meaning.stop = max(meaning.stop, limit)
-        shown = clause if mood is not Mood.PLAIN else at
+        shown = clause if verdict is not Verdict.PLAIN else at
         opener = match.stop if match.shape in proposals.OPENERS else None
-        return self._findings.record(shown, meaning, mood, opener), match.first_person
+        return self._findings.record(shown, meaning, verdict, opener), match.first_person
 
     def _orders(self, clause: int, at: int, orders: Meaning) -> int:
         if orders.problem and (stop := self._buried_orders(at, orders.stop, ":")):
             return stop
-        mood = self._lead.mood_at(at)
-        if at > clause and mood_before(self.passage, clause, at) is Mood.CONDITIONAL:
-            mood = Mood.CONDITIONAL
+        verdict = self._lead_in.verdict_at(at)
+        if at > clause and mood_before(self.passage, clause, at) is Verdict.CONDITIONAL:
+            verdict = Verdict.CONDITIONAL
         elif self.context.drafting and not self.context.submitting:
-            mood = max(mood, Mood.DOUBTFUL)
-        return self._findings.record(at, orders, mood)
+            verdict = max(verdict, Verdict.DOUBTFUL)
+        return self._findings.record(at, orders, verdict)
 
     def _unopened(self, at: int) -> tuple[int, bool] | None:
         """An instruction, or a block, with no opener."""
@@ -225,12 +225,12 @@ class Walker:
             meaning = self.interpreter.bare_instruction(at)
         if meaning is None:
             return None
-        mood = self._lead.mood_at(at)
+        verdict = self._lead_in.verdict_at(at)
         if self.context.drafting and meaning.problem:
             meaning.problem = note("reading.draft")
         elif self.context.drafting:
-            mood = Mood.DOUBTFUL
-        return self._findings.record(at, meaning, mood), False
+            verdict = Verdict.DOUBTFUL
+        return self._findings.record(at, meaning, verdict), False
 
     def _unread(self, first: int, limit: int) -> int:
         """A sentence with no statement in it."""
@@ -240,12 +240,12 @@ class Walker:
         if passage.starts_line(first) and (stop := self._pasted_ballot_line(first)):
             return stop
         context.drafting = context.drafting or disclaims(passage, first, limit)
-        if first >= self._lead.stop:
-            self._lead = Lead()
-        if lead := lead_of(passage, first, limit, citing=self._citing):
-            self._citing = self._citing or lead.mood is Mood.MENTIONED
-            self._lead = lead if lead.stop >= self._lead.stop else self._lead
-        elif self._lead.mood_at(first) is not Mood.MENTIONED:
+        if first >= self._lead_in.stop:
+            self._lead_in = LeadIn()
+        if lead_in := lead_of(passage, first, limit, citing=self._citing):
+            self._citing = self._citing or lead_in.verdict is Verdict.MENTIONED
+            self._lead_in = lead_in if lead_in.stop >= self._lead_in.stop else self._lead_in
+        elif self._lead_in.verdict_at(first) is not Verdict.MENTIONED:
             if stop := self._announced_proposal(first, limit):
                 return stop
             self._hint(first, limit)
@@ -263,27 +263,27 @@ class Walker:
         block = limit - 1 if tokens[limit - 1].kind == "block" else limit
         if block == first or block == len(tokens):
             return 0
-        lead = tokens[first:block]
+        lead_in = tokens[first:block]
         braced = tokens[block].kind == "block"
         # Text that has been searched for instructions once is not searched again.
-        subject = openers.offer_in(lead, self.context) if first >= self._searched else None
-        if subject is None and not (braced and openers.announces(lead, self.context)):
+        subject = openers.offer_in(lead_in, self.context) if first >= self._searched else None
+        if subject is None and not (braced and openers.announces(lead_in, self.context)):
             return 0
         name = openers.title_in(self.passage, first, block)
         body = self.interpreter.drafts.read(block, name)
         if body.draft is None or not body.instructs:
             self._searched = max(self._searched, 0 if body.marked else body.stop)
-            if subject is not None and name and self._lead.mood_at(first) is Mood.PLAIN:
+            if subject is not None and name and self._lead_in.verdict_at(first) is Verdict.PLAIN:
                 self._findings.ask(first, block, note("reading.no_text"))
                 return block
             return 0
-        before = first + (subject or openers.subject_of(lead) or 0)
-        mood = max(self._lead.mood_at(first), mood_before(self.passage, first, before))
-        if mood is Mood.MENTIONED and self._lead.mood_at(first) is Mood.PLAIN:
+        before = first + (subject or openers.subject_of(lead_in) or 0)
+        verdict = max(self._lead_in.verdict_at(first), mood_before(self.passage, first, before))
+        if verdict is Verdict.MENTIONED and self._lead_in.verdict_at(first) is Verdict.PLAIN:
             return 0
         self.met_opener = True
         action = proposals.from_subject("proposing", self.context.subject_title, body.draft)
-        return self._findings.record(first, Meaning(body.stop, [action]), mood, block)
+        return self._findings.record(first, Meaning(body.stop, [action]), verdict, block)
 
     def _trailing_block(self, first: int, limit: int) -> None:
         asked = self.unclear and self.unclear[-1].line >= self.passage.line_of(first)
@@ -295,7 +295,7 @@ class Walker:
         passage, tokens, limit = self.passage, self.tokens, self.tokens[first].stop
         if limit >= first + 40 or not (ballot := ballot_line(passage.phrase(first, limit))):
             return 0
-        quoting = self._lead.mood_at(first) is Mood.MENTIONED
+        quoting = self._lead_in.verdict_at(first) is Verdict.MENTIONED
         if (ballot.loose and quoting) or (ballot.faint and not self.context.voting):
             return 0
         if end := tallies.count_end(passage, first):
@@ -320,7 +320,7 @@ class Walker:
                 ):
                     self.context.keep_answering = False
                     end = self._findings.record(
-                        first, meaning, mood_of(match, meaning, at, self._lead)
+                        first, meaning, mood_of(match, meaning, at, self._lead_in)
                     )
                     return max(end, min(limit, passage.next_gap(at, Gap.WRAP, most=40)))
         if ballot.loose:
@@ -341,17 +341,17 @@ class Walker:
             return 0
         if body.problem:
             return self._findings.record(
-                first, Meaning(body.stop, problem=body.problem), Mood.PLAIN
+                first, Meaning(body.stop, problem=body.problem), Verdict.PLAIN
             )
         if body.draft is None:
             return 0
-        subject = self.expected or Subject("proposing")
+        subject = self.expected or SubjectLine("proposing")
         action = proposals.from_subject(subject.verb or "", subject.name, body.draft)
         if self.expected:
             self.understood.append(Understood(0, self.context.subject, action))
             self.expected, self.met_opener = None, True
             return body.stop
-        return self._findings.record(first, Meaning(body.stop, [action]), Mood.PLAIN)
+        return self._findings.record(first, Meaning(body.stop, [action]), Verdict.PLAIN)
 
     def _hint(self, first: int, limit: int) -> None:
         if hint := hints.near_miss(self.passage, first, limit, self.context):
@@ -359,9 +359,11 @@ class Walker:
         elif self.context.kind == "dipnomicy" and not self._buried_orders(first, limit):
             knows = self.interpreter.knows
             if knows and (missed := missed_orders(self.passage, first, limit, knows)):
-                self._findings.record(first, missed, self._lead.mood_at(first))
+                self._findings.record(first, missed, self._lead_in.verdict_at(first))
 
     def _buried_orders(self, first: int, limit: int, after: str = ":,") -> int:
         if found := buried_orders(self.passage, first, limit, self.interpreter.orders, after):
-            return self._findings.record(first, found[0], max(found[1], self._lead.mood_at(first)))
+            return self._findings.record(
+                first, found[0], max(found[1], self._lead_in.verdict_at(first))
+            )
         return 0

@@ -38,7 +38,7 @@ MENTION = re.compile(r"\b(?:proposal |prop |p)#?(\d{1,9})\b", re.I)
 
 
 @dataclass(frozen=True)
-class Ballot:
+class QuotedBallot:
     """The last item of a quote: a `proposal`, or a `post` and its `candidates`.
 
     `items` counts the quote's ballot lines, and `crowded` says that the last two leave no room for
@@ -67,8 +67,8 @@ def passage_of(text: str, number: int = 0) -> Passage:
     return Passage(Source([Line(number, text)]))
 
 
-def read_ballot(lines: Sequence[Line]) -> Ballot:
-    ballot = Ballot()
+def read_ballot(lines: Sequence[Line]) -> QuotedBallot:
+    ballot = QuotedBallot()
     mentioned: set[str] = set()
     after_fence = in_item = False
     item_line = last = ""
@@ -85,7 +85,7 @@ def read_ballot(lines: Sequence[Line]) -> Ballot:
             item = None
         if item:
             if ballot.loose and not item.loose:
-                ballot, in_item = Ballot(), False
+                ballot, in_item = QuotedBallot(), False
             listed = (*ballot.listed[-2:], item.proposal) if item.proposal else ()
             ballot = replace(item, items=ballot.items + 1, crowded=in_item, direct=line.depth <= 1)
             ballot = replace(ballot, listed=listed)
@@ -102,21 +102,21 @@ def read_ballot(lines: Sequence[Line]) -> Ballot:
             ballot = replace(ballot, voted=True)
         last = text
     if (not ballot.items or ballot.faint) and len(mentioned) == 1:
-        return Ballot(mentioned=proposal_number(mentioned.pop()))
+        return QuotedBallot(mentioned=proposal_number(mentioned.pop()))
     return replace(ballot, asks=last.endswith("?"))
 
 
-def ballot_line(text: str) -> Ballot | None:
+def ballot_line(text: str) -> QuotedBallot | None:
     if found := _PROPOSAL.match(text):
-        return Ballot(proposal=proposal_number(found[1]))
+        return QuotedBallot(proposal=proposal_number(found[1]))
     for election in _ELECTIONS:
         if found := election.match(text):
-            return Ballot(post=found[1], candidates=_candidates(found[2]))
+            return QuotedBallot(post=found[1], candidates=_candidates(found[2]))
     if (found := _OFFICE.match(text)) and names_an_office(found[1]):
-        return Ballot(post=found[1], candidates=_candidates(found[2]), loose=True)
+        return QuotedBallot(post=found[1], candidates=_candidates(found[2]), loose=True)
     if (found := _LISTED.match(text)) and text.split()[1].lower() not in cues("MONTH"):
         number = found[1] or found[2]
-        return Ballot(proposal=proposal_number(number), loose=True, faint=len(number) < 3)
+        return QuotedBallot(proposal=proposal_number(number), loose=True, faint=len(number) < 3)
     return None
 
 

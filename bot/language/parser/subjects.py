@@ -16,7 +16,7 @@ CASE = re.compile(r"\b(?:cfj|rfj|cfi|consultation|judge?ment) #?(\d{1,9})\b", re
 
 
 @dataclass(frozen=True)
-class Subject:
+class SubjectLine:
     """`verb` is "proposing" or "revising", and `name` is the title or number that follows it."""
 
     verb: str | None = None
@@ -33,10 +33,10 @@ class Subject:
     shows: bool = False
 
 
-def read_subject(letter: Letter, passage: Passage) -> Subject:
+def read_subject(letter: Letter, passage: Passage) -> SubjectLine:
     """`passage` is that of the subject."""
     if not letter.subject and not letter.raw_subject:
-        return Subject()
+        return SubjectLine()
     words = [token.word for token in passage.tokens]
     numbers = MENTION.findall(letter.subject)
     verb = name = None
@@ -64,7 +64,7 @@ def read_subject(letter: Letter, passage: Passage) -> Subject:
         verb, name = "proposing", title(passage.phrase(0, len(words)))
     tags = words[:2] + words[-2:] if verb is None or {"(", "["} & set(words) else words[:1]
     shows = _shows(words)
-    return Subject(
+    return SubjectLine(
         verb,
         name or None,
         draft=any(word in cues("DRAFT") for word in tags),

@@ -32,7 +32,7 @@ _PREAMBLE = 12
 
 
 @dataclass
-class Body:
+class DraftBody:
     """With neither `draft` nor `problem`, there was no text. `marked` text had delimiters."""
 
     stop: int
@@ -56,7 +56,7 @@ class DraftReader:
 
     def read(
         self, at: int, name: str | None = None, *, as_rule: bool = False, inline: bool = False
-    ) -> Body:
+    ) -> DraftBody:
         """With `as_rule` the text is a new rule's. `inline` text continues the opener."""
         heads = Contents(title=name)
         if not inline:
@@ -64,15 +64,15 @@ class DraftReader:
             if marked := self._delimited(at):
                 return self._marked(*marked, heads, as_rule)
         if at < len(self.tokens) and self.tokens[at].kind == "quote":
-            return Body(at, problem=note("reading.quoted_proposal"))
+            return DraftBody(at, problem=note("reading.quoted_proposal"))
         end = self.unbraced_end(at)
         kinds = {token.kind for token in self.tokens[at:end]}
         if "unclosed" in kinds:
-            return Body(len(self.tokens), problem=note("reading.unclosed"), marked=True)
+            return DraftBody(len(self.tokens), problem=note("reading.unclosed"), marked=True)
         if at >= end:
-            return Body(at)
+            return DraftBody(at)
         if QUOTE_MARK in self.passage.source.text[self.tokens[at].start : self.tokens[end - 1].end]:
-            return Body(end, problem=note("reading.quoted_proposal"), marked=True)
+            return DraftBody(end, problem=note("reading.quoted_proposal"), marked=True)
         return self._unbraced(at, end, heads, as_rule)
 
     def _past_headings(self, at: int, heads: Contents) -> int:
@@ -206,10 +206,10 @@ class DraftReader:
                 break
         return None
 
-    def _marked(self, inside: Passage, stop: int, heads: Contents, as_rule: bool) -> Body:
+    def _marked(self, inside: Passage, stop: int, heads: Contents, as_rule: bool) -> DraftBody:
         source = self.passage.source
         if QUOTE_MARK in source.text[inside.start : inside.end]:
-            return Body(stop, problem=note("reading.quoted_proposal"), marked=True)
+            return DraftBody(stop, problem=note("reading.quoted_proposal"), marked=True)
         text = source.excerpt(inside.start, inside.end)
         if as_rule and inside.tokens:
             contents = Contents([rule := new_rule(text, heads.title)], rule.title)
@@ -220,7 +220,7 @@ class DraftReader:
         end = self._riders(stop, contents)
         if end > stop:
             text += "\n\n" + source.excerpt(self.tokens[stop - 1].end, self.tokens[end - 1].end)
-        return Body(end, _draft(heads, contents, text.strip()), marked=True)
+        return DraftBody(end, _draft(heads, contents, text.strip()), marked=True)
 
     def _riders(self, at: int, contents: Contents) -> int:
         """Effects and dependencies right after a block belong to its proposal."""
@@ -253,8 +253,8 @@ class DraftReader:
             if token.kind in BARRIERS and not (token.kind == "ruler" and at == first):
                 return at
             if token.opens:
-                lead = [word.word for word in tokens[max(first, at - 8) : at]]
-                shows = lead[-1:] == [":"] and any(word in cues("SHOWING") for word in lead)
+                lead_in = [word.word for word in tokens[max(first, at - 8) : at]]
+                shows = lead_in[-1:] == [":"] and any(word in cues("SHOWING") for word in lead_in)
                 shows = shows or (token.gap == Gap.LINE and self._follows_showing(at))
                 example = shows or (example and token.gap == Gap.LINE and token.word == "-")
             elif (
@@ -290,11 +290,11 @@ class DraftReader:
                 return True
         return False
 
-    def _unbraced(self, first: int, end: int, heads: Contents, as_rule: bool) -> Body:
+    def _unbraced(self, first: int, end: int, heads: Contents, as_rule: bool) -> DraftBody:
         passage, tokens = self.passage, self.tokens
         first += tokens[first].kind == "ruler"
         if first >= end:
-            return Body(end)
+            return DraftBody(end)
         if as_rule:
             prose_end = first
             while prose_end < end and not (
@@ -312,7 +312,7 @@ class DraftReader:
         text = passage.excerpt(first, self._before_talk(first, end))
         if not contents.changes and self.kind == "dipnomicy":
             contents.changes.append(Freeform(text))
-        return Body(end, _draft(heads, contents, text))
+        return DraftBody(end, _draft(heads, contents, text))
 
     def _before_talk(self, first: int, end: int) -> int:
         """Where the talk that closes these tokens starts."""

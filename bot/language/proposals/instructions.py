@@ -10,7 +10,7 @@ from bot.game.actions import Change
 from bot.game.effects import SetSetting
 from bot.game.notes import Refusal
 from bot.game.rulebook.changes import Freeform, ReplaceText
-from bot.language.lead_ins import Mood, Tone, is_sign_off, mood_after, tone
+from bot.language.lead_ins import Tone, Verdict, is_sign_off, mood_after, tone
 from bot.language.limits import MAX_ACTIONS
 from bot.language.parser.grammar import Match, grammar
 from bot.language.parser.values import references, rule_number, title
@@ -91,7 +91,7 @@ def _ends_cleanly(match: Match, limit: int) -> bool:
     tokens, at = match.passage.tokens, match.stop
     if at == limit:
         return True
-    if mood_after(match.passage, at, limit) is not Mood.PLAIN:
+    if mood_after(match.passage, at, limit) is not Verdict.PLAIN:
         return False
     while at < limit and (tokens[at].word in ("and", "then", "also") or tokens[at].word in ",;-"):
         if not tokens[at].word:

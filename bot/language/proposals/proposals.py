@@ -9,7 +9,7 @@ from bot.language.context import Context, Meaning
 from bot.language.lead_ins import Tone, tone
 from bot.language.parser.grammar import Match
 from bot.language.parser.values import proposal_number, references, title, without_take
-from bot.language.proposals.drafts import Body, DraftReader
+from bot.language.proposals.drafts import DraftBody, DraftReader
 from bot.language.proposals.instructions import instruction_at
 from bot.language.text.vocabulary import cues
 
@@ -92,7 +92,7 @@ def _may_open(match: Match, words: list[str], weak: bool) -> bool:
     return block or (words[0] != "this" and passage.starts_line(match.stop))
 
 
-def _body(match: Match, words: list[str], name: str | None, drafts: DraftReader) -> Body:
+def _body(match: Match, words: list[str], name: str | None, drafts: DraftReader) -> DraftBody:
     as_rule, inline = match.shape == "propose_rule", match.has("INLINE")
     body = drafts.read(_body_start(match), name and title(name), as_rule=as_rule, inline=inline)
     length = len(match["LABEL"].split())
@@ -115,7 +115,7 @@ def _declines(draft: Draft) -> bool:
 _AFTER_NONE = frozenset({"this", "yet", "for", "from", "proposal", "today"})
 
 
-def _is_meant(body: Body, match: Match, context: Context, announced: bool) -> bool:
+def _is_meant(body: DraftBody, match: Match, context: Context, announced: bool) -> bool:
     """ "I propose that we all calm down" is conversation."""
     if body.marked or body.instructs:
         return True

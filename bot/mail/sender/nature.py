@@ -4,7 +4,7 @@ import re
 
 from bot.mail.fields import addresses, message_ids, parse_mailboxes
 from bot.mail.letter import Nature
-from bot.mail.mime import Part
+from bot.mail.mime import MimePart
 
 _DAEMON = re.compile(r"<?mailer-daemon\b|.*<mailer-daemon[@>]", re.IGNORECASE)
 _FAILURE_SUBJECT = re.compile(
@@ -34,7 +34,7 @@ _FAILED_LINE = re.compile(r"(?m)^[ \t]{0,8}<?([\w.+=\-]{1,64}@[\w.\-]{1,255})>?(
 _DELAY = re.compile(r"(?i)\bdelay|\bwarning\b|will (?:be )?retr|not yet been delivered")
 
 
-def nature_of(message: Part, subject: str, lists: tuple[str, ...]) -> Nature:
+def nature_of(message: MimePart, subject: str, lists: tuple[str, ...]) -> Nature:
     sender = next(iter(addresses(message, "from")), "")
     if _is_bounce(message, sender, subject):
         return "bounce"
@@ -69,13 +69,13 @@ def _is_list_robot(sender: str, lists: tuple[str, ...]) -> bool:
     return stem != sender and (not lists or stem in lists or stem.replace("@", ".") in lists)
 
 
-def _is_digest(message: Part, subject: str) -> bool:
+def _is_digest(message: MimePart, subject: str) -> bool:
     if _DIGEST_SUBJECT.search(subject) and not re.match(r"(?i)(?:\[[^\]]*\] )*re:", subject):
         return True
     return any(part.media_type == "multipart/digest" for part in message.walk())
 
 
-def _is_bounce(message: Part, sender: str, subject: str) -> bool:
+def _is_bounce(message: MimePart, sender: str, subject: str) -> bool:
     if message.media_type == "multipart/report":
         return "delivery-status" in message.parameter("report-type").lower() or any(
             part.media_type.endswith("delivery-status") for part in message.children
@@ -86,7 +86,7 @@ def _is_bounce(message: Part, sender: str, subject: str) -> bool:
     return robot and bool(_FAILURE_SUBJECT.match(subject))
 
 
-def failed_recipients(bounce: Part) -> tuple[str, ...]:
+def failed_recipients(bounce: MimePart) -> tuple[str, ...]:
     """Those for whom delivery has been given up. A warning of delay names nobody."""
     reports = [part for part in bounce.walk() if part.media_type.endswith("delivery-status")]
     if reports:
@@ -117,7 +117,7 @@ def _reported_failures(report: str) -> list[str]:
     return failed
 
 
-def returned_ids(bounce: Part) -> list[str]:
+def returned_ids(bounce: MimePart) -> list[str]:
     """The Message-ID of the mail that came back, wherever the server put it."""
     found = message_ids(bounce.get("x-original-message-id"))
     for part in bounce.walk():

@@ -2,15 +2,15 @@
 
 import re
 
-from bot.mail.fields import Mailbox, addresses, mailboxes, read_subject
-from bot.mail.mime import ATTACHED_MAIL, Part
+from bot.mail.fields import NamedAddress, addresses, mailboxes, read_subject
+from bot.mail.mime import ATTACHED_MAIL, MimePart
 
 _VIA = re.compile(r"(.*\S) \(?via \S.*", re.IGNORECASE)
 _MAILTO = re.compile(r"mailto:\s*([^\s<>?,]+)", re.IGNORECASE)
 _LIST_ID = re.compile(r"<([^<>\s]+)>")
 
 
-def lists_of(message: Part) -> tuple[str, ...]:
+def lists_of(message: MimePart) -> tuple[str, ...]:
     """The posting address, then the List-Id."""
     found: list[str] = []
     for value in message.every("list-post"):
@@ -24,7 +24,7 @@ def lists_of(message: Part) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name.lower() for name in found if name.isprintable()))
 
 
-def has_two_authors(message: Part) -> bool:
+def has_two_authors(message: MimePart) -> bool:
     return len(message.fields.get("from", ())) > 1 or len(mailboxes(message, "from")) > 1
 
 
@@ -32,7 +32,7 @@ def is_list_address(address: str, lists: tuple[str, ...]) -> bool:
     return address in lists or address.replace("@", ".") in lists
 
 
-def author_of(message: Part, lists: tuple[str, ...]) -> Mailbox | None:
+def author_of(message: MimePart, lists: tuple[str, ...]) -> NamedAddress | None:
     senders = mailboxes(message, "from")
     if len(senders) != 1 or len(message.fields["from"]) != 1:
         return None
@@ -45,17 +45,19 @@ def author_of(message: Part, lists: tuple[str, ...]) -> Mailbox | None:
         return _munged_author(message, name, lists)
     local, _, domain = sender.address.rpartition("@")
     if via and "=" in local and any(each.endswith(domain) for each in lists):
-        return Mailbox(name, "@".join(local.rsplit("=", 1)))  # Groups.io: a=example.org@groups.io
+        return NamedAddress(
+            name, "@".join(local.rsplit("=", 1))
+        )  # Groups.io: a=example.org@groups.io
     return sender
 
 
-def _munged_author(message: Part, name: str, lists: tuple[str, ...]) -> Mailbox | None:
+def _munged_author(message: MimePart, name: str, lists: tuple[str, ...]) -> NamedAddress | None:
     # Mailman passes these headers on from any sender; Google Groups and Sympa write their own.
     if "x-mailman-version" not in message.fields:
         for header in ("x-original-from", "x-original-sender"):
             originals = mailboxes(message, header)
             if len(originals) == 1 and not is_list_address(originals[0].address, lists):
-                return Mailbox(originals[0].name or name, originals[0].address)
+                return NamedAddress(originals[0].name or name, originals[0].address)
     if not name:
         return None
     reply_to = mailboxes(message, "reply-to")
@@ -75,10 +77,10 @@ def _munged_author(message: Part, name: str, lists: tuple[str, ...]) -> Mailbox 
                 alone and (vouched or (pool == reply_to and not box.name))
             ):
                 named.add(box.address)
-    return Mailbox(name, named.pop()) if len(named) == 1 else None
+    return NamedAddress(name, named.pop()) if len(named) == 1 else None
 
 
-def wrapped_post(message: Part, lists: tuple[str, ...]) -> Part | None:
+def wrapped_post(message: MimePart, lists: tuple[str, ...]) -> MimePart | None:
     """The original inside a list's DMARC wrapper. A post that forwards another is no wrapper."""
     if not lists or not any(is_list_address(each, lists) for each in addresses(message, "from")):
         return None

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from bot.game.notes import Refusal
 from bot.mail.fields import addresses
 from bot.mail.letter import Letter
-from bot.mail.mime import Part, open_message
+from bot.mail.mime import MimePart, open_message
 
 Verdict = Literal["pass", "fail", "none"]
 KeyLookup = Callable[[bytes], bytes | None]
@@ -101,11 +101,11 @@ def dns_lookup(name: bytes) -> bytes | None:
     return key
 
 
-def _headers(raw: bytes) -> Part:
+def _headers(raw: bytes) -> MimePart:
     try:
         return open_message(raw)
     except Refusal:
-        return Part({}, b"")
+        return MimePart({}, b"")
 
 
 def _same_envelope(check: _Check, expected: str) -> bool:
@@ -154,7 +154,7 @@ def _list_verdict(checks: list[_Check], domain: str, letter: Letter) -> Verdict:
     return "fail" if _verdict(dmarc, domain) == "fail" else "none"
 
 
-def _trusted_checks(message: Part, authserv_id: str | None) -> list[_Check]:
+def _trusted_checks(message: MimePart, authserv_id: str | None) -> list[_Check]:
     """Only the topmost header is the receiving server's: a sender can write any below it."""
     if not authserv_id:
         return []
@@ -201,7 +201,7 @@ def _check(clause: str) -> _Check | None:
     return _Check(method, result.result, (identity or "").strip("<>"))
 
 
-def _signed(raw: bytes, message: Part, domain: str, letter: Letter, lookup: KeyLookup) -> bool:
+def _signed(raw: bytes, message: MimePart, domain: str, letter: Letter, lookup: KeyLookup) -> bool:
     if "dkim-signature" not in message.fields:
         return False
     if any(len(message.fields.get(name, ())) > 1 for name in _ONLY_ONCE):

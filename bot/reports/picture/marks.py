@@ -19,7 +19,7 @@ ASIDE = 29 - 20j  # where a dislodged unit waits
 
 
 @dataclass(frozen=True)
-class Piece:
+class UnitMark:
     """`badge` is "hold", "build", "disband", "dislodged" or nothing."""
 
     unit: Unit
@@ -74,7 +74,7 @@ class Marks:
             for each in (before or position).dislodged
         }
         self._pieces = {
-            (key, False): Piece(unit, layout.at(unit.at))
+            (key, False): UnitMark(unit, layout.at(unit.at))
             for key, unit in self._standing.items()
             if self._known(unit.at)
         }
@@ -122,7 +122,7 @@ class Marks:
     def _badge(self, unit: Unit, badge: str, *, aside: bool = False) -> None:
         if self._known(unit.at):
             at = self._aside(unit.at) if aside else self._layout.at(unit.at)
-            self._pieces[_key(unit.power, unit.at), aside] = Piece(unit, at, badge)
+            self._pieces[_key(unit.power, unit.at), aside] = UnitMark(unit, at, badge)
 
     def _ordered(self, order: Order) -> Unit:
         key = _key(order.power, order.at)

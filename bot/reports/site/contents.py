@@ -32,7 +32,7 @@ class File:
 
 
 @dataclass(frozen=True)
-class Whereabouts:
+class Addresses:
     bot: str
     list_address: str
     site_url: str | None
@@ -40,7 +40,7 @@ class Whereabouts:
 
 class Site:
     def __init__(
-        self, wording: Wording, view: View, settings: Mapping[str, Setting], where: Whereabouts
+        self, wording: Wording, view: View, settings: Mapping[str, Setting], where: Addresses
     ) -> None:
         self._wording = wording
         self._view = view = redacted(view, Words(wording, "site/words.txt").address_removed())

@@ -10,9 +10,9 @@ from bot.config import Config, ConfigError
 from bot.game.audit import public_record
 from bot.game.state import Game
 from bot.service.loop.engine import Engine
-from bot.service.unit_of_work import Office
+from bot.service.unit_of_work import UnitOfWork
 from bot.store import codec
-from bot.store.codec import Entry
+from bot.store.codec import JournalEntry
 from bot.store.errors import StoreError
 from bot.store.gamefile import (
     JournalLine,
@@ -33,18 +33,18 @@ def export_public(engine: Engine, name: str) -> PublicFile:
 
 
 def export_private(engine: Engine, name: str) -> PrivateFile:
-    with engine.reading() as office:
-        state = office.game(name).state
-        journal = [_line(entry) for entry in entries(office.connection, name)]
+    with engine.reading() as work:
+        state = work.game(name).state
+        journal = [_line(entry) for entry in entries(work.connection, name)]
         return PrivateFile(
             **heading(name, state.kind, public=False),
-            created_at=office.shelf.books[name].created_at,
+            created_at=work.journal.games[name].created_at,
             checksum=checksum(journal),
             journal=journal,
-            received=[_received(row, name, state.holds) for row in office.inbox.rows()],
+            received=[_received(row, name, state.holds) for row in work.inbox.rows()],
             unsent=[
                 Unsent.model_validate(mail, from_attributes=True)
-                for mail in office.outbox.unsent()
+                for mail in work.outbox.unsent()
                 if mail.game in (name, None)
             ],
         )
@@ -64,18 +64,18 @@ def import_game(config: Config, file: PrivateFile | PublicFile) -> Game:
             f'Give it a table [games."{file.name}"] with kind = "{file.kind}".'
         )
     replayed(file)
-    with Engine(config, create=True) as engine, engine.office() as office:
-        _make_room(office, file.name)
-        office.shelf.create(office.connection, file.name, file.kind, file.created_at)
+    with Engine(config, create=True) as engine, engine.unit_of_work() as work:
+        _make_room(work, file.name)
+        work.journal.create(work.connection, file.name, file.kind, file.created_at)
         for line in file.journal:
-            office.shelf.append(office.connection, file.name, _entry(line))
-        office.inbox.restore([letter.model_dump() for letter in file.received])
-        queued = {(mail.message_id, mail.recipient) for mail in office.outbox.unsent()}
+            work.journal.append(work.connection, file.name, _entry(line))
+        work.inbox.restore([letter.model_dump() for letter in file.received])
+        queued = {(mail.message_id, mail.recipient) for mail in work.outbox.unsent()}
         for mail in file.unsent:
             if (mail.message_id, mail.recipient) not in queued:
-                office.outbox.queue(**mail.model_dump(exclude={"queued_at"}), at=mail.queued_at)
+                work.outbox.queue(**mail.model_dump(exclude={"queued_at"}), at=mail.queued_at)
         engine.stale_sites.add(file.name)
-        return office.game(file.name).state
+        return work.game(file.name).state
 
 
 def replayed(file: PrivateFile) -> Game:
@@ -92,28 +92,28 @@ def replayed(file: PrivateFile) -> Game:
     return state
 
 
-def _make_room(office: Office, name: str) -> None:
-    if name not in office.shelf.books:
+def _make_room(work: UnitOfWork, name: str) -> None:
+    if name not in work.journal.games:
         return
-    if office.shelf.has_been_played(office.connection, name):
+    if work.journal.has_been_played(work.connection, name):
         raise StoreError(
             f"The database already has {name}, and it has been played. Nothing was changed. "
             "To import this file, point `database` in the config at a new one."
         )
-    office.shelf.erase(office.connection, name)
-    office.outbox.withdraw(name)
+    work.journal.erase(work.connection, name)
+    work.outbox.withdraw(name)
 
 
-def _line(entry: Entry) -> JournalLine:
+def _line(entry: JournalEntry) -> JournalLine:
     data = json.loads(entry.data)
     return JournalLine(
         number=entry.number, at=entry.at, letter=entry.letter, event=entry.event, data=data
     )
 
 
-def _entry(line: JournalLine) -> Entry:
+def _entry(line: JournalLine) -> JournalEntry:
     data = json.dumps(line.data, ensure_ascii=False, separators=(",", ":"))
-    return Entry(line.number, line.at, line.letter, line.event, data)
+    return JournalEntry(line.number, line.at, line.letter, line.event, data)
 
 
 def _received(row: Row[Any], game: str, holds: Collection[str]) -> Received:

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from bot.game.games import next_deadline, next_due
 from bot.service.loop.engine import Engine
-from bot.service.unit_of_work import Office
+from bot.service.unit_of_work import UnitOfWork
 from bot.store import heartbeat, inbox, outbox
 
 # The longest that greylisting or an hourly cap should hold a message back.
@@ -27,23 +27,23 @@ class Health:
 def examine(engine: Engine, now: datetime, patience: timedelta) -> Health:
     """`patience` is how long the service may go without polling, or leave work undone."""
     config = engine.config
-    with engine.reading() as office:
-        games = [office.game(name) for name in config.games]
+    with engine.reading() as work:
+        games = [work.game(name) for name in config.games]
         mailbox = heartbeat.mailbox_name(config.imap) if config.imap else None
         health = Health(
-            last_poll=heartbeat.bookmark(office.connection, mailbox).read_at if mailbox else None,
-            last_tick=heartbeat.last_tick(office.connection),
-            waiting=office.inbox.count(inbox.WAITING) + office.inbox.count(inbox.DELAYED),
-            set_aside=office.inbox.count(inbox.SET_ASIDE),
-            unsent=office.outbox.count(outbox.WAITING),
-            failed=office.outbox.count(outbox.FAILED),
+            last_poll=heartbeat.bookmark(work.connection, mailbox).read_at if mailbox else None,
+            last_tick=heartbeat.last_tick(work.connection),
+            waiting=work.inbox.count(inbox.WAITING) + work.inbox.count(inbox.DELAYED),
+            set_aside=work.inbox.count(inbox.SET_ASIDE),
+            unsent=work.outbox.count(outbox.WAITING),
+            failed=work.outbox.count(outbox.FAILED),
             next_deadlines={game.name: next_deadline(game.state) for game in games},
         )
         health.problems.extend(_silence(engine, health, now - patience))
-        health.problems.extend(_backlog(office, health, now, patience))
+        health.problems.extend(_backlog(work, health, now, patience))
         for game in games:
             due = next_due(game.state)
-            if game.name in office.shelf.stuck:
+            if game.name in work.journal.stuck:
                 health.problems.append(f"{game.name} is stuck at a deadline. See the log.")
             elif due and due < now - patience:
                 health.problems.append(f"{game.name} is overdue since {moment(due)}.")
@@ -66,13 +66,13 @@ def _silence(engine: Engine, health: Health, long_ago: datetime) -> list[str]:
     return []
 
 
-def _backlog(office: Office, health: Health, now: datetime, patience: timedelta) -> list[str]:
+def _backlog(work: UnitOfWork, health: Health, now: datetime, patience: timedelta) -> list[str]:
     problems = []
-    if (oldest := office.inbox.oldest_waiting()) and oldest < now - patience:
+    if (oldest := work.inbox.oldest_waiting()) and oldest < now - patience:
         problems.append(f"Mail has waited since {moment(oldest)} to be handled.")
     if health.set_aside:
         problems.append(f"Set aside: {health.set_aside}. See `spoonbot inbox`.")
-    if (oldest := office.outbox.oldest_waiting()) and oldest < now - max(patience, UNSENT_TOO_LONG):
+    if (oldest := work.outbox.oldest_waiting()) and oldest < now - max(patience, UNSENT_TOO_LONG):
         problems.append(
             f"Mail has waited since {moment(oldest)} to be sent. See `spoonbot outbox`."
         )

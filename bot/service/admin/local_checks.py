@@ -32,10 +32,10 @@ def check_locally(config: Config, config_file: Path) -> Iterator[Check]:
 
 def _database(config: Config) -> Iterator[Check]:
     try:
-        with Engine(config, patience=5) as engine, engine.office() as office:
+        with Engine(config, patience=5) as engine, engine.unit_of_work() as work:
             for name in config.games:
-                _ = office.game(name).state
-            unlisted = [name for name in office.shelf.books if name not in config.games]
+                _ = work.game(name).state
+            unlisted = [name for name in work.journal.games if name not in config.games]
     except StoreError as error:
         yield Check("Database", Status.FAILED, str(error))
         return

@@ -10,7 +10,7 @@ from typing import Any
 from bot.config import Config, ConfigError, config_text, load_config, parse_config
 from bot.game.rulebook.rules import Rulebook
 from bot.game.state import Game
-from bot.service.admin.new_game import found_game
+from bot.service.admin.new_game import create_game
 from bot.service.loop.engine import Engine
 
 
@@ -66,5 +66,5 @@ def add_game(
 
 
 def _found(config: Config, name: str, at: datetime, rulebook: Rulebook | None) -> Game:
-    with Engine(config, create=True) as engine, engine.office() as office:
-        return found_game(office, name, at, rulebook).state
+    with Engine(config, create=True) as engine, engine.unit_of_work() as work:
+        return create_game(work, name, at, rulebook).state

@@ -11,7 +11,7 @@ from bot.store.journal import entries
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verification:
     """`replayed` counts the journal's entries. A public file has none."""
 
     game: str
@@ -24,11 +24,11 @@ class Verdict:
         return [*([self.mismatch] if self.mismatch else []), *self.audit.problems]
 
 
-def verify_stored(engine: Engine, name: str) -> Verdict:
-    with engine.reading() as office:
-        state = office.game(name).state
-        true_state = codec.final_state(name, entries(office.connection, name))
-        length = office.shelf.books[name].length
+def verify_stored(engine: Engine, name: str) -> Verification:
+    with engine.reading() as work:
+        state = work.game(name).state
+        true_state = codec.final_state(name, entries(work.connection, name))
+        length = work.journal.games[name].length
     differing = [
         field.name
         for field in fields(state)
@@ -38,10 +38,12 @@ def verify_stored(engine: Engine, name: str) -> Verdict:
         f"The stored snapshot differs from the journal in: {', '.join(differing)}. "
         "If the journal is right, stop the service and run `spoonbot verify --rebuild`."
     )
-    return Verdict(name, length, audit(public_record(true_state)), mismatch if differing else None)
+    return Verification(
+        name, length, audit(public_record(true_state)), mismatch if differing else None
+    )
 
 
-def verify_file(file: PrivateFile | PublicFile) -> Verdict:
+def verify_file(file: PrivateFile | PublicFile) -> Verification:
     if isinstance(file, PublicFile):
-        return Verdict(file.name, None, audit(file.record))
-    return Verdict(file.name, len(file.journal), audit(public_record(replayed(file))))
+        return Verification(file.name, None, audit(file.record))
+    return Verification(file.name, len(file.journal), audit(public_record(replayed(file))))

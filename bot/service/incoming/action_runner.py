@@ -11,7 +11,7 @@ from bot.game import actions
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.submissions import Submission, submission_of
 from bot.game.dipnomicy.turns import close_if_all_ready
-from bot.game.games import decide, minutes_for
+from bot.game.games import decide, new_decision
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Hold, HoldReason
 from bot.game.referee.mail_events import HoldsEnded, KeyRenewed, MailHeld
@@ -21,23 +21,29 @@ from bot.service import credentials
 from bot.service.credentials import KEY
 from bot.service.incoming import held_mail
 from bot.service.incoming.authentication import Proof
-from bot.service.incoming.authorisation import Case, as_meant, is_closed, is_secret, reasons_to_hold
+from bot.service.incoming.authorisation import (
+    VerifiedLetter,
+    as_meant,
+    is_closed,
+    is_secret,
+    reasons_to_hold,
+)
 from bot.service.incoming.queries import answer
-from bot.service.session import Sitting
+from bot.service.session import GameSession
 
 
-class Hearing:
-    def __init__(self, sitting: Sitting, case: Case) -> None:
-        self.sitting, self.case = sitting, case
+class ActionRunner:
+    def __init__(self, session: GameSession, verified: VerifiedLetter) -> None:
+        self.session, self.verified = session, verified
         self.lines: list[ReceiptLine] = []
         self.held: dict[int, list[HoldReason]] = {}
         self.secrets: list[ReceiptLine] = []
         self.changed = False
-        self.released: list[tuple[Case, Sequence[int]]] = []
+        self.released: list[tuple[VerifiedLetter, Sequence[int]]] = []
 
     def run(self, items: Sequence[int] | None = None) -> None:
         """`items` picks among the letter's actions, when only those were held."""
-        reading, sitting = self.case.reading, self.sitting
+        reading, session = self.verified.reading, self.session
         for index in range(len(reading.understood)) if items is None else items:
             self._take(index, reading.understood[index])
         if items is None:
@@ -50,18 +56,18 @@ class Hearing:
             self._send_receipt(hold)
         if self.secrets:
             self._copy_to_referee()
-        for case, held_items in self.released:
-            Hearing(sitting, case).run(held_items)
+        for verified, held_items in self.released:
+            ActionRunner(session, verified).run(held_items)
         if self.secrets:
-            minutes = minutes_for(sitting.state, sitting.request(self.case.at))
-            close_if_all_ready(minutes)
-            sitting.commit(minutes)
+            decision = new_decision(session.state, session.request(self.verified.at))
+            close_if_all_ready(decision)
+            session.commit(decision)
 
     def _take(self, index: int, statement: Understood) -> None:
-        state, action = self.sitting.state, as_meant(self.case, statement.action)
+        state, action = self.session.state, as_meant(self.verified, statement.action)
         line = ReceiptLine(statement.line, KEY.sub("...", statement.text), "done")
         try:
-            if reasons := reasons_to_hold(state, self.case, action):
+            if reasons := reasons_to_hold(state, self.verified, action):
                 self.held[index] = reasons
                 draft = (
                     action.draft if isinstance(action, actions.Propose | actions.Revise) else None
@@ -79,49 +85,53 @@ class Hearing:
                 self.secrets.append(done)
 
     def _carry_out(self, action: actions.Action, line: ReceiptLine) -> ReceiptLine | None:
-        sitting, case = self.sitting, self.case
+        session, verified = self.session, self.verified
         match action:
             case actions.Query():
-                return replace(line, verdict="answered", answer=answer(sitting, case, action))
+                return replace(line, verdict="answered", answer=answer(session, verified, action))
             case actions.Confirm():
-                hold = held_mail.confirmed(sitting.state, case, action.code)
-                self.released.append((held_mail.reopen(sitting, hold, "sender"), hold.items))
-                sitting.record([HoldsEnded((hold.reference,))])
+                hold = held_mail.confirmed(session.state, verified, action.code)
+                self.released.append((held_mail.reopen(session, hold, "sender"), hold.items))
+                session.record([HoldsEnded((hold.reference,))])
                 # The held letter's own receipt is the answer.
                 return None
             case actions.RuleOnMessage():
                 return replace(line, notes=self._rule_on(action))
             case actions.NewKey():
-                sitting.record([KeyRenewed(case.party.holder)])
+                session.record([KeyRenewed(verified.party.holder)])
                 return replace(line, notes=(note("intake.key_renewed"),))
             case actions.Disown():
                 return replace(line, notes=self._disown(action))
             case actions.VoidMessage():
-                action = actions.VoidMessage(held_mail.reference_named(sitting, action.message))
+                action = actions.VoidMessage(held_mail.reference_named(session, action.message))
             case actions.SetAddress():
                 self._check_address(action)
-        referee, at = case.party.referee, case.at
-        if case.released and isinstance(action, actions.ResolveTurn):
+        referee, at = verified.party.referee, verified.at
+        if verified.released and isinstance(action, actions.ResolveTurn):
             # The turn closes now, so that mail already on its way is asked about.
-            at = max(at, sitting.now)
-        request = sitting.request(at, case.address, case.letter.author_name, referee=referee)
-        request = replace(request, sequence=case.sequence, accepted=case.released == "referee")
-        minutes = decide(sitting.state, action, request)
-        sitting.commit(minutes, case.reference)
+            at = max(at, session.now)
+        request = session.request(
+            at, verified.address, verified.letter.author_name, referee=referee
+        )
+        request = replace(
+            request, sequence=verified.sequence, accepted=verified.released == "referee"
+        )
+        decision = decide(session.state, action, request)
+        session.commit(decision, verified.reference)
         self.changed = True
         if isinstance(action, actions.Join):
-            party = credentials.party_at(sitting.game.config, sitting.state, case.address)
-            self.case = replace(case, party=party)
+            party = credentials.party_at(session.game.config, session.state, verified.address)
+            self.verified = replace(verified, party=party)
         draft = action.draft if isinstance(action, actions.Propose | actions.Revise) else None
-        return replace(line, notes=tuple(minutes.notes), amendments=minutes.preview, draft=draft)
+        return replace(line, notes=tuple(decision.notes), amendments=decision.preview, draft=draft)
 
     def _check_address(self, action: actions.SetAddress) -> None:
         """The bot's or a list's address would make a loop, or publish the player's secrets."""
-        config, address = self.sitting.office.config, action.address.lower()
+        config, address = self.session.work.config, action.address.lower()
         lists = {game.list_address for game in config.games.values()}
         if action.how != "remove" and address in {
             config.address,
-            self.sitting.game.config.referee,
+            self.session.game.config.referee,
             *lists,
         }:
             raise Refusal("game.address_taken", address=address)
@@ -129,76 +139,80 @@ class Hearing:
             raise Refusal("intake.not_an_address", address=address)
 
     def _rule_on(self, action: actions.RuleOnMessage) -> tuple[Note, ...]:
-        sitting = self.sitting
-        hold = held_mail.named(sitting.state, action.message)
-        minutes = minutes_for(sitting.state, sitting.request(self.case.at))
+        session = self.session
+        hold = held_mail.named(session.state, action.message)
+        decision = new_decision(session.state, session.request(self.verified.at))
         if action.accept:
             self.released.append(
-                (held_mail.reopen(sitting, hold, "referee", action.author), hold.items)
+                (held_mail.reopen(session, hold, "referee", action.author), hold.items)
             )
         elif hold.address:
-            party = credentials.party_at(sitting.game.config, sitting.state, hold.address)
-            sitting.courier.tell(party, "discarded", hold=hold)
-        minutes.record(HoldsEnded((hold.reference,)))
-        minutes.announce(note("referee.ruled_on_message", accepted=action.accept), urgent=False)
-        sitting.commit(minutes)
-        return tuple(minutes.notes)
+            party = credentials.party_at(session.game.config, session.state, hold.address)
+            session.mailer.tell(party, "discarded", hold=hold)
+        decision.record(HoldsEnded((hold.reference,)))
+        decision.announce(note("referee.ruled_on_message", accepted=action.accept), urgent=False)
+        session.commit(decision)
+        return tuple(decision.notes)
 
     def _disown(self, action: actions.Disown) -> tuple[Note, ...]:
         """A forger may hold a token, so the key is renewed even if it is too late to void."""
-        sitting, case = self.sitting, self.case
-        reference = held_mail.disowned(sitting, case, action.message)
-        if reference in sitting.state.holds:
-            sitting.record([HoldsEnded((reference,))])
+        session, verified = self.session, self.verified
+        reference = held_mail.disowned(session, verified, action.message)
+        if reference in session.state.holds:
+            session.record([HoldsEnded((reference,))])
             return (note("intake.hold_dropped", reference=reference),)
         try:
-            minutes = decide(
-                sitting.state, actions.Disown(reference), sitting.request(case.at, case.address)
+            decision = decide(
+                session.state,
+                actions.Disown(reference),
+                session.request(verified.at, verified.address),
             )
         except Refusal as refusal:
             notes = [refusal.note]
         else:
-            sitting.commit(minutes, case.reference)
-            notes = minutes.notes
-        sitting.record([KeyRenewed(case.party.holder)])
-        told = note("intake.was_disowned", name=case.party.name, reference=reference)
-        sitting.courier.tell_referee("alert", what=told, details=notes)
+            session.commit(decision, verified.reference)
+            notes = decision.notes
+        session.record([KeyRenewed(verified.party.holder)])
+        told = note("intake.was_disowned", name=verified.party.name, reference=reference)
+        session.mailer.tell_referee("alert", what=told, details=notes)
         return (*notes, note("intake.key_renewed"))
 
     def _hold(self) -> Hold:
-        state, case = self.sitting.state, self.case
+        state, verified = self.session.state, self.verified
         reasons = {reason for each in self.held.values() for reason in each}
         reason = next(r for r in held_mail.BY_WEIGHT if r in reasons)
         for_next = (
-            reason == "which_turn" and isinstance(state, Dipnomicy) and is_closed(state, case.at)
+            reason == "which_turn"
+            and isinstance(state, Dipnomicy)
+            and is_closed(state, verified.at)
         )
         shown = tuple(line.text for line in self.lines if line.verdict == "held")
         hold = Hold(
-            case.reference,
-            case.address,
+            verified.reference,
+            verified.address,
             reason,
-            case.at,
+            verified.at,
             state.period + for_next,
             tuple(self.held),
             shown,
-            case.sequence,
+            verified.sequence,
         )
-        self.sitting.record([MailHeld(hold)])
+        self.session.record([MailHeld(hold)])
         if hold.for_referee:
-            self.sitting.courier.tell_referee("held", hold=hold, author=case.party.name)
+            self.session.mailer.tell_referee("held", hold=hold, author=verified.party.name)
         return hold
 
     @cached_property
     def _file(self) -> Submission:
         """The sender's, once all of the letter's actions have been taken."""
-        state, name = self.sitting.state, self.case.party.name
+        state, name = self.session.state, self.verified.party.name
         assert isinstance(state, Dipnomicy) and name
         return submission_of(state, name)
 
     def _send_receipt(self, hold: Hold | None) -> None:
-        state, case, courier = self.sitting.state, self.case, self.sitting.courier
+        state, verified, mailer = self.session.state, self.verified, self.session.mailer
         # After a change of address, the party of before the change is the one to tell.
-        party = case.party
+        party = verified.party
         code = (
             credentials.confirmation_code(state, party, hold.reference)
             if hold and not hold.for_referee
@@ -212,12 +226,12 @@ class Hearing:
             and not state.over
             and party.name in state.players()
         ):
-            file = self._file if case.proof >= Proof.TOKEN else None
-        message = courier.write(
+            file = self._file if verified.proof >= Proof.TOKEN else None
+        message = mailer.write(
             "receipt",
-            subject=case.letter.subject,
-            reference=case.reference,
-            at=case.at,
+            subject=verified.letter.subject,
+            reference=verified.reference,
+            at=verified.at,
             lines=self.lines,
             code=code,
             file=file,
@@ -225,27 +239,27 @@ class Hearing:
             turn_in_doubt=bool(hold and hold.reason == "which_turn"),
             held_for_next=bool(hold and hold.period > state.period),
             disownable=self.changed and not party.referee,
-            released=case.released,
-            unread=case.letter.unread,
+            released=verified.released,
+            unread=verified.letter.unread,
         )
-        courier.send(
+        mailer.send(
             party,
             message,
             "receipt",
-            answering=case.letter,
-            labels=(case.reference, code) if code else (case.reference,),
+            answering=verified.letter,
+            labels=(verified.reference, code) if code else (verified.reference,),
             attachments=tuple(each for given in answers for each in given.attachments),
             split=bool(answers),
         )
 
     def _copy_to_referee(self) -> None:
-        state, case = self.sitting.state, self.case
+        state, verified = self.session.state, self.verified
         assert isinstance(state, Dipnomicy)
-        self.sitting.courier.tell_referee(
+        self.session.mailer.tell_referee(
             "submission",
             purpose="receipt",
-            reference=case.reference,
-            at=case.at,
+            reference=verified.reference,
+            at=verified.at,
             turn=state.turn,
             lines=self.secrets,
             file=self._file,

@@ -14,8 +14,8 @@ from bot.service import credentials
 from bot.service.credentials import REFERENCE
 from bot.service.incoming import routing
 from bot.service.incoming.authentication import Proof
-from bot.service.incoming.authorisation import Case
-from bot.service.session import Sitting
+from bot.service.incoming.authorisation import VerifiedLetter
+from bot.service.session import GameSession
 
 # Of a letter's several reasons, the first here is the one that its hold goes by.
 BY_WEIGHT: tuple[HoldReason, ...] = ("which_turn", "proof", "revealing", "stale", "grave")
@@ -27,25 +27,26 @@ def is_mailable(address: str) -> bool:
     return bool(_ADDRESS.fullmatch(address))
 
 
-def confirmed(state: Game, case: Case, code: str | None) -> Hold:
+def confirmed(state: Game, verified: VerifiedLetter, code: str | None) -> Hold:
     """By the single-use code, typed or in the thread; or, with other proof, the only one held."""
-    person = state.person_at(case.address)
-    addresses = person.addresses if person else (case.address,)
+    person = state.person_at(verified.address)
+    addresses = person.addresses if person else (verified.address,)
     mine = [
         hold for hold in state.holds.values() if hold.address in addresses and not hold.for_referee
     ]
-    answered = case.letter.references[0].lower() if case.letter.references else ""
+    answered = verified.letter.references[0].lower() if verified.letter.references else ""
     offered = [code.lower()] if code else answered.split(".")
     found = [
         hold
         for hold in mine
         for each in offered
         if hmac.compare_digest(
-            each.encode(), credentials.confirmation_code(state, case.party, hold.reference).encode()
+            each.encode(),
+            credentials.confirmation_code(state, verified.party, hold.reference).encode(),
         )
     ]
     # An answer to an old notice must not confirm whatever else happens to be held now.
-    if not found and case.proof >= Proof.STRONG:
+    if not found and verified.proof >= Proof.STRONG:
         meant = REFERENCE.findall(f"{code or ''} {answered}".upper())
         found = [hold for hold in mine if hold.reference in meant] if meant or code else mine
     if len(found) != 1:
@@ -71,18 +72,18 @@ def named(state: Game, reference: str) -> Hold:
     return hold
 
 
-def _stored(sitting: Sitting, reference: str) -> tuple[Letter, bool]:
-    item = sitting.office.stored(reference)
+def _stored(session: GameSession, reference: str) -> tuple[Letter, bool]:
+    item = session.work.stored(reference)
     if item is None:
         raise Refusal("intake.unknown_message", reference=reference)
     return read_mail(item.raw, len(item.raw)), item.by_hand
 
 
 def reopen(
-    sitting: Sitting, hold: Hold, by: Literal["sender", "referee"], author: str | None = None
-) -> Case:
+    session: GameSession, hold: Hold, by: Literal["sender", "referee"], author: str | None = None
+) -> VerifiedLetter:
     """The held letter, counted from its own arrival."""
-    state, config = sitting.state, sitting.game.config
+    state, config = session.state, session.game.config
     address = hold.address
     if address is None:
         if author is None:
@@ -90,15 +91,15 @@ def reopen(
         address = author.lower()
         if not is_mailable(address):
             address = state.people[find_player(author, state.people)].addresses[0]
-    letter, by_hand = _stored(sitting, hold.reference)
+    letter, by_hand = _stored(session, hold.reference)
     reading = routing.read(letter, state)
     # The grammar or the map may have changed since: what was shown is what is confirmed.
     shown = [each.text for index, each in enumerate(reading.understood) if index in hold.items]
     if tuple(credentials.KEY.sub("...", text) for text in shown) != hold.lines:
         raise Refusal("intake.reads_differently")
     party = credentials.party_at(config, state, address)
-    forum, _ = routing.forum_of(sitting.office, letter, by_hand)
-    return Case(
+    forum, _ = routing.forum_of(session.work, letter, by_hand)
+    return VerifiedLetter(
         letter,
         reading,
         hold.reference,
@@ -113,28 +114,28 @@ def reopen(
     )
 
 
-def disowned(sitting: Sitting, case: Case, written: str | None) -> str:
+def disowned(session: GameSession, verified: VerifiedLetter, written: str | None) -> str:
     """The reference of a letter that claimed to be from this sender."""
-    found = REFERENCE.findall(written or "".join(case.letter.references[:1]))
+    found = REFERENCE.findall(written or "".join(verified.letter.references[:1]))
     if not found:
         raise Refusal("intake.disown_what")
     reference: str = found[0].upper()
-    author = _stored(sitting, reference)[0].author
+    author = _stored(session, reference)[0].author
     if (
         author is None
-        or credentials.party_at(sitting.game.config, sitting.state, author).holder
-        != case.party.holder
+        or credentials.party_at(session.game.config, session.state, author).holder
+        != verified.party.holder
     ):
         raise Refusal("intake.unknown_message", reference=reference)
     return reference
 
 
-def reference_named(sitting: Sitting, written: str) -> str:
+def reference_named(session: GameSession, written: str) -> str:
     """A reference, from itself or from the Message-ID of a letter that changed this game."""
     if REFERENCE.fullmatch(written):
         return written.upper()
-    for reference in reversed(dict.fromkeys(step.letter for step in sitting.game.past())):
-        item = sitting.office.stored(reference) if reference else None
+    for reference in reversed(dict.fromkeys(step.letter for step in session.game.past())):
+        item = session.work.stored(reference) if reference else None
         if item and (read_headers(item.raw).message_id or "").strip("<>") == written.strip("<>"):
             return str(reference)
     raise Refusal("intake.unknown_message", reference=written)

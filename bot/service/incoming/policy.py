@@ -1,7 +1,7 @@
 """The intake policy: what becomes of one letter.
 
 It is a list of small checks, in order. The first that gives a verdict ends the matter; a letter
-that passes them all has its actions heard.
+that passes them all has its actions run.
 """
 
 from collections.abc import Callable
@@ -18,21 +18,21 @@ from bot.mail.letter import Letter
 from bot.mail.reader import read_headers, read_mail
 from bot.service import credentials
 from bot.service.incoming import routing
-from bot.service.incoming.action_runner import Hearing
+from bot.service.incoming.action_runner import ActionRunner
 from bot.service.incoming.authentication import Proof, keys_in, weigh
-from bot.service.incoming.authorisation import Case
+from bot.service.incoming.authorisation import VerifiedLetter
 from bot.service.incoming.held_mail import answered_hold, is_mailable
 from bot.service.incoming.routing import Forum
 from bot.service.outgoing.alerts import tell_referee, turn_away
-from bot.service.session import Sitting
-from bot.service.unit_of_work import Arrival, Handled, Office, OpenGame
+from bot.service.session import GameSession
+from bot.service.unit_of_work import Arrival, Handled, OpenGame, UnitOfWork
 
 
 @dataclass
-class Intake:
+class IncomingMail:
     """`games` are those that it may be for. The checks narrow them, and fill in `reading`."""
 
-    office: Office
+    work: UnitOfWork
     item: Arrival
     now: datetime
     letter: Letter
@@ -43,7 +43,7 @@ class Intake:
 
     @property
     def game(self) -> OpenGame:
-        return self.office.game(self.games[0])
+        return self.work.game(self.games[0])
 
     @property
     def key(self) -> str:
@@ -55,15 +55,15 @@ class Intake:
         return credentials.reference_of(self.key)
 
 
-def handle_letter(office: Office, item: Arrival, now: datetime) -> Handled:
-    letter, fault = _open(item, office.config.limits.message_bytes)
-    intake = Intake(
-        office, item, now, letter, fault, *routing.forum_of(office, letter, item.by_hand)
+def handle_letter(work: UnitOfWork, item: Arrival, now: datetime) -> Handled:
+    letter, fault = _open(item, work.config.limits.message_bytes)
+    incoming = IncomingMail(
+        work, item, now, letter, fault, *routing.forum_of(work, letter, item.by_hand)
     )
     for check in POLICY:
-        if verdict := check(intake):
+        if verdict := check(incoming):
             return verdict
-    return _hear(intake)
+    return _run_actions(incoming)
 
 
 def _open(item: Arrival, largest: int) -> tuple[Letter, Note | None]:
@@ -75,46 +75,46 @@ def _open(item: Arrival, largest: int) -> tuple[Letter, Note | None]:
         return read_headers(item.raw), refusal.note
 
 
-def _own_mail(intake: Intake) -> Handled | None:
-    letter = intake.letter
-    if letter.nature == "spoonbot" or letter.author == intake.office.config.address:
+def _own_mail(incoming: IncomingMail) -> Handled | None:
+    letter = incoming.letter
+    if letter.nature == "spoonbot" or letter.author == incoming.work.config.address:
         return Handled("discarded", "the bot's own mail")
     return None
 
 
-def _leaked_secrets(intake: Intake) -> Handled | None:
+def _leaked_secrets(incoming: IncomingMail) -> Handled | None:
     """A key or token that a list has seen is revoked, whoever posted it."""
-    office, letter = intake.office, intake.letter
-    if intake.forum == "private":
+    work, letter = incoming.work, incoming.letter
+    if incoming.forum == "private":
         return None
     texts = (*letter.references, *letter.recipients, "\n".join(line.text for line in letter.lines))
     marks = [mark for mark in credentials.marks_in(texts) if mark.token != "public"]
     keys = keys_in(letter, own=False)
-    index = routing.directory(office)
+    index = routing.directory(work)
     for name in (
         index.names if keys else {index.by_tag[m.tag] for m in marks if m.tag in index.by_tag}
     ):
-        game = office.game(name)
+        game = work.game(name)
         for party in credentials.parties(game.config, game.state):
             state = game.state
             if credentials.has_key(state, party, keys) or any(
                 credentials.is_live(state, party, m) for m in marks
             ):
-                Sitting(office, game, intake.now).record([KeyRenewed(party.holder)])
+                GameSession(work, game, incoming.now).record([KeyRenewed(party.holder)])
     return None
 
 
-def _bounce(intake: Intake) -> Handled | None:
+def _bounce(incoming: IncomingMail) -> Handled | None:
     """The referee hears the address and no more: a bounce may quote a secret."""
-    office, letter = intake.office, intake.letter
+    work, letter = incoming.work, incoming.letter
     if letter.nature != "bounce":
         return None
     for address in letter.bounced:
         for game in map(
-            office.game, routing.games_of(office, address) + routing.games_on(office, (address,))
+            work.game, routing.games_of(work, address) + routing.games_on(work, (address,))
         ):
             if address not in game.state.failing:
-                game.record(AddressMarked(address, True), intake.item.arrived_at)
+                game.record(AddressMarked(address, True), incoming.item.arrived_at)
                 person = game.state.person_at(address)
                 if address != game.config.referee:
                     failing = note(
@@ -122,84 +122,88 @@ def _bounce(intake: Intake) -> Handled | None:
                         address=address,
                         name=person.name if person else None,
                     )
-                    tell_referee(office, failing, intake.now, game.name)
+                    tell_referee(work, failing, incoming.now, game.name)
     return Handled("discarded", "a bounce")
 
 
-def _automatic_mail(intake: Intake) -> Handled | None:
-    nature = intake.letter.nature
-    if nature == "digest" and intake.forum == "list":
-        key = f"digest:{intake.games[0]}:{intake.now:%F}"
-        if not intake.office.already_handled(key):
-            tell_referee(intake.office, note("intake.digest"), intake.now, intake.games[0])
+def _automatic_mail(incoming: IncomingMail) -> Handled | None:
+    nature = incoming.letter.nature
+    if nature == "digest" and incoming.forum == "list":
+        key = f"digest:{incoming.games[0]}:{incoming.now:%F}"
+        if not incoming.work.already_handled(key):
+            tell_referee(incoming.work, note("intake.digest"), incoming.now, incoming.games[0])
             return Handled("rejected", "a digest", key)
     return None if nature == "personal" else Handled("discarded", f"not from a person: {nature}")
 
 
-def _direct_copy(intake: Intake) -> Handled | None:
-    if intake.forum == "private" and routing.games_on(intake.office, intake.letter.addressed):
+def _direct_copy(incoming: IncomingMail) -> Handled | None:
+    if incoming.forum == "private" and routing.games_on(incoming.work, incoming.letter.addressed):
         return Handled("discarded", "a direct copy of a post: the list's copy counts")
     return None
 
 
-def _duplicate(intake: Intake) -> Handled | None:
+def _duplicate(incoming: IncomingMail) -> Handled | None:
     """The operator may vouch for a letter that is held, by delivering it again."""
-    office = intake.office
-    if not office.already_handled(intake.key):
+    work = incoming.work
+    if not work.already_handled(incoming.key):
         return None
-    games = routing.games_of(office, intake.letter.author) or intake.games
-    if intake.item.trusted and any(
-        intake.reference in office.game(name).state.holds for name in games
+    games = routing.games_of(work, incoming.letter.author) or incoming.games
+    if incoming.item.trusted and any(
+        incoming.reference in work.game(name).state.holds for name in games
     ):
         return None
     return Handled("discarded", "a second copy")
 
 
-def _unreadable(intake: Intake) -> Handled | None:
-    return _reject(intake, intake.fault) if intake.fault else None
+def _unreadable(incoming: IncomingMail) -> Handled | None:
+    return _reject(incoming, incoming.fault) if incoming.fault else None
 
 
-def _which_game(intake: Intake) -> Handled | None:
-    games = routing.narrow(intake.office, intake.letter, intake.games)
+def _which_game(incoming: IncomingMail) -> Handled | None:
+    games = routing.narrow(incoming.work, incoming.letter, incoming.games)
     if len(games) > 1:
-        return _reject(intake, note("intake.which_game", games=games[:20]))
-    intake.games = games
+        return _reject(incoming, note("intake.which_game", games=games[:20]))
+    incoming.games = games
     return None if games else Handled("discarded", "conversation")
 
 
-def _conversation(intake: Intake) -> Handled | None:
+def _conversation(incoming: IncomingMail) -> Handled | None:
     try:
-        intake.reading = routing.read(intake.letter, intake.game.state)
+        incoming.reading = routing.read(incoming.letter, incoming.game.state)
     except Refusal as refusal:
-        return _reject(intake, refusal.note)
-    if intake.reading.understood or intake.reading.unclear:
+        return _reject(incoming, refusal.note)
+    if incoming.reading.understood or incoming.reading.unclear:
         return None
-    if intake.forum == "private" and (hold := answered_hold(intake.game.state, intake.letter)):
-        return _reject(intake, note("intake.still_held", reference=hold.reference))
-    if intake.forum == "private" and intake.letter.unread:
-        return _reject(intake, note("intake.only_attachments", names=list(intake.letter.unread)))
+    if incoming.forum == "private" and (
+        hold := answered_hold(incoming.game.state, incoming.letter)
+    ):
+        return _reject(incoming, note("intake.still_held", reference=hold.reference))
+    if incoming.forum == "private" and incoming.letter.unread:
+        return _reject(
+            incoming, note("intake.only_attachments", names=list(incoming.letter.unread))
+        )
     return Handled("discarded", "conversation")
 
 
-def _unknown_author(intake: Intake) -> Handled | None:
-    author, reading = intake.letter.author, intake.reading
-    if author and is_mailable(author) and not routing.games_on(intake.office, (author,)):
+def _unknown_author(incoming: IncomingMail) -> Handled | None:
+    author, reading = incoming.letter.author, incoming.reading
+    if author and is_mailable(author) and not routing.games_on(incoming.work, (author,)):
         return None
-    if intake.forum != "list" or not reading.understood:
+    if incoming.forum != "list" or not reading.understood:
         return Handled("discarded", "no author to answer")
-    game, lines = intake.game, tuple(each.text for each in reading.understood)
+    game, lines = incoming.game, tuple(each.text for each in reading.understood)
     items = tuple(range(len(lines)))
-    at, period = intake.item.arrived_at, game.state.period
-    hold = Hold(intake.reference, None, "author", at, period, items, lines, game.length)
-    sitting = Sitting(intake.office, game, intake.now)
-    sitting.record([MailHeld(hold)])
-    sitting.courier.tell_referee("held", hold=hold, author=None)
+    at, period = incoming.item.arrived_at, game.state.period
+    hold = Hold(incoming.reference, None, "author", at, period, items, lines, game.length)
+    session = GameSession(incoming.work, game, incoming.now)
+    session.record([MailHeld(hold)])
+    session.mailer.tell_referee("held", hold=hold, author=None)
     return Handled(
-        "held", "the author cannot be told", intake.key, intake.reference, game=game.name
+        "held", "the author cannot be told", incoming.key, incoming.reference, game=game.name
     )
 
 
-POLICY: tuple[Callable[[Intake], Handled | None], ...] = (
+POLICY: tuple[Callable[[IncomingMail], Handled | None], ...] = (
     _own_mail,
     _leaked_secrets,
     _bounce,
@@ -213,65 +217,68 @@ POLICY: tuple[Callable[[Intake], Handled | None], ...] = (
 )
 
 
-def _reject(intake: Intake, why: Note) -> Handled:
+def _reject(incoming: IncomingMail, why: Note) -> Handled:
     """Tell the sender, at their registered address; or, if there is none to tell, the referee."""
-    office, letter = intake.office, intake.letter
+    work, letter = incoming.work, incoming.letter
     if (
         letter.author
         and is_mailable(letter.author)
-        and not routing.games_on(office, (letter.author,))
+        and not routing.games_on(work, (letter.author,))
     ):
-        mine = [office.game(name) for name in routing.games_of(office, letter.author)[:1]]
+        mine = [work.game(name) for name in routing.games_of(work, letter.author)[:1]]
         to = (
             credentials.party_at(mine[0].config, mine[0].state, letter.author).address
             if mine
             else letter.author
         )
-        turn_away(office, letter, to, why, intake.now, known=bool(mine))
+        turn_away(work, letter, to, why, incoming.now, known=bool(mine))
     else:
         unanswerable = note("intake.unanswerable", code=why.code, facts=why.facts)
         tell_referee(
-            office, unanswerable, intake.now, intake.games[0] if len(intake.games) == 1 else None
+            work,
+            unanswerable,
+            incoming.now,
+            incoming.games[0] if len(incoming.games) == 1 else None,
         )
-    return Handled("rejected", why.code, intake.key, intake.reference, letter.author)
+    return Handled("rejected", why.code, incoming.key, incoming.reference, letter.author)
 
 
-def _hear(intake: Intake) -> Handled:
-    office, item, letter, game = intake.office, intake.item, intake.letter, intake.game
+def _run_actions(incoming: IncomingMail) -> Handled:
+    work, item, letter, game = incoming.work, incoming.item, incoming.letter, incoming.game
     assert letter.author is not None
     state = game.state
     party = credentials.party_at(game.config, state, letter.author)
     proof = weigh(
-        office.config, game.config, state, item, letter, party, public=intake.forum != "private"
+        work.config, game.config, state, item, letter, party, public=incoming.forum != "private"
     )
     # Counted apart, so that a flood of forgeries cannot use up the real sender's allowance.
-    confirms = any(isinstance(each.action, Confirm) for each in intake.reading.understood)
+    confirms = any(isinstance(each.action, Confirm) for each in incoming.reading.understood)
     sender = f"{letter.author} {'confirm' if confirms else proof.name.lower()}"
-    allowed = office.config.limits.messages_per_sender_per_hour
-    if office.letters_from(sender, item.arrived_at - timedelta(hours=1)) >= allowed:
+    allowed = work.config.limits.messages_per_sender_per_hour
+    if work.letters_from(sender, item.arrived_at - timedelta(hours=1)) >= allowed:
         return replace(
-            _reject(intake, note("intake.too_many_messages", limit=allowed)), sender=sender
+            _reject(incoming, note("intake.too_many_messages", limit=allowed)), sender=sender
         )
-    sitting = Sitting(office, game, intake.now)
+    session = GameSession(work, game, incoming.now)
     if proof >= Proof.TOKEN and letter.author in state.failing:
-        sitting.record([AddressMarked(letter.author, False)])
-    case = Case(
+        session.record([AddressMarked(letter.author, False)])
+    verified = VerifiedLetter(
         letter,
-        intake.reading,
-        intake.reference,
+        incoming.reading,
+        incoming.reference,
         letter.author,
         party,
         proof,
-        intake.forum,
+        incoming.forum,
         item.arrived_at,
         game.length,
     )
-    hearing = Hearing(sitting, case)
-    if hold := state.holds.get(intake.reference):
-        sitting.record([HoldsEnded((hold.reference,))])
-        hearing.run(hold.items)
+    runner = ActionRunner(session, verified)
+    if hold := state.holds.get(incoming.reference):
+        session.record([HoldsEnded((hold.reference,))])
+        runner.run(hold.items)
     else:
-        hearing.run()
-    sitting.close()
-    outcome: Literal["held", "accepted"] = "held" if hearing.held else "accepted"
-    return Handled(outcome, "heard", intake.key, intake.reference, sender, game.name)
+        runner.run()
+    session.close()
+    outcome: Literal["held", "accepted"] = "held" if runner.held else "accepted"
+    return Handled(outcome, "heard", incoming.key, incoming.reference, sender, game.name)

@@ -18,32 +18,30 @@ from bot.game.shared.proposals import find_proposal
 from bot.game.state import Game
 from bot.mail.compose import Attachment
 from bot.reports.receipts import Answer
-from bot.service.incoming.authorisation import Case
+from bot.service.incoming.authorisation import VerifiedLetter
 from bot.service.outgoing.notifier import preview
 from bot.service.plugins import plugins_for
-from bot.service.session import Sitting
+from bot.service.session import GameSession
 
 
-def answer(sitting: Sitting, case: Case, query: Query) -> Answer:
-    state = sitting.state
+def answer(session: GameSession, verified: VerifiedLetter, query: Query) -> Answer:
+    state = session.state
     if query.topic == "picture":
         return Answer(
-            attachments=(_picture(sitting, case),),
-            text=sitting.courier.write("answers/picture").body,
+            attachments=(_picture(session, verified),),
+            text=session.mailer.write("answers/picture").body,
         )
-    context = _context(sitting, case, query)
+    context = _context(session, verified, query)
     return Answer(
-        text=sitting.courier.write(
-            f"answers/{query.topic}", view=public_view(state), **context
-        ).body
+        text=session.mailer.write(f"answers/{query.topic}", view=public_view(state), **context).body
     )
 
 
-def _context(sitting: Sitting, case: Case, query: Query) -> dict[str, Any]:
-    state, rulebook = sitting.state, sitting.state.law.rulebook
+def _context(session: GameSession, verified: VerifiedLetter, query: Query) -> dict[str, Any]:
+    state, rulebook = session.state, session.state.law.rulebook
     match query.topic:
         case "help":
-            return {"referee": case.party.referee}
+            return {"referee": verified.party.referee}
         case "rule":
             return {"rules": [find_rule(rulebook, number) for number in query.about]}
         case "history":
@@ -67,7 +65,7 @@ def _context(sitting: Sitting, case: Case, query: Query) -> dict[str, Any]:
             return {"files": files, "failing": failing, "holds": list(state.holds.values())}
         case "preview":
             return {
-                "draft": preview(sitting.courier, _in_play(state), sitting.request(case.at)).body
+                "draft": preview(session.mailer, _in_play(state), session.request(verified.at)).body
             }
     return {}
 
@@ -89,16 +87,16 @@ def _in_play(state: Game) -> Dipnomicy:
     return state
 
 
-def _picture(sitting: Sitting, case: Case) -> Attachment:
+def _picture(session: GameSession, verified: VerifiedLetter) -> Attachment:
     """The board with the asker's own orders, and nobody else's."""
     from bot.reports.picture.drawing import draw_png, draw_svg
 
-    state = _in_play(sitting.state)
-    orders = submission_of(state, case.party.name).orders if case.party.name else ()
+    state = _in_play(session.state)
+    orders = submission_of(state, verified.party.name).orders if verified.party.name else ()
     outcomes = [Outcome(filed.order, why is None, why) for filed, why in orders]
     png = draw_png(
         draw_svg(
-            state.board, state.position, outcomes, title=state.name, wording=sitting.courier.wording
+            state.board, state.position, outcomes, title=state.name, wording=session.mailer.wording
         )
     )
     assert png is not None

@@ -20,7 +20,7 @@ from bot.mail.letter import Letter
 from bot.service import credentials
 from bot.service.incoming.authentication import keys_in
 from bot.service.plugins import plugins_for
-from bot.service.unit_of_work import Office
+from bot.service.unit_of_work import UnitOfWork
 
 Forum = Literal["private", "list", "elsewhere"]
 
@@ -37,11 +37,11 @@ class Directory:
     rosters: dict[str, dict[str, Person]] = field(default_factory=dict)
 
 
-def directory(office: Office) -> Directory:
-    found: Directory | None = office.memo.get(Directory)
+def directory(work: UnitOfWork) -> Directory:
+    found: Directory | None = work.memo.get(Directory)
     if found is None:
-        found = office.memo[Directory] = Directory(list(office.config.games))
-        for name, game in office.config.games.items():
+        found = work.memo[Directory] = Directory(list(work.config.games))
+        for name, game in work.config.games.items():
             list_id = game.list_id or game.list_address.replace("@", ".")
             for identity in {game.list_address, list_id.lower()}:
                 found.by_list.setdefault(identity, []).append(name)
@@ -50,11 +50,11 @@ def directory(office: Office) -> Directory:
     return found
 
 
-def games_of(office: Office, address: str | None) -> list[str]:
+def games_of(work: UnitOfWork, address: str | None) -> list[str]:
     """Those that this address plays in or referees."""
-    index = directory(office)
-    for name in office.changed():
-        old, new = index.rosters.get(name, {}), office.game(name).state.people
+    index = directory(work)
+    for name in work.changed():
+        old, new = index.rosters.get(name, {}), work.game(name).state.people
         if new is not old:
             for known in (known for person in old.values() for known in person.addresses):
                 index.by_player[known].discard(name)
@@ -65,18 +65,18 @@ def games_of(office: Office, address: str | None) -> list[str]:
     return sorted({*index.by_player.get(address, ()), *index.by_referee.get(address, ())})
 
 
-def games_on(office: Office, identities: tuple[str, ...]) -> list[str]:
-    by_list = directory(office).by_list
+def games_on(work: UnitOfWork, identities: tuple[str, ...]) -> list[str]:
+    by_list = directory(work).by_list
     return list(
         dict.fromkeys(name for each in identities for name in by_list.get(each.lower(), ()))
     )
 
 
-def forum_of(office: Office, letter: Letter, by_hand: bool) -> tuple[Forum, list[str]]:
+def forum_of(work: UnitOfWork, letter: Letter, by_hand: bool) -> tuple[Forum, list[str]]:
     """Where it was said, and the games it can be for. By hand, the list in To or Cc will do."""
-    if games := games_on(office, letter.lists + (letter.addressed if by_hand else ())):
+    if games := games_on(work, letter.lists + (letter.addressed if by_hand else ())):
         return "list", games
-    return "elsewhere" if letter.lists else "private", directory(office).names
+    return "elsewhere" if letter.lists else "private", directory(work).names
 
 
 def read(letter: Letter, state: Game) -> Reading:
@@ -88,47 +88,45 @@ def read(letter: Letter, state: Game) -> Reading:
     return read_letter(letter, state.kind, places, phrases)
 
 
-def narrow(office: Office, letter: Letter, games: list[str]) -> list[str]:
+def narrow(work: UnitOfWork, letter: Letter, games: list[str]) -> list[str]:
     """The games that the letter may be for: one if it can be told, none if it asks for nothing."""
     if len(games) == 1:
         return games
-    for clue in _clues(office, letter, games):
+    for clue in _clues(work, letter, games):
         if len(clue) == 1 and clue[0] in games:
             return clue
-    mine = [name for name in games_of(office, letter.author) if name in games]
-    kinds = {office.config.games[name].kind: name for name in (*games, *mine)}
-    readings = {kind: _reading(office, letter, name) for kind, name in kinds.items()}
+    mine = [name for name in games_of(work, letter.author) if name in games]
+    kinds = {work.config.games[name].kind: name for name in (*games, *mine)}
+    readings = {kind: _reading(work, letter, name) for kind, name in kinds.items()}
     if any(isinstance(each.action, Join) for r in readings.values() for each in r.understood):
         games = [name for name in games if name not in mine] or games
     else:
         games = mine or games
-    understood = [name for name in games if readings[office.config.games[name].kind].understood]
-    return understood or [
-        name for name in games if readings[office.config.games[name].kind].unclear
-    ]
+    understood = [name for name in games if readings[work.config.games[name].kind].understood]
+    return understood or [name for name in games if readings[work.config.games[name].kind].unclear]
 
 
-def _reading(office: Office, letter: Letter, name: str) -> Reading:
+def _reading(work: UnitOfWork, letter: Letter, name: str) -> Reading:
     try:
-        return read(letter, office.game(name).state)
+        return read(letter, work.game(name).state)
     except Refusal as refusal:
         return Reading(unclear=(Unclear(0, "", refusal.note),))
 
 
-def _clues(office: Office, letter: Letter, games: list[str]) -> Iterator[list[str]]:
+def _clues(work: UnitOfWork, letter: Letter, games: list[str]) -> Iterator[list[str]]:
     """The strongest first."""
     if any(line.role == "own" and "game" in line.text.lower() for line in letter.lines):
-        named = _reading(office, letter, games[0]).game
+        named = _reading(work, letter, games[0]).game
         if named and (name := same_name(named, games)):
             yield [name]
-    by_tag = directory(office).by_tag
+    by_tag = directory(work).by_tag
     for mark in credentials.marks_in((*letter.references, *letter.recipients)):
         yield [by_tag.get(mark.tag, "")]
     if "[" in letter.raw_subject:
         subject = letter.raw_subject.casefold()
         yield [name for name in games if f"[{name.casefold()}]" in subject]
     if letter.author and (keys := keys_in(letter, own=True)):
-        for game in map(office.game, games_of(office, letter.author)):
+        for game in map(work.game, games_of(work, letter.author)):
             party = credentials.party_at(game.config, game.state, letter.author)
             if credentials.has_key(game.state, party, keys):
                 yield [game.name]

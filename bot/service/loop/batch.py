@@ -13,8 +13,8 @@ from bot.game.notes import note
 from bot.service.faults import STORE_FAULTS, alert, describe
 from bot.service.incoming.policy import handle_letter
 from bot.service.loop.deadlines import Deadlines
-from bot.service.loop.progress import Tally
-from bot.service.unit_of_work import Arrival, Handled, Office
+from bot.service.loop.progress import Progress
+from bot.service.unit_of_work import Arrival, Handled, UnitOfWork
 from bot.store.inbox import DELAYED, SET_ASIDE
 
 log = logging.getLogger(__name__)
@@ -28,69 +28,69 @@ class _GameIsStuck(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Round:
-    office: Office
+class Batch:
+    work: UnitOfWork
     deadlines: Deadlines
     now: datetime
     read_up_to: datetime | None
-    tally: Tally = field(default_factory=Tally)
+    progress: Progress = field(default_factory=Progress)
 
-    def run(self) -> Tally:
+    def run(self) -> Progress:
         stop_at = time.monotonic() + BATCH_SECONDS
-        for number, item in self.office.inbox.waiting(self.now):
-            self.tally.more = bool(self.tally.outcomes) and time.monotonic() > stop_at
-            if self.tally.more or not self._clock_reaches(item.arrived_at):
+        for number, item in self.work.inbox.waiting(self.now):
+            self.progress.more = bool(self.progress.outcomes) and time.monotonic() > stop_at
+            if self.progress.more or not self._clock_reaches(item.arrived_at):
                 break
             self._handle(number, item)
         else:
             self._clock_reaches(self.now)
-        self.tally.stuck = list(filter(self.office.has_game, self.office.shelf.stuck))
-        return self.tally
+        self.progress.stuck = list(filter(self.work.has_game, self.work.journal.stuck))
+        return self.progress
 
     def _clock_reaches(self, moment: datetime) -> bool:
-        """False if the round must end here."""
+        """False if the batch must end here."""
         if self.read_up_to:
             until = min(moment, self.read_up_to)
-            self.tally.more = not self.deadlines.run(self.office, until, self.now)
+            self.progress.more = not self.deadlines.run(self.work, until, self.now)
         else:
-            self.tally.more = self.deadlines.free_unstuck(self.office)
-        if self.tally.more:
+            self.progress.more = self.deadlines.free_unstuck(self.work)
+        if self.progress.more:
             return False
-        self.tally.blocked = any(
+        self.progress.blocked = any(
             self.read_up_to is None or due > self.read_up_to
-            for due, _ in self.deadlines.due_by(self.office, moment)
+            for due, _ in self.deadlines.due_by(self.work, moment)
         )
-        return not self.tally.blocked
+        return not self.progress.blocked
 
     def _handle(self, number: int, item: Arrival) -> None:
-        office = self.office
-        mark = office.shelf.mark()
+        work = self.work
+        mark = work.journal.mark()
         try:
-            with office.attempt():
-                handled = handle_letter(office, item, self.now)
-                self.deadlines.refresh(office)
-                self._refuse_if_stuck(office.shelf.changed_since(mark), item, handled)
+            with work.attempt():
+                handled = handle_letter(work, item, self.now)
+                self.deadlines.refresh(work)
+                self._refuse_if_stuck(work.journal.changed_since(mark), item, handled)
         except _GameIsStuck as stuck:
-            office.inbox.delay(number, stuck.args[0])
-            self.tally.count(DELAYED, "its game is stuck")
+            work.inbox.delay(number, stuck.args[0])
+            self.progress.count(DELAYED, "its game is stuck")
         except STORE_FAULTS:
             raise
         except Exception as error:
             fault = describe(error)
-            office.inbox.set_aside(number, fault)
-            self.tally.count(SET_ASIDE, fault)
+            work.inbox.set_aside(number, fault)
+            self.progress.count(SET_ASIDE, fault)
             log.error("Message %d is set aside: %s. See `spoonbot inbox`.", number, fault)
             at = item.arrived_at.isoformat()
-            alert(office, note("service.set_aside", number=number, at=at, fault=fault), self.now)
+            alert(work, note("service.set_aside", number=number, at=at, fault=fault), self.now)
         else:
-            office.inbox.mark(number, item, handled)
-            self.tally.count(handled.outcome, handled.reason)
+            work.inbox.mark(number, item, handled)
+            self.progress.count(handled.outcome, handled.reason)
 
     def _refuse_if_stuck(self, changed: set[str], item: Arrival, handled: Handled) -> None:
         """A late move must not slip into the old turn. The referee may still mend the game."""
         address = (handled.sender or "").partition(" ")[0]
         for name in changed:
-            stuck_at = self.office.shelf.stuck.get(name)
-            from_referee = address == self.office.config.games[name].referee
+            stuck_at = self.work.journal.stuck.get(name)
+            from_referee = address == self.work.config.games[name].referee
             if stuck_at and stuck_at <= item.arrived_at and not from_referee:
                 raise _GameIsStuck(name)

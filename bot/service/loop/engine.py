@@ -19,13 +19,13 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from bot.config import Config
 from bot.game.state import Game
-from bot.service.loop.progress import Tally
-from bot.service.unit_of_work import Arrival, Memory, Office
+from bot.service.loop.progress import Progress
+from bot.service.unit_of_work import Arrival, Memory, UnitOfWork
 from bot.store import heartbeat
 from bot.store.database import Database
 from bot.store.errors import StoreError
 from bot.store.inbox import Inbox
-from bot.store.outbox import Outbox, Outgoing
+from bot.store.outbox import Outbox, QueuedMail
 
 if TYPE_CHECKING:
     from bot.service.loop.deadlines import Deadlines
@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 Clock = Callable[[], datetime]
 
-PULSE_SECONDS = 30
+HEARTBEAT_SECONDS = 30
 _STORE_MESSAGES, _STORE_BYTES = 1000, 8_000_000
 _HEADER_BYTES = 200_000
 
@@ -53,7 +53,7 @@ class Engine:
         self._memory = Memory()
         self._thread = ThreadPoolExecutor(1, "engine")
         self.stale_sites: set[str] = set()
-        self._next_pulse = 0.0
+        self._next_heartbeat = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -76,75 +76,75 @@ class Engine:
         return await asyncio.wrap_future(self._thread.submit(function))
 
     @contextmanager
-    def office(self) -> Iterator[Office]:
+    def unit_of_work(self) -> Iterator[UnitOfWork]:
         """One write transaction: all of it is committed, or none."""
-        shelf = self._memory.shelf
+        journal = self._memory.journal
         try:
             with self.database.write() as connection:
-                office = Office(self.config, connection, self._memory)
-                yield office
-                office.flush()
+                work = UnitOfWork(self.config, connection, self._memory)
+                yield work
+                work.flush()
         except BaseException:
-            shelf.rolled_back()
+            journal.rolled_back()
             self._memory.wipe_memo()
             raise
-        shelf.committed()
-        self.stale_sites |= office.reported
+        journal.committed()
+        self.stale_sites |= work.reported
 
     @contextmanager
-    def reading(self) -> Iterator[Office]:
-        """The office as it stands at one moment, to look at only."""
+    def reading(self) -> Iterator[UnitOfWork]:
+        """A read-only transaction."""
         with self.database.read() as connection:
-            yield Office(self.config, connection, self._memory)
+            yield UnitOfWork(self.config, connection, self._memory)
 
     def state(self, name: str | None = None) -> Game:
         """The state of that game, or of the only one."""
-        with self.reading() as office:
-            return office.game(self.config.game(name).name).state
+        with self.reading() as work:
+            return work.game(self.config.game(name).name).state
 
-    def unsent(self) -> list[Outgoing]:
+    def unsent(self) -> list[QueuedMail]:
         """Waiting and failed mail, in the order in which it was queued."""
         with self.database.read() as connection:
             return list(Outbox(connection).unsent())
 
     def require_games(self) -> None:
         """Mail for a game that is missing would be misread as a stranger's, so refuse to start."""
-        with self.reading() as office:
+        with self.reading() as work:
             for name in self.config.games:
-                office.game(name)
+                work.game(name)
 
     def receive(self, arrivals: Sequence[Arrival]) -> int:
         """Store mail, unread. Returns how many had not been stored before."""
         with self.database.write() as connection:
             return Inbox(connection).add(arrivals)
 
-    def work(self, now: datetime, read_up_to: datetime | None) -> Tally:
-        """One round. `read_up_to` is None while the mailbox is unreadable."""
-        from bot.service.loop.batch import Round
+    def run_batch(self, now: datetime, read_up_to: datetime | None) -> Progress:
+        """One batch. `read_up_to` is None while the mailbox is unreadable."""
+        from bot.service.loop.batch import Batch
 
-        with self.office() as office:
-            tally = Round(office, self._deadlines, now, read_up_to).run()
-            if time.monotonic() >= self._next_pulse:
-                heartbeat.note_tick(office.connection, wall_clock())
-                self._next_pulse = time.monotonic() + PULSE_SECONDS
-        if tally.outcomes:
-            log.info("Handled %s.", tally)
-        return tally
+        with self.unit_of_work() as work:
+            progress = Batch(work, self._deadlines, now, read_up_to).run()
+            if time.monotonic() >= self._next_heartbeat:
+                heartbeat.note_tick(work.connection, wall_clock())
+                self._next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS
+        if progress.outcomes:
+            log.info("Handled %s.", progress)
+        return progress
 
     def catch_up(
         self,
         now: Clock,
         read_up_to: datetime | None,
-        progress: Callable[[int], object] | None = None,
-    ) -> Tally:
-        """Rounds, until nothing more can be done."""
-        total = Tally()
+        on_progress: Callable[[int], object] | None = None,
+    ) -> Progress:
+        """Batches, until nothing more can be done."""
+        total = Progress()
         while True:
-            tally = self.work(now(), read_up_to)
-            total.add(tally)
-            if progress:
-                progress(tally.outcomes.total())
-            if not tally.more:
+            progress = self.run_batch(now(), read_up_to)
+            total.add(progress)
+            if on_progress:
+                on_progress(progress.outcomes.total())
+            if not progress.more:
                 return total
             let_others_write()
 
@@ -153,8 +153,8 @@ class Engine:
         raws: Iterable[bytes],
         at: datetime | None = None,
         trusted: bool = False,
-        progress: Callable[[int], object] | None = None,
-    ) -> Tally:
+        on_progress: Callable[[int], object] | None = None,
+    ) -> Progress:
         """Take these as arriving at `at`, in this order, after running the clock up to it.
 
         A configured mailbox is read first, so async code must call this on another thread.
@@ -165,11 +165,11 @@ class Engine:
         repeats = sum(
             len(some) - self.receive(some) for some in self._batches(raws, moment, trusted)
         )
-        tally = self.catch_up(lambda: moment, read_up_to, progress)
-        tally.repeats, tally.mailbox_problem = repeats, problem
-        return tally
+        progress = self.catch_up(lambda: moment, read_up_to, on_progress)
+        progress.repeats, progress.mailbox_problem = repeats, problem
+        return progress
 
-    def tick(self, at: datetime | None = None) -> Tally:
+    def tick(self, at: datetime | None = None) -> Progress:
         return self.deliver((), at)
 
     def take_stale_sites(self) -> dict[str, Game]:
@@ -188,7 +188,7 @@ class Engine:
     def _deadlines(self) -> "Deadlines":
         from bot.service.loop.deadlines import Deadlines
 
-        return Deadlines(self._memory.shelf)
+        return Deadlines(self._memory.journal)
 
     def _read_mailbox(self, moment: datetime) -> tuple[datetime | None, str | None]:
         if self.config.imap is None:

@@ -9,19 +9,19 @@ from functools import partial
 
 from bot.game.notes import note
 from bot.service.faults import alert
-from bot.service.loop.engine import PULSE_SECONDS, Clock, Engine, wall_clock
+from bot.service.loop.engine import HEARTBEAT_SECONDS, Clock, Engine, wall_clock
 from bot.service.unit_of_work import Arrival
 from bot.store import heartbeat
 from bot.store.heartbeat import Bookmark
 from bot.transport.errors import ImapError
-from bot.transport.imap import Batch, Cursor, Mailbox
+from bot.transport.imap import Cursor, FetchedBatch, Mailbox
 
 log = logging.getLogger(__name__)
 
 ALERT_AFTER = timedelta(hours=1)
 
 
-class Intake:
+class Fetcher:
     def __init__(self, engine: Engine, clock: Clock = wall_clock) -> None:
         imap = engine.config.imap
         assert imap
@@ -33,7 +33,7 @@ class Intake:
         self._clock = clock
         self._name = heartbeat.mailbox_name(imap)
         self._cursor: Cursor | None = None
-        self._next_pulse = 0.0
+        self._next_heartbeat = 0.0
 
     async def read(self) -> int:
         """Store all that has come, and say how many are new. Raises ImapError or StoreError."""
@@ -46,7 +46,7 @@ class Intake:
             self.mid_backlog = False
 
     async def failed(self, error: Exception) -> None:
-        self.read_up_to, self._next_pulse = None, 0.0
+        self.read_up_to, self._next_heartbeat = None, 0.0
         if isinstance(error, ImapError):
             await self._engine.call(partial(self._alert_if_overdue, str(error)))
 
@@ -64,10 +64,10 @@ class Intake:
             if (
                 batch.cursor != self._cursor
                 or batch.messages
-                or time.monotonic() > self._next_pulse
+                or time.monotonic() > self._next_heartbeat
             ):
                 new += await self._engine.call(partial(self._store, batch))
-                self._next_pulse = time.monotonic() + PULSE_SECONDS
+                self._next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS
             self._cursor = batch.cursor
             if not batch.more:
                 self.read_up_to = began
@@ -77,43 +77,45 @@ class Intake:
         with self._engine.database.read() as connection:
             return heartbeat.bookmark(connection, self._name)
 
-    def _store(self, batch: Batch) -> int:
+    def _store(self, batch: FetchedBatch) -> int:
         now = self._clock()
         # A server whose clock runs ahead must not date mail into the future.
         arrivals = [
             Arrival(message.raw, min(message.arrived, now), oversized=message.oversized)
             for message in batch.messages
         ]
-        with self._engine.office() as office:
-            first_game = min((book.created_at for book in office.shelf.books.values()), default=now)
+        with self._engine.unit_of_work() as work:
+            first_game = min(
+                (cached.created_at for cached in work.journal.games.values()), default=now
+            )
             start = first_game.replace(microsecond=0)
             old = [arrival for arrival in arrivals if arrival.arrived_at < start]
-            if ignored := office.inbox.add(old, ignored_because="older than every game"):
+            if ignored := work.inbox.add(old, ignored_because="older than every game"):
                 log.info("Ignoring %d in the mailbox from before the first game began.", ignored)
-            new = office.inbox.add([arrival for arrival in arrivals if arrival.arrived_at >= start])
+            new = work.inbox.add([arrival for arrival in arrivals if arrival.arrived_at >= start])
             mark = Bookmark(batch.cursor.uid_validity, batch.cursor.last_uid, wall_clock())
-            heartbeat.save_bookmark(office.connection, self._name, mark)
+            heartbeat.save_bookmark(work.connection, self._name, mark)
         return new
 
     def _alert_if_overdue(self, problem: str) -> None:
         mark = self._bookmark()
         if mark.alerted or not mark.read_at or wall_clock() - mark.read_at < ALERT_AFTER:
             return
-        with self._engine.office() as office:
-            if heartbeat.bookmark(office.connection, self._name) == mark:
-                heartbeat.save_bookmark(office.connection, self._name, replace(mark, alerted=True))
+        with self._engine.unit_of_work() as work:
+            if heartbeat.bookmark(work.connection, self._name) == mark:
+                heartbeat.save_bookmark(work.connection, self._name, replace(mark, alerted=True))
                 since = mark.read_at.isoformat()
                 told = note("service.mailbox_unreadable", since=since, problem=problem)
-                alert(office, told, self._clock())
+                alert(work, told, self._clock())
 
 
 def read_once(engine: Engine) -> str | None:
     """Read the mailbox to its end. Returns what went wrong with it, if anything."""
 
     async def read() -> None:
-        intake = Intake(engine)
-        async with intake.mailbox:
-            await intake.read()
+        fetcher = Fetcher(engine)
+        async with fetcher.mailbox:
+            await fetcher.read()
 
     try:
         asyncio.run(read())

@@ -1,11 +1,11 @@
-"""What a round of work came to."""
+"""What a batch of work came to."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 
 
 @dataclass(slots=True)
-class Tally:
+class Progress:
     """`more`: call again. `blocked`: a deadline waits for the mailbox to be read."""
 
     outcomes: Counter[str] = field(default_factory=Counter)
@@ -16,7 +16,7 @@ class Tally:
     repeats: int = 0
     mailbox_problem: str | None = None
 
-    def add(self, later: "Tally") -> None:
+    def add(self, later: "Progress") -> None:
         self.outcomes += later.outcomes
         self.reasons += later.reasons
         self.stuck, self.more, self.blocked = later.stuck, later.more, later.blocked

@@ -19,9 +19,9 @@ from functools import partial
 from bot.config import Config
 from bot.service.faults import describe
 from bot.service.loop.engine import Clock, Engine, let_others_write, wall_clock, write_sites
-from bot.service.loop.fetching import Intake
-from bot.service.loop.progress import Tally
-from bot.service.loop.sending import Postman
+from bot.service.loop.fetching import Fetcher
+from bot.service.loop.progress import Progress
+from bot.service.loop.sending import OutboxSender
 from bot.service.unit_of_work import Arrival
 from bot.store.errors import StoreError
 from bot.transport.errors import ImapError, ServerError, Trouble
@@ -44,8 +44,8 @@ class Service:
         self.listener_port: int | None = None
         self._config = config
         self._clock = clock
-        self._intake = Intake(self.engine, clock) if config.imap else None
-        self._postman = Postman(self.engine, clock) if config.smtp else None
+        self._fetcher = Fetcher(self.engine, clock) if config.imap else None
+        self._outbox_sender = OutboxSender(self.engine, clock) if config.smtp else None
         self._stopping = asyncio.Event()
         self._to_read, self._to_handle = asyncio.Event(), asyncio.Event()
         self._to_send, self._to_publish = asyncio.Event(), asyncio.Event()
@@ -69,9 +69,11 @@ class Service:
                 log.info("Listening on %s:%d.", where.host, self.listener_port)
             # A crash, or a new site_dir, may have left a site behind its game.
             self.engine.stale_sites.update(self._config.games)
-            steps = [self._handle, self._publish, *([self._read] if self._intake else [])]
+            steps = [self._handle, self._publish, *([self._read] if self._fetcher else [])]
             tasks = [asyncio.create_task(self._keep_at(step)) for step in steps]
-            sending = [asyncio.create_task(self._keep_at(self._send))] if self._postman else []
+            sending = (
+                [asyncio.create_task(self._keep_at(self._send))] if self._outbox_sender else []
+            )
             log.info("Running %d game(s) as %s.", len(self._config.games), self._config.address)
             self.started.set()
             try:
@@ -98,19 +100,21 @@ class Service:
         return problems
 
     async def _once(self, problems: list[str]) -> None:
-        if self._intake:
+        if self._fetcher:
             try:
-                await self._intake.read()
+                await self._fetcher.read()
             except ImapError as error:
                 problems.append(f"{error}. No deadline passes until the mailbox has been read.")
-        tally = Tally(more=True)
-        while tally.more and not self._stopping.is_set():
-            tally = await self.engine.call(self._round)
-        problems += [f"{name} is stuck at a deadline." for name in tally.stuck]
-        if self._postman:
+        progress = Progress(more=True)
+        while progress.more and not self._stopping.is_set():
+            progress = await self.engine.call(self._batch)
+        problems += [f"{name} is stuck at a deadline." for name in progress.stuck]
+        if self._outbox_sender:
             end = time.monotonic() + ONCE_SECONDS
             try:
-                await self._postman.send_ready(lambda: self._going() and time.monotonic() < end)
+                await self._outbox_sender.send_ready(
+                    lambda: self._going() and time.monotonic() < end
+                )
             except ServerError as error:
                 problems.append(f"{error}. The mail waits in the outbox.")
 
@@ -118,10 +122,10 @@ class Service:
         stack.push_async_callback(asyncio.to_thread, self.engine.close)
         await self.engine.call(self.engine.require_games)
         stack.push_async_callback(self.engine.call, self.engine.refresh_sites)
-        if self._intake:
-            await stack.enter_async_context(self._intake.mailbox)
-        if self._postman:
-            await stack.enter_async_context(self._postman.sender)
+        if self._fetcher:
+            await stack.enter_async_context(self._fetcher.mailbox)
+        if self._outbox_sender:
+            await stack.enter_async_context(self._outbox_sender.sender)
         else:
             log.warning("The config has no [smtp], so mail will wait in the outbox.")
 
@@ -157,52 +161,52 @@ class Service:
         self._to_handle.set()
 
     async def _read(self) -> None:
-        assert self._intake
-        if self._intake.read_up_to:
-            await self._wait_for_mail(self._intake)
+        assert self._fetcher
+        if self._fetcher.read_up_to:
+            await self._wait_for_mail(self._fetcher)
         wanted = self._to_read.is_set()
         self._to_read.clear()
-        if await self._intake.read() or wanted:
+        if await self._fetcher.read() or wanted:
             self._to_handle.set()
 
-    async def _wait_for_mail(self, intake: Intake) -> None:
-        waiting = asyncio.create_task(intake.mailbox.wait(60))
+    async def _wait_for_mail(self, fetcher: Fetcher) -> None:
+        waiting = asyncio.create_task(fetcher.mailbox.wait(60))
         woken = asyncio.create_task(self._to_read.wait())
         try:
             await asyncio.wait([waiting, woken], return_when=asyncio.FIRST_COMPLETED)
         finally:
             await _finish([waiting, woken], 0)
         if not waiting.cancelled() and isinstance(error := waiting.exception(), ImapError):
-            await intake.failed(error)
+            await fetcher.failed(error)
             raise error
 
-    def _round(self) -> Tally:
+    def _batch(self) -> Progress:
         now = self._clock()
-        read_up_to: datetime | None = self._intake.read_up_to if self._intake else now
-        tally = self.engine.work(now, read_up_to)
-        if tally.more:
+        read_up_to: datetime | None = self._fetcher.read_up_to if self._fetcher else now
+        progress = self.engine.run_batch(now, read_up_to)
+        if progress.more:
             let_others_write()
-        return tally
+        return progress
 
     async def _handle(self) -> None:
         self._to_handle.clear()
         # A backlog is handled in order of arrival, which is known only once all of it is in.
-        if not (self._intake and self._intake.mid_backlog):
-            tally = await self.engine.call(self._round)
+        if not (self._fetcher and self._fetcher.mid_backlog):
+            progress = await self.engine.call(self._batch)
             self._to_send.set()
             self._to_publish.set()
-            if tally.blocked:
+            if progress.blocked:
                 self._to_read.set()
-            if tally.more:
+            if progress.more:
                 return
         await _wait(self._to_handle, GLANCE_SECONDS)
 
     async def _send(self) -> None:
-        assert self._postman
+        assert self._outbox_sender
         await self._to_send.wait()
         self._to_send.clear()
         try:
-            await self._postman.send_ready(self._going)
+            await self._outbox_sender.send_ready(self._going)
         except BaseException:
             self._to_send.set()
             raise

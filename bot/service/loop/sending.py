@@ -17,10 +17,10 @@ from bot.config import Limits
 from bot.game.notes import note
 from bot.service.faults import alert
 from bot.service.loop.engine import Clock, Engine, wall_clock
-from bot.service.unit_of_work import Office
+from bot.service.unit_of_work import UnitOfWork
 from bot.store import heartbeat
 from bot.store.errors import Unavailable
-from bot.store.outbox import Outbox, Outgoing, Purpose
+from bot.store.outbox import Outbox, Purpose, QueuedMail
 from bot.transport.errors import MessageDeferred, MessageError
 from bot.transport.smtp import Sender
 
@@ -32,7 +32,7 @@ GIVE_UP_AFTER = 5 * DAY
 _KEEPS_ITS_PLACE = 6
 
 
-class Postman:
+class OutboxSender:
     def __init__(self, engine: Engine, clock: Clock = wall_clock) -> None:
         assert engine.config.smtp
         self.sender = Sender(engine.config.smtp, engine.config.address)
@@ -66,8 +66,8 @@ class Postman:
         return sent
 
     async def _insist(
-        self, settle: Callable[[], Outgoing | None], go_on: Callable[[], bool]
-    ) -> Outgoing | None:
+        self, settle: Callable[[], QueuedMail | None], go_on: Callable[[], bool]
+    ) -> QueuedMail | None:
         """To forget that a message went would be to send it again, so wait for the database."""
         pause = 0.25
         while True:
@@ -84,35 +84,35 @@ class Postman:
         with self._engine.database.read() as connection:
             return self._candidate(Outbox(connection), datetime.now(UTC)) is not None
 
-    def _first(self) -> Outgoing | None:
+    def _first(self) -> QueuedMail | None:
         with self._engine.database.write() as connection:
             heartbeat.note_sending(connection, datetime.now(UTC))
             return self._next(Outbox(connection))
 
-    def _settle(self, mail: Outgoing, error: MessageError | None) -> Outgoing | None:
+    def _settle(self, mail: QueuedMail, error: MessageError | None) -> QueuedMail | None:
         now = datetime.now(UTC)
-        with self._engine.office() as office:
+        with self._engine.unit_of_work() as work:
             failing_for = now - (mail.failing_since or now)
             if error is None:
-                office.outbox.mark_sent(mail.id, now)
+                work.outbox.mark_sent(mail.id, now)
             elif isinstance(error, MessageDeferred) and failing_for < GIVE_UP_AFTER:
                 until = now + min(timedelta(seconds=4 ** min(mail.attempts, 6)), HOUR)
-                office.outbox.postpone(mail, str(error), now, until)
+                work.outbox.postpone(mail, str(error), now, until)
                 if mail.attempts < _KEEPS_ITS_PLACE:
-                    office.outbox.postpone_recipient(mail.recipient, until)
+                    work.outbox.postpone_recipient(mail.recipient, until)
                 log.warning("Outgoing message %d was put off (SMTP %d).", mail.id, error.code)
             else:
-                self._give_up(office, mail, error)
-            return self._next(office.outbox)
+                self._give_up(work, mail, error)
+            return self._next(work.outbox)
 
-    def _give_up(self, office: Office, mail: Outgoing, error: MessageError) -> None:
-        office.outbox.mark_failed(mail, str(error))
+    def _give_up(self, work: UnitOfWork, mail: QueuedMail, error: MessageError) -> None:
+        work.outbox.mark_failed(mail, str(error))
         log.error(
             "Outgoing message %d failed (SMTP %d). See `spoonbot outbox`.", mail.id, error.code
         )
-        game = mail.game if mail.game and office.has_game(mail.game) else None
+        game = mail.game if mail.game and work.has_game(mail.game) else None
         if mail.purpose == "stranger":  # Their addresses are often forged.
-            office.outbox.dismiss([mail.id])
+            work.outbox.dismiss([mail.id])
         elif mail.purpose != "alert":  # An alert about an alert would loop.
             told = note(
                 "service.undeliverable",
@@ -121,10 +121,10 @@ class Postman:
                 purpose=mail.purpose,
                 problem=str(error),
             )
-            alert(office, told, self._clock(), game)
-            office.outbox.flush()
+            alert(work, told, self._clock(), game)
+            work.outbox.flush()
 
-    def _next(self, outbox: Outbox) -> Outgoing | None:
+    def _next(self, outbox: Outbox) -> QueuedMail | None:
         now = datetime.now(UTC)
         while (mail := self._candidate(outbox, now)) and mail.purpose != "report":
             count, first = outbox.sends_to(mail.recipient, now - HOUR)
@@ -133,7 +133,7 @@ class Postman:
             outbox.postpone_recipient(mail.recipient, first + HOUR)
         return mail
 
-    def _candidate(self, outbox: Outbox, now: datetime) -> Outgoing | None:
+    def _candidate(self, outbox: Outbox, now: datetime) -> QueuedMail | None:
         if outbox.sends_since(now - MINUTE) >= self._limits.sends_per_minute:
             return None
         lowest = _lowest_purpose(outbox.sends_since(now - DAY), self._limits)

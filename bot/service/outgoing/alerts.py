@@ -12,33 +12,31 @@ from bot.mail.letter import Letter
 from bot.reports.messages import Message, write
 from bot.reports.wording import wording
 from bot.service.outgoing.mailer import queue, threaded
-from bot.service.unit_of_work import Office
+from bot.service.unit_of_work import UnitOfWork
 
 
-def tell_referee(office: Office, note: Note, now: datetime, game: str | None = None) -> None:
+def tell_referee(work: UnitOfWork, note: Note, now: datetime, game: str | None = None) -> None:
     """With no `game`, every referee is told, once each."""
-    games = office.config.games
+    games = work.config.games
     concerned = [games[game]] if game in games else games.values()
     # From the packaged templates: the trouble may be in the operator's.
-    message = write(wording(), "alert", game=game or office.config.name, what=note)
+    message = write(wording(), "alert", game=game or work.config.name, what=note)
     for referee in dict.fromkeys(each.referee for each in concerned):
-        queue(office, _outgoing(office, referee, message, now), game, "alert")
+        queue(work, _outgoing(work, referee, message, now), game, "alert")
 
 
 def turn_away(
-    office: Office, letter: Letter, to: str, why: Note, now: datetime, *, known: bool
+    work: UnitOfWork, letter: Letter, to: str, why: Note, now: datetime, *, known: bool
 ) -> None:
-    message = write(
-        wording(office.config.templates), "turned_away", subject=letter.subject, why=why
-    )
-    outgoing = threaded(_outgoing(office, to, message, now, letter.fingerprint), letter)
-    queue(office, outgoing, None, "receipt" if known else "stranger")
+    message = write(wording(work.config.templates), "turned_away", subject=letter.subject, why=why)
+    outgoing = threaded(_outgoing(work, to, message, now, letter.fingerprint), letter)
+    queue(work, outgoing, None, "receipt" if known else "stranger")
 
 
 def _outgoing(
-    office: Office, to: str, message: Message, now: datetime, about: str = ""
+    work: UnitOfWork, to: str, message: Message, now: datetime, about: str = ""
 ) -> Outgoing:
-    config = office.config
+    config = work.config
     unique = hashlib.sha256(
         f"{to}\n{now}\n{about}\n{message.text}".encode(errors="replace")
     ).hexdigest()[:32]

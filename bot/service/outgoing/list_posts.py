@@ -29,7 +29,7 @@ _BASE64_SHARE = 57 / 78
 _LEAST_PER_TERRITORY = 250
 
 
-class Post:
+class ListPost:
     def __init__(
         self, wording: Wording, template: str, view: View, context: dict[str, Any]
     ) -> None:

@@ -16,29 +16,29 @@ from bot.reports.messages import Message, parts_of, write
 from bot.reports.wording import wording
 from bot.service import credentials
 from bot.service.credentials import KEY, Party
-from bot.service.unit_of_work import Office, OpenGame, Purpose
+from bot.service.unit_of_work import OpenGame, Purpose, UnitOfWork
 
 
-class Courier:
-    def __init__(self, office: Office, game: OpenGame, now: datetime) -> None:
-        self.office, self.game, self.now = office, game, now
-        self.wording = wording(office.config.templates)
+class Mailer:
+    def __init__(self, work: UnitOfWork, game: OpenGame, now: datetime) -> None:
+        self.work, self.game, self.now = work, game, now
+        self.wording = wording(work.config.templates)
 
     def write(self, template: str, **context: Any) -> Message:
-        return write(self.wording, template, **self._whereabouts(), **context)
+        return write(self.wording, template, **self._addresses(), **context)
 
     def post(self, template: str, view: View, **published: Any) -> None:
         """To the list. `published` must be drawn from the view, or from public events."""
         from bot.service.outgoing.list_posts import (
-            Post,  # slow to import, and receipts need none of it
+            ListPost,  # slow to import, and receipts need none of it
         )
 
         state, config = self.game.state, self.game.config
         # In Nomic a reply is a public action; in Dipnomicy it may be a secret.
-        reply_to = config.list_address if config.kind == "nomic" else self.office.config.address
+        reply_to = config.list_address if config.kind == "nomic" else self.work.config.address
         mark = credentials.mark_for(state, None)
-        post = Post(self.wording, template, view, self._whereabouts() | published)
-        message, for_players = post.laid_out(self._room, pictures=self.office.config.pictures)
+        post = ListPost(self.wording, template, view, self._addresses() | published)
+        message, for_players = post.laid_out(self._room, pictures=self.work.config.pictures)
         for part in self._parts(message):
             self._queue(
                 replace(self._outgoing(part, config.list_address, mark), reply_to=reply_to),
@@ -67,7 +67,7 @@ class Courier:
         split: bool = False,
     ) -> None:
         """`labels` go into the Message-ID, so that a reply can be tied to what it answers."""
-        config, mark = self.office.config, credentials.mark_for(self.game.state, party)
+        config, mark = self.work.config, credentials.mark_for(self.game.state, party)
         for part in self._parts(message) if split else [message]:
             outgoing = self._outgoing(part, party.address, ".".join((*labels, mark)))
             outgoing = replace(
@@ -80,12 +80,12 @@ class Courier:
             self._queue(outgoing, purpose if party.known else "stranger")
             attachments = ()
 
-    def _whereabouts(self) -> dict[str, Any]:
+    def _addresses(self) -> dict[str, Any]:
         config = self.game.config
         return {
             "game": config.name,
             "kind": config.kind,
-            "bot": self.office.config.address,
+            "bot": self.work.config.address,
             "list_address": config.list_address,
             "site_url": config.site_url,
         }
@@ -95,12 +95,12 @@ class Courier:
 
     def _room(self, message: Message) -> int:
         """How many more bytes it could have as a post."""
-        limit = self.office.config.limits.post_bytes
+        limit = self.work.config.limits.post_bytes
         size = len(compose(self._outgoing(message, self.game.config.list_address, "")))
         return limit - min(_HEADROOM, limit // 4) - size
 
     def _outgoing(self, message: Message, to: str, mark: str) -> Outgoing:
-        config, state = self.office.config, self.game.state
+        config, state = self.work.config, self.game.state
         content = f"{to}\n{self.now}\n{len(state.notices)}\n{message.subject}\n{message.text}"
         message_id = (
             f"<{keyed(state.secret, content)[:16]}.{mark}@{config.address.rpartition('@')[2]}>"
@@ -118,7 +118,7 @@ class Courier:
         )
 
     def _queue(self, outgoing: Outgoing, purpose: Purpose) -> None:
-        queue(self.office, outgoing, self.game.name, purpose)
+        queue(self.work, outgoing, self.game.name, purpose)
 
 
 # For what is added after the size has been judged: our last headers, relays' and the list's own.
@@ -137,9 +137,9 @@ def threaded(outgoing: Outgoing, letter: Letter | None) -> Outgoing:
     )
 
 
-def queue(office: Office, outgoing: Outgoing, game: str | None, purpose: Purpose) -> None:
+def queue(work: UnitOfWork, outgoing: Outgoing, game: str | None, purpose: Purpose) -> None:
     assert isinstance(outgoing.to, str)
-    office.queue(
+    work.queue(
         compose(outgoing),
         message_id=outgoing.message_id,
         recipient=outgoing.to,

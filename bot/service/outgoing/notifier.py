@@ -6,7 +6,7 @@ from bot.game.dipnomicy.roster import CountriesAssigned
 from bot.game.dipnomicy.schedule import PhaseOpened, Reminded
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.submissions import on_call, submission_of
-from bot.game.games import minutes_for
+from bot.game.games import new_decision
 from bot.game.nomic.clock import NweekOpened, VotingClosed, VotingOpened
 from bot.game.public import DipnomicyView, public_view
 from bot.game.records import Notice, Task
@@ -18,19 +18,19 @@ from bot.game.state import Event, Game
 from bot.reports.messages import Message
 from bot.service import credentials
 from bot.service.credentials import Party
-from bot.service.outgoing.mailer import Courier
+from bot.service.outgoing.mailer import Mailer
 
 
-class Dispatch:
-    def __init__(self, courier: Courier) -> None:
-        self.courier = courier
+class Notifier:
+    def __init__(self, mailer: Mailer) -> None:
+        self.mailer = mailer
         self.notices: list[Notice] = []
         self.tasks: list[Task] = []
         self.refiled: set[str] = set()
 
     @property
     def state(self) -> Game:
-        return self.courier.game.state
+        return self.mailer.game.state
 
     def follow(self, before: Game, events: list[Event], request: Request) -> None:
         """The events have been applied to `before`, which still holds the secrets they reveal."""
@@ -52,9 +52,9 @@ class Dispatch:
                 case PersonUpdated():
                     self._tell_new_address(before, event)
                 case NweekOpened():
-                    self.courier.post("nweek", public_view(self.state))
+                    self.mailer.post("nweek", public_view(self.state))
                 case VotingOpened():
-                    self.courier.post("ballot", public_view(self.state))
+                    self.mailer.post("ballot", public_view(self.state))
                 case VotingClosed():
                     self._post_results(event)
                 case turns.PhaseResolved():
@@ -71,22 +71,22 @@ class Dispatch:
     def finish(self) -> None:
         state = self.state
         if self.notices:
-            self.courier.post("notices", public_view(state), notices=self.notices)
+            self.mailer.post("notices", public_view(state), notices=self.notices)
         if tasks := [task for task in self.tasks if task.number in state.tasks]:
-            self.courier.tell_referee("tasks", tasks=tasks, waiting=len(state.tasks))
+            self.mailer.tell_referee("tasks", tasks=tasks, waiting=len(state.tasks))
         if isinstance(state, Dipnomicy):
             for name in sorted(self.refiled.intersection(state.players())):
-                self.courier.tell(self._party(name), "refiled", file=submission_of(state, name))
+                self.mailer.tell(self._party(name), "refiled", file=submission_of(state, name))
 
     def send_key(self, party: Party, *, renewed: bool) -> None:
         key = credentials.key_of(self.state, party)
-        self.courier.tell(party, "key", key=key, renewed=renewed, referee=party.referee)
+        self.mailer.tell(party, "key", key=key, renewed=renewed, referee=party.referee)
 
     def _party(self, name: str) -> Party:
-        return credentials.party_of(self.courier.game.config, self.state, self.state.people[name])
+        return credentials.party_of(self.mailer.game.config, self.state, self.state.people[name])
 
     def _send_new_key(self, holder: str) -> None:
-        for party in credentials.parties(self.courier.game.config, self.state):
+        for party in credentials.parties(self.mailer.game.config, self.state):
             if party.holder == holder:
                 self.send_key(party, renewed=True)
 
@@ -94,24 +94,24 @@ class Dispatch:
         """The receipt goes to the old address, so a typing mistake is seen there."""
         person = event.person
         if person.addresses[0] != before.people[person.name].addresses[0]:
-            self.courier.tell(self._party(person.name), "new_address", address=person.addresses[0])
+            self.mailer.tell(self._party(person.name), "new_address", address=person.addresses[0])
 
     def _post_results(self, event: VotingClosed) -> None:
         view = public_view(self.state)
-        self.courier.post("results", view, results=event.results)
+        self.mailer.post("results", view, results=event.results)
         if any(view.proposals[number].amendments for number in event.results.proposals):
-            self.courier.post("rule_changes", view, results=event.results)
+            self.mailer.post("rule_changes", view, results=event.results)
 
     def _post_report(self, before: Game, event: turns.PhaseResolved) -> None:
         assert isinstance(before, Dipnomicy)
         if not before.in_review:
             self._send_sheet(before)
-        self.courier.post("move_report", public_view(self.state), report=event.report)
+        self.mailer.post("move_report", public_view(self.state), report=event.report)
 
     def _send_sheet(self, state: Dipnomicy) -> None:
         files = [submission_of(state, player) for player in state.players()]
         holds = list(state.holds.values())
-        self.courier.tell_referee(
+        self.mailer.tell_referee(
             "sheet", turn=state.turn, phase=state.phase, files=files, holds=holds
         )
 
@@ -119,8 +119,8 @@ class Dispatch:
         state = self.state
         assert isinstance(state, Dipnomicy)
         self._send_sheet(state)
-        self.courier.tell_referee(
-            "review", turn=state.turn, draft=preview(self.courier, state, request).body
+        self.mailer.tell_referee(
+            "review", turn=state.turn, draft=preview(self.mailer, state, request).body
         )
 
     def _open_phase(self, unreported: list[Event] | None) -> None:
@@ -129,7 +129,7 @@ class Dispatch:
         assert isinstance(state, Dipnomicy)
         if unreported is not None:
             notices = [event.notice for event in unreported if isinstance(event, Announced)]
-            self.courier.post("turn_opens", public_view(state), notices=notices)
+            self.mailer.post("turn_opens", public_view(state), notices=notices)
         self._prompt(on_call(state))
 
     def _prompt(self, players: list[str], *, reminder: bool = False) -> None:
@@ -138,7 +138,7 @@ class Dispatch:
         view = public_view(state)
         for name in players:
             file = submission_of(state, name)
-            self.courier.tell(
+            self.mailer.tell(
                 self._party(name), "prompt", "prompt", view=view, file=file, reminder=reminder
             )
 
@@ -146,7 +146,7 @@ class Dispatch:
         state = self.state
         assert isinstance(state, Dipnomicy) and state.deadline
         # After downtime the deadline may have passed already.
-        if self.courier.now < state.deadline:
+        if self.mailer.now < state.deadline:
             owing = [name for name in on_call(state) if not submission_of(state, name).is_complete]
             self._prompt(owing, reminder=True)
 
@@ -166,10 +166,10 @@ def _spoilt(before: Game, after: Game) -> list[str]:
     ]
 
 
-def preview(courier: Courier, state: Dipnomicy, request: Request) -> Message:
+def preview(mailer: Mailer, state: Dipnomicy, request: Request) -> Message:
     """The report as it would be if the phase were resolved now. Nothing is recorded."""
-    minutes = minutes_for(state, request)
-    turns.resolve(minutes)
-    view = public_view(minutes.state)
+    decision = new_decision(state, request)
+    turns.resolve(decision)
+    view = public_view(decision.state)
     assert isinstance(view, DipnomicyView)
-    return courier.write("move_report", view=view, report=view.reports[-1])
+    return mailer.write("move_report", view=view, report=view.reports[-1])

@@ -16,14 +16,14 @@ from bot.config import Config, GameConfig
 from bot.game.decision import settings_table
 from bot.game.public import public_view
 from bot.game.state import Game
-from bot.reports.site.contents import SIGNATURE, Site, Whereabouts
+from bot.reports.site.contents import SIGNATURE, Addresses, Site
 from bot.reports.wording import wording
 from bot.service.plugins import plugins_for
 
 MANIFEST = ".spoonbot-site.json"
 
 
-class InTheWay(OSError):
+class SiteConflict(OSError):
     """The site would overwrite something that is not part of it."""
 
     def __init__(self, problem: str) -> None:
@@ -56,16 +56,16 @@ def publish_site(
         wording(config.templates),
         public_view(state),
         settings_table(state, plugins_for(state.kind)),
-        Whereabouts(config.address, game_config.list_address, game_config.site_url),
+        Addresses(config.address, game_config.list_address, game_config.site_url),
     )
     files = {file.path: file for file in site.files()}
     game, ours = _read_manifest(folder)
     if not force:
         if game not in (None, state.name):
-            raise InTheWay(f'{folder} holds the site of "{game}"')
+            raise SiteConflict(f'{folder} holds the site of "{game}"')
         for path in sorted(files.keys() - ours.keys()):
             if (folder / path).is_file() and SIGNATURE.encode() not in (folder / path).read_bytes():
-                raise InTheWay(f"{folder / path} was not written by spoonbot")
+                raise SiteConflict(f"{folder / path} was not written by spoonbot")
     finished = {path: file.fingerprint for path, file in files.items()}
     kept = {
         path

@@ -160,7 +160,7 @@ def test_an_export_overwrites_only_its_own_kind(lone_bot):
 def test_a_backup_taken_beside_a_writer_plays_on(bot, tmp_path):
     bot.deliver(join("Moth"))
     copy = Bot(tmp_path / "copy")
-    with bot.engine() as engine, engine.office():
+    with bot.engine() as engine, engine.unit_of_work():
         assert bot.command("backup", copy.config.database_path).exit_code == 0
     assert [file.name for file in sorted(copy.folder.iterdir())] == ["config.toml", "spoonbot.db"]
     assert stat.S_IMODE(copy.config.database_path.stat().st_mode) == 0o600
