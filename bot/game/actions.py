@@ -5,7 +5,7 @@ A reference to a proposal is a number with no prefix, revision or leading zeros,
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import ClassVar, Literal
 
 from bot.game.effects import Effect
 from bot.game.rulebook.changes import Freeform, RuleChange
@@ -16,16 +16,21 @@ Change = RuleChange | Effect | Freeform
 
 
 class Action:
-    """Anything that a letter asks for."""
+    """Anything that a letter asks for. `json_kind` is its kind in `parse --json`, for good."""
+
+    json_kind: ClassVar[str]
+
+    def __init_subclass__(cls, json_kind: str = "") -> None:
+        cls.json_kind = json_kind
 
 
 @dataclass(frozen=True)
-class Join(Action):
+class Join(Action, json_kind="join"):
     name: str | None = None
 
 
 @dataclass(frozen=True)
-class Forfeit(Action):
+class Forfeit(Action, json_kind="forfeit"):
     pass
 
 
@@ -41,19 +46,19 @@ class Draft:
 
 
 @dataclass(frozen=True)
-class Propose(Action):
+class Propose(Action, json_kind="propose"):
     draft: Draft
 
 
 @dataclass(frozen=True)
-class Repropose(Action):
+class Repropose(Action, json_kind="repropose"):
     """Submit an earlier proposal again, unchanged."""
 
     proposal: str
 
 
 @dataclass(frozen=True)
-class Revise(Action):
+class Revise(Action, json_kind="revise"):
     """With no `proposal`, the author's only pending one."""
 
     proposal: str | None
@@ -61,12 +66,12 @@ class Revise(Action):
 
 
 @dataclass(frozen=True)
-class Withdraw(Action):
+class Withdraw(Action, json_kind="withdraw"):
     proposal: str | None
 
 
 @dataclass(frozen=True)
-class Vote(Action):
+class Vote(Action, json_kind="vote"):
     """`proposal` may be "all", less those in `excluding`."""
 
     proposal: str
@@ -75,42 +80,42 @@ class Vote(Action):
 
 
 @dataclass(frozen=True)
-class Stand(Action):
+class Stand(Action, json_kind="stand"):
     post: str | None
 
 
 @dataclass(frozen=True)
-class StandDown(Action):
+class StandDown(Action, json_kind="stand_down"):
     """Withdraw a Candidature."""
 
     post: str | None
 
 
 @dataclass(frozen=True)
-class Resign(Action):
+class Resign(Action, json_kind="resign"):
     post: str | None
 
 
 @dataclass(frozen=True)
-class Rank(Action):
+class Rank(Action, json_kind="rank"):
     post: str | None
     ranking: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class CallJudgment(Action):
+class CallJudgment(Action, json_kind="call_judgment"):
     statement: str
 
 
 @dataclass(frozen=True)
-class Judge(Action):
+class Judge(Action, json_kind="judge"):
     number: int | None
     answer: str
     reasons: str = ""
 
 
 @dataclass(frozen=True)
-class Transfer(Action):
+class Transfer(Action, json_kind="transfer"):
     """`source` is one of the sender's countries, where they hold several."""
 
     attribute: str
@@ -120,7 +125,7 @@ class Transfer(Action):
 
 
 @dataclass(frozen=True)
-class WrittenOrder(Action):
+class WrittenOrder(Action, json_kind="order"):
     """An order with its places as written, and a coast after a slash: "St Petersburg/sc".
 
     `origin` is the unit supported or convoyed. A support with no `to` is a support to hold. A
@@ -136,7 +141,7 @@ class WrittenOrder(Action):
 
 
 @dataclass(frozen=True)
-class UnknownOrder(Action):
+class UnknownOrder(Action, json_kind="unknown_order"):
     """A unit told to do something that the bot has no word for. It goes to the referee."""
 
     at: str
@@ -144,17 +149,17 @@ class UnknownOrder(Action):
 
 
 @dataclass(frozen=True)
-class Ready(Action):
+class Ready(Action, json_kind="ready"):
     ready: bool = True
 
 
 @dataclass(frozen=True)
-class AgreeToDraw(Action):
+class AgreeToDraw(Action, json_kind="agree_to_draw"):
     agree: bool = True
 
 
 @dataclass(frozen=True)
-class Custom(Action):
+class Custom(Action, json_kind="custom"):
     """An action or order that a plug-in's grammar read. `words` maps its rules' names to text."""
 
     name: str
@@ -167,30 +172,30 @@ class AboutIdentity(Action):
 
 
 @dataclass(frozen=True)
-class Confirm(AboutIdentity):
+class Confirm(AboutIdentity, json_kind="confirm"):
     code: str | None = None
 
 
 @dataclass(frozen=True)
-class Disown(AboutIdentity):
+class Disown(AboutIdentity, json_kind="disown"):
     """With no `message`, the one whose receipt this answers."""
 
     message: str | None = None
 
 
 @dataclass(frozen=True)
-class NewKey(AboutIdentity):
+class NewKey(AboutIdentity, json_kind="new_key"):
     pass
 
 
 @dataclass(frozen=True)
-class SetAddress(AboutIdentity):
+class SetAddress(AboutIdentity, json_kind="set_address"):
     address: str
     how: Literal["add", "change", "remove"]
 
 
 @dataclass(frozen=True)
-class Query(Action):
+class Query(Action, json_kind="query"):
     """`about` holds the rule or proposal numbers that the topic takes."""
 
     topic: Literal[
@@ -216,27 +221,27 @@ class Command(Action):
 
 
 @dataclass(frozen=True)
-class StartGame(Command):
+class StartGame(Command, json_kind="start_game"):
     pass
 
 
 @dataclass(frozen=True)
-class ChooseMap(Command):
+class ChooseMap(Command, json_kind="choose_map"):
     name: str
 
 
 @dataclass(frozen=True)
-class StopClock(Command):
+class StopClock(Command, json_kind="stop_clock"):
     """Also "pause"."""
 
 
 @dataclass(frozen=True)
-class StartClock(Command):
+class StartClock(Command, json_kind="start_clock"):
     """Also "resume"."""
 
 
 @dataclass(frozen=True)
-class SetClock(Command):
+class SetClock(Command, json_kind="set_clock"):
     """`nday` is a number or a name."""
 
     nweek: int | None
@@ -244,7 +249,7 @@ class SetClock(Command):
 
 
 @dataclass(frozen=True)
-class MoveDeadline(Command):
+class MoveDeadline(Command, json_kind="move_deadline"):
     """Either `to` or `by`. With `keep_time`, `to` gave a date alone."""
 
     to: datetime | None = None
@@ -253,20 +258,20 @@ class MoveDeadline(Command):
 
 
 @dataclass(frozen=True)
-class ResolveTurn(Command):
+class ResolveTurn(Command, json_kind="resolve_turn"):
     turn: int
     phase: Literal["movement", "retreat", "adjustment"] | None = None
 
 
 @dataclass(frozen=True)
-class PublishReport(Command):
+class PublishReport(Command, json_kind="publish_report"):
     """Release a report that is waiting for review."""
 
     turn: int | None = None
 
 
 @dataclass(frozen=True)
-class Veto(Command):
+class Veto(Command, json_kind="veto"):
     """A numbered `proposal`, or the unpublished one of a player or country, its `author`."""
 
     proposal: str | None = None
@@ -275,13 +280,13 @@ class Veto(Command):
 
 
 @dataclass(frozen=True)
-class Clarify(Command):
+class Clarify(Command, json_kind="clarify"):
     text: str
     rule: str | None = None
 
 
 @dataclass(frozen=True)
-class NumberRule(Command):
+class NumberRule(Command, json_kind="number_rule"):
     """Give `number` to an existing `rule`, or to the rule that `proposal` makes."""
 
     number: str
@@ -290,17 +295,17 @@ class NumberRule(Command):
 
 
 @dataclass(frozen=True)
-class RollBack(Command):
+class RollBack(Command, json_kind="roll_back"):
     turn: int
 
 
 @dataclass(frozen=True)
-class UndoRollBack(Command):
+class UndoRollBack(Command, json_kind="undo_roll_back"):
     pass
 
 
 @dataclass(frozen=True)
-class ReplacePlayer(Command):
+class ReplacePlayer(Command, json_kind="replace_player"):
     """`leaving` is a player or a country. With no `joining`, whoever has waited longest."""
 
     leaving: str
@@ -308,25 +313,25 @@ class ReplacePlayer(Command):
 
 
 @dataclass(frozen=True)
-class Decree(Command):
+class Decree(Command, json_kind="decree"):
     """Any instruction that a proposal could carry, carried out now."""
 
     changes: tuple[RuleChange | Effect, ...]
 
 
 @dataclass(frozen=True)
-class AttachEffects(Command):
+class AttachEffects(Command, json_kind="attach_effects"):
     proposal: str
     changes: tuple[RuleChange | Effect, ...]
 
 
 @dataclass(frozen=True)
-class MarkTextOnly(Command):
+class MarkTextOnly(Command, json_kind="mark_text_only"):
     proposal: str
 
 
 @dataclass(frozen=True)
-class KeepSetting(Command):
+class KeepSetting(Command, json_kind="keep_setting"):
     """Answers the question that a changed rule raises; `rule` is what grants the setting now."""
 
     setting: str
@@ -334,25 +339,25 @@ class KeepSetting(Command):
 
 
 @dataclass(frozen=True)
-class CloseTask(Command):
+class CloseTask(Command, json_kind="close_task"):
     number: int
 
 
 @dataclass(frozen=True)
-class ActFor(Command):
+class ActFor(Command, json_kind="act_for"):
     player: str
     actions: tuple[Action, ...]
 
 
 @dataclass(frozen=True)
-class VoidMessage(Command):
+class VoidMessage(Command, json_kind="void_message"):
     """`message` is the reference on a receipt, such as "M3F9A2C1B", or a Message-ID."""
 
     message: str
 
 
 @dataclass(frozen=True)
-class RuleOnMessage(Command):
+class RuleOnMessage(Command, json_kind="rule_on_message"):
     """Accept or discard a held message. `author` says whose it is, where the bot could not tell."""
 
     message: str
@@ -361,7 +366,7 @@ class RuleOnMessage(Command):
 
 
 @dataclass(frozen=True)
-class RollDice(Command):
+class RollDice(Command, json_kind="roll_dice"):
     count: int
     sides: int
     purpose: str = ""

@@ -60,7 +60,7 @@ class GameRules(Generic[G]):
 
 
 @dataclass(frozen=True)
-class Announced(Event):
+class Announced(Event, stored_as="Announced"):
     public = True
     notice: Notice
 

@@ -1,7 +1,7 @@
 """The way in to both games: `decide` an action, or let time pass."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import is_dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -17,19 +17,10 @@ from bot.game.notes import Refusal, note
 from bot.game.referee import rulings
 from bot.game.referee.voiding import void
 from bot.game.shared import attributes, people, plugin_calls, tasks
-from bot.game.state import Event, Game
+from bot.game.state import Game
 
 STATES: dict[Kind, type[Game]] = {"nomic": Nomic, "dipnomicy": Dipnomicy}
 _RULES: dict[Kind, GameRules[Any]] = {"nomic": NOMIC, "dipnomicy": DIPNOMICY}
-
-
-def _descendants(base: type[Event]) -> Iterator[type[Event]]:
-    for child in base.__subclasses__():
-        yield child
-        yield from _descendants(child)
-
-
-EVENTS = {event.__name__: event for event in _descendants(Event) if is_dataclass(event)}
 
 
 def new_decision(state: Game, request: Request) -> Decision[Any]:

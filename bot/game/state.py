@@ -2,7 +2,7 @@
 
 The journal is the game. A state is never mutated: `event.apply(state)` gives the next one. Events
 record outcomes, so `apply` decides nothing, and a later release replays the same history. An
-event is stored under its class's name, so that name and its fields are fixed once released.
+event's `stored_as` and its fields are fixed once released; its class may be renamed.
 """
 
 from collections.abc import Iterable
@@ -16,6 +16,9 @@ from bot.game.records import Entry, Hold, Law, Notice, Person, Proposal, Task, W
 from bot.game.rulebook.settings import SETTINGS, Value
 
 T = TypeVar("T")
+
+# By stored name. It is complete once bot.game.games has been imported.
+EVENTS: dict[str, type["Event"]] = {}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,6 +93,12 @@ class Event:
     """`public` events are published results, and hold nothing secret."""
 
     public: ClassVar[bool] = False
+    stored_as: ClassVar[str]
+
+    def __init_subclass__(cls, stored_as: str = "") -> None:
+        cls.stored_as = stored_as
+        if stored_as and EVENTS.setdefault(stored_as, cls) is not cls:
+            raise TypeError(f"Two events are stored as {stored_as}.")
 
     def apply(self, state: Any) -> Game:
         raise NotImplementedError

@@ -11,9 +11,8 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-import bot.game
-from bot.game.games import EVENTS
-from bot.game.state import Event, Game, Step
+import bot.game.games
+from bot.game.state import EVENTS, Event, Game, Step
 from bot.store.errors import StoreError
 from bot.store.tagging import tagged_adapter
 

@@ -160,7 +160,7 @@ class Journal:
     def record(
         self, connection: Connection, name: str, event: Event, at: datetime, letter: str | None
     ) -> None:
-        entry = JournalEntry(0, at, storable(letter), type(event).__name__, codec.dump(event))
+        entry = JournalEntry(0, at, storable(letter), event.stored_as, codec.dump(event))
         self.append(connection, name, entry)
 
     def append(self, connection: Connection, name: str, entry: JournalEntry) -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from bot.game.games import EVENTS
+from bot.game.state import EVENTS
 from bot.store.database import SCHEMA
 from bot.store.gamefile import VERSION
 from tests.bots import DIPNOMICY, KINDS, NOMIC, Bot, play_both_games

@@ -34,7 +34,7 @@ class Restorable:
 
 
 @dataclass(frozen=True)
-class RolledBack(Event):
+class RolledBack(Event, stored_as="RolledBack"):
     stage: Restorable
 
     def apply(self, state: Dipnomicy) -> Game:

@@ -17,7 +17,7 @@ from bot.game.state import Event, Game, changed, without
 
 
 @dataclass(frozen=True)
-class CountriesAssigned(Event):
+class CountriesAssigned(Event, stored_as="CountriesAssigned"):
     """No `player` leaves them waiting for a replacement."""
 
     public = True

@@ -19,7 +19,7 @@ from bot.game.state import Event, Game
 
 
 @dataclass(frozen=True)
-class DipnomicyFounded(Event):
+class DipnomicyFounded(Event, stored_as="DipnomicyFounded"):
     name: str
     at: datetime
     secret: str

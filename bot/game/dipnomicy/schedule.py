@@ -17,7 +17,7 @@ LONGEST_WAIT = timedelta(days=3660)
 
 
 @dataclass(frozen=True)
-class PhaseOpened(Event):
+class PhaseOpened(Event, stored_as="PhaseOpened"):
     public = True
     turn: int
     phase: Phase
@@ -40,7 +40,7 @@ class PhaseOpened(Event):
 
 
 @dataclass(frozen=True)
-class DeadlineMoved(Event):
+class DeadlineMoved(Event, stored_as="DeadlineMoved"):
     """This also reopens a phase that is in review. `extension` is the one that absentees get."""
 
     public = True
@@ -60,7 +60,7 @@ class DeadlineMoved(Event):
 
 
 @dataclass(frozen=True)
-class Reminded(Bookkeeping):
+class Reminded(Bookkeeping, stored_as="Reminded"):
     def apply(self, state: Dipnomicy) -> Game:
         return changed(state, reminded=True)
 

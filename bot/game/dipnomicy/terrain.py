@@ -13,7 +13,7 @@ from bot.game.state import Event, Game, changed
 
 
 @dataclass(frozen=True)
-class BoardChanged(Event):
+class BoardChanged(Event, stored_as="BoardChanged"):
     public = True
     board: Board
 
@@ -22,7 +22,7 @@ class BoardChanged(Event):
 
 
 @dataclass(frozen=True)
-class PositionChanged(Event):
+class PositionChanged(Event, stored_as="PositionChanged"):
     public = True
     position: Position
 

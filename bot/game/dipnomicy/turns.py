@@ -26,7 +26,7 @@ from bot.game.state import Event, Game, changed
 
 
 @dataclass(frozen=True)
-class PhaseResolved(Event):
+class PhaseResolved(Event, stored_as="PhaseResolved"):
     """Votes and proposals stay on file until the turn ends."""
 
     public = True
@@ -51,13 +51,13 @@ class PhaseResolved(Event):
 
 
 @dataclass(frozen=True)
-class ReviewBegun(Event):
+class ReviewBegun(Event, stored_as="ReviewBegun"):
     def apply(self, state: Dipnomicy) -> Game:
         return changed(state, in_review=True)
 
 
 @dataclass(frozen=True)
-class Eliminated(Event):
+class Eliminated(Event, stored_as="Eliminated"):
     public = True
     countries: tuple[str, ...]
 

@@ -26,7 +26,7 @@ _DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
-class ClockChanged(Event):
+class ClockChanged(Event, stored_as="ClockChanged"):
     public = True
     clock: Clock
 
@@ -35,7 +35,7 @@ class ClockChanged(Event):
 
 
 @dataclass(frozen=True)
-class NweekOpened(Event):
+class NweekOpened(Event, stored_as="NweekOpened"):
     public = True
     clock: Clock
 
@@ -44,7 +44,7 @@ class NweekOpened(Event):
 
 
 @dataclass(frozen=True)
-class VotingOpened(Event):
+class VotingOpened(Event, stored_as="VotingOpened"):
     public = True
     at: datetime
     elections: tuple[Election, ...]
@@ -55,7 +55,7 @@ class VotingOpened(Event):
 
 
 @dataclass(frozen=True)
-class VotingPutOff(Event):
+class VotingPutOff(Event, stored_as="VotingPutOff"):
     """Votes stay on file, for when it opens again."""
 
     public = True
@@ -65,7 +65,7 @@ class VotingPutOff(Event):
 
 
 @dataclass(frozen=True)
-class VotingClosed(Event):
+class VotingClosed(Event, stored_as="VotingClosed"):
     public = True
     at: datetime
     results: Results

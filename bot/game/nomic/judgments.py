@@ -17,7 +17,7 @@ _CITATION = re.compile(rf"\b(?:rules?\s*|r)((?:{_RULE_NUMBER}(?:/\d+)?(?:,|\s|an
 
 
 @dataclass(frozen=True)
-class JudgmentRecorded(Event):
+class JudgmentRecorded(Event, stored_as="JudgmentRecorded"):
     public = True
     judgment: Judgment
 
@@ -34,7 +34,7 @@ class JudgmentRecorded(Event):
 
 
 @dataclass(frozen=True)
-class JudgmentStruck(Event):
+class JudgmentStruck(Event, stored_as="JudgmentStruck"):
     public = True
     number: int
 

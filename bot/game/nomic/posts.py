@@ -14,7 +14,7 @@ from bot.game.state import Event, Game, changed, without
 
 
 @dataclass(frozen=True)
-class PostRecorded(Event):
+class PostRecorded(Event, stored_as="PostRecorded"):
     public = True
     post: Post
 
@@ -32,7 +32,7 @@ class PostRecorded(Event):
 
 
 @dataclass(frozen=True)
-class PostAbolished(Event):
+class PostAbolished(Event, stored_as="PostAbolished"):
     public = True
     name: str
 

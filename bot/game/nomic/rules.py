@@ -19,7 +19,7 @@ FIRST_POSTS = ("Rulekeeper", "Registrar", "Oracle")
 
 
 @dataclass(frozen=True)
-class NomicFounded(Event):
+class NomicFounded(Event, stored_as="NomicFounded"):
     name: str
     at: datetime
     secret: str

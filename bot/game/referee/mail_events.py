@@ -18,7 +18,7 @@ class Bookkeeping(Event):
 
 
 @dataclass(frozen=True)
-class MailHeld(Bookkeeping):
+class MailHeld(Bookkeeping, stored_as="MailHeld"):
     hold: Hold
 
     def apply(self, state: Game) -> Game:
@@ -26,7 +26,7 @@ class MailHeld(Bookkeeping):
 
 
 @dataclass(frozen=True)
-class HoldsEnded(Bookkeeping):
+class HoldsEnded(Bookkeeping, stored_as="HoldsEnded"):
     references: tuple[str, ...]
 
     def apply(self, state: Game) -> Game:
@@ -34,7 +34,7 @@ class HoldsEnded(Bookkeeping):
 
 
 @dataclass(frozen=True)
-class KeyRenewed(Bookkeeping):
+class KeyRenewed(Bookkeeping, stored_as="KeyRenewed"):
     """Revokes the `holder`'s key, and every token made before."""
 
     holder: str
@@ -45,7 +45,7 @@ class KeyRenewed(Bookkeeping):
 
 
 @dataclass(frozen=True)
-class AddressMarked(Bookkeeping):
+class AddressMarked(Bookkeeping, stored_as="AddressMarked"):
     address: str
     failing: bool
 

@@ -25,7 +25,7 @@ MAX_SIDES = 1_000_000
 
 
 @dataclass(frozen=True)
-class RuleRenumbered(Event):
+class RuleRenumbered(Event, stored_as="RuleRenumbered"):
     public = True
     old: str
     new: str

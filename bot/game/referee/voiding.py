@@ -10,7 +10,7 @@ from bot.game.state import Game, Step, changed
 
 
 @dataclass(frozen=True)
-class MessageVoided(Bookkeeping):
+class MessageVoided(Bookkeeping, stored_as="MessageVoided"):
     reference: str
 
     def apply(self, state: Game) -> Game:

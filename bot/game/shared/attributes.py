@@ -15,7 +15,7 @@ from bot.game.state import Event, Game, changed, without
 
 
 @dataclass(frozen=True)
-class AttributeDefined(Event):
+class AttributeDefined(Event, stored_as="AttributeDefined"):
     public = True
     terms: DefineAttribute
     rule: str | None
@@ -28,7 +28,7 @@ class AttributeDefined(Event):
 
 
 @dataclass(frozen=True)
-class AttributeRemoved(Event):
+class AttributeRemoved(Event, stored_as="AttributeRemoved"):
     public = True
     name: str
 
@@ -41,7 +41,7 @@ class AttributeRemoved(Event):
 
 
 @dataclass(frozen=True)
-class BalancesSet(Event):
+class BalancesSet(Event, stored_as="BalancesSet"):
     public = True
     attribute: str
     amounts: dict[str, int]
@@ -66,7 +66,7 @@ class BalancesSet(Event):
 
 
 @dataclass(frozen=True)
-class GameWon(Event):
+class GameWon(Event, stored_as="GameWon"):
     public = True
     win: Win
     over: bool

@@ -17,7 +17,7 @@ from bot.game.state import Game, changed
 
 
 @dataclass(frozen=True)
-class DrawSpent(Bookkeeping):
+class DrawSpent(Bookkeeping, stored_as="DrawSpent"):
     """The standing commitment is used up or withdrawn, and the next one stands."""
 
     def apply(self, state: Game) -> Game:

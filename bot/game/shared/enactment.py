@@ -24,7 +24,7 @@ from bot.game.state import Event, Game, changed, without
 
 
 @dataclass(frozen=True)
-class RulesRevised(Event):
+class RulesRevised(Event, stored_as="RulesRevised"):
     public = True
     revisions: tuple[Rule, ...]
 
@@ -34,7 +34,7 @@ class RulesRevised(Event):
 
 
 @dataclass(frozen=True)
-class SettingChanged(Event):
+class SettingChanged(Event, stored_as="SettingChanged"):
     public = True
     name: str
     value: Value
@@ -48,7 +48,7 @@ class SettingChanged(Event):
 
 
 @dataclass(frozen=True)
-class Tied(Event):
+class Tied(Event, stored_as="Tied"):
     """The setting or attribute `name` now stands on `rule`, or on none."""
 
     public = True

@@ -13,7 +13,7 @@ from bot.game.state import Event, Game, changed, without
 
 
 @dataclass(frozen=True)
-class Filed(Event):
+class Filed(Event, stored_as="Filed"):
     """No `entry` empties the slot, as if it had never been used."""
 
     player: str

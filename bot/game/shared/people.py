@@ -12,7 +12,7 @@ from bot.game.state import Event, Game, changed, without
 
 
 @dataclass(frozen=True)
-class Joined(Event):
+class Joined(Event, stored_as="Joined"):
     person: Person
 
     def apply(self, state: Game) -> Game:
@@ -28,7 +28,7 @@ class Joined(Event):
 
 
 @dataclass(frozen=True)
-class PersonUpdated(Event):
+class PersonUpdated(Event, stored_as="PersonUpdated"):
     person: Person
 
     def apply(self, state: Game) -> Game:
@@ -42,7 +42,7 @@ class PersonUpdated(Event):
 
 
 @dataclass(frozen=True)
-class Left(Event):
+class Left(Event, stored_as="Left"):
     """Their votes, orders and holdings go with them."""
 
     name: str

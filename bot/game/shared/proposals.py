@@ -15,7 +15,7 @@ _TAKE = re.compile(
 
 
 @dataclass(frozen=True)
-class ProposalRecorded(Event):
+class ProposalRecorded(Event, stored_as="ProposalRecorded"):
     """The proposal as it now stands: new, revised, opened or decided."""
 
     public = True
@@ -51,7 +51,7 @@ class ProposalRecorded(Event):
 
 
 @dataclass(frozen=True)
-class AuthorNoted(Event):
+class AuthorNoted(Event, stored_as="AuthorNoted"):
     """Kept apart from the proposal, which is public, because the author may not be."""
 
     number: int

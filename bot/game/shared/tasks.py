@@ -11,7 +11,7 @@ from bot.game.state import Event, Game, changed, without
 
 
 @dataclass(frozen=True)
-class TaskOpened(Event):
+class TaskOpened(Event, stored_as="TaskOpened"):
     task: Task
 
     def apply(self, state: Game) -> Game:
@@ -23,7 +23,7 @@ class TaskOpened(Event):
 
 
 @dataclass(frozen=True)
-class TaskNarrowed(Event):
+class TaskNarrowed(Event, stored_as="TaskNarrowed"):
     number: int
     settings: tuple[str, ...]
 
@@ -33,7 +33,7 @@ class TaskNarrowed(Event):
 
 
 @dataclass(frozen=True)
-class TaskClosed(Event):
+class TaskClosed(Event, stored_as="TaskClosed"):
     number: int
 
     def apply(self, state: Game) -> Game:

@@ -1,6 +1,5 @@
 """How the bot would read one message, with no game to apply it to."""
 
-import re
 from dataclasses import asdict, is_dataclass
 from datetime import datetime, timedelta
 from functools import partial
@@ -70,8 +69,7 @@ def _action(action: Action, board: Board | None) -> dict[str, Any]:
         facts["changes"] = [_change(change) for change in facts["changes"]]
     if isinstance(action, actions.Vote) and not action.excluding:
         del facts["excluding"]
-    kind = re.sub(r"(?<=.)([A-Z])", r"_\1", type(action).__name__).lower()
-    return {"kind": kind, **{name: _plain(value) for name, value in facts.items()}}
+    return {"kind": action.json_kind, **{name: _plain(value) for name, value in facts.items()}}
 
 
 def _change(facts: dict[str, Any]) -> dict[str, Any]:
