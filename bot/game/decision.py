@@ -5,7 +5,7 @@ Refusal the Decision is thrown away, so an action takes effect wholly or not at 
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
@@ -16,7 +16,7 @@ from bot.game.extension import Plugin
 from bot.game.notes import Note, Refusal
 from bot.game.records import Amendment, Draw, Notice
 from bot.game.rulebook.settings import SETTINGS, Setting
-from bot.game.state import Event, Game, Step, changed
+from bot.game.state import Event, Game, Step
 
 G = TypeVar("G", bound=Game)
 
@@ -65,7 +65,7 @@ class Announced(Event, stored_as="Announced"):
     notice: Notice
 
     def apply(self, state: Game) -> Game:
-        return changed(state, notices=(*state.notices, self.notice))
+        return replace(state, notices=(*state.notices, self.notice))
 
     def undo(self, before: Game, current: Game) -> Iterable[Event]:
         return ()

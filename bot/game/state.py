@@ -117,12 +117,5 @@ class Step:
     before: Game
 
 
-def changed(state: T, /, **fields: Any) -> T:
-    """`dataclasses.replace` for a state, at a tenth of the cost: every event pays it."""
-    copy = object.__new__(type(state))
-    vars(copy).update(vars(state), **fields)
-    return copy
-
-
 def without(mapping: dict[Any, T], *keys: object) -> dict[Any, T]:
     return {key: value for key, value in mapping.items() if key not in keys}

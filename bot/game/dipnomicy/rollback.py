@@ -10,7 +10,7 @@ from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.notes import Refusal, note
 from bot.game.records import Entry, Law, Proposal, Task, Win
 from bot.game.shared.draws import DrawSpent
-from bot.game.state import Event, Game, changed
+from bot.game.state import Event, Game
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class RolledBack(Event, stored_as="RolledBack"):
     stage: Restorable
 
     def apply(self, state: Dipnomicy) -> Game:
-        return changed(state, **vars(self.stage))
+        return replace(state, **vars(self.stage))
 
 
 def _restore(decision: Decision[Dipnomicy], earlier: Game) -> None:

@@ -13,7 +13,7 @@ from bot.game.names import same_name
 from bot.game.notes import Note, Refusal, note
 from bot.game.shared.draws import dealt, standing_draw
 from bot.game.shared.people import Left, PersonUpdated, admit, find_player, sender
-from bot.game.state import Event, Game, changed, without
+from bot.game.state import Event, Game, without
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,9 @@ class CountriesAssigned(Event, stored_as="CountriesAssigned"):
         holders = without(state.holders_of, *self.countries)
         abandoned = tuple(group for group in state.abandoned if group != self.countries)
         if self.player is None:
-            return changed(state, holders_of=holders, abandoned=(*abandoned, self.countries))
+            return replace(state, holders_of=holders, abandoned=(*abandoned, self.countries))
         holders |= dict.fromkeys(self.countries, self.player)
-        return changed(state, holders_of=dict(sorted(holders.items())), abandoned=abandoned)
+        return replace(state, holders_of=dict(sorted(holders.items())), abandoned=abandoned)
 
 
 def join(decision: Decision[Dipnomicy], action: actions.Join) -> None:

@@ -1,6 +1,6 @@
 """When a phase opens, and when it is due."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from bot.game import actions
@@ -10,7 +10,7 @@ from bot.game.dipnomicy.state import GRACE, Dipnomicy
 from bot.game.notes import Refusal, note
 from bot.game.referee.mail_events import Bookkeeping, expired_holds
 from bot.game.rulebook.settings import duration
-from bot.game.state import Event, Game, changed
+from bot.game.state import Event, Game
 
 DAY = timedelta(days=1)
 LONGEST_WAIT = timedelta(days=3660)
@@ -25,7 +25,7 @@ class PhaseOpened(Event, stored_as="PhaseOpened"):
     deadline: datetime
 
     def apply(self, state: Dipnomicy) -> Game:
-        return changed(
+        return replace(
             state,
             turn=self.turn,
             phase=self.phase,
@@ -50,7 +50,7 @@ class DeadlineMoved(Event, stored_as="DeadlineMoved"):
 
     def apply(self, state: Dipnomicy) -> Game:
         extended = state.extended or self.extension
-        return changed(
+        return replace(
             state,
             deadline=self.deadline,
             paused_at=self.paused_at,
@@ -62,7 +62,7 @@ class DeadlineMoved(Event, stored_as="DeadlineMoved"):
 @dataclass(frozen=True)
 class Reminded(Bookkeeping, stored_as="Reminded"):
     def apply(self, state: Dipnomicy) -> Game:
-        return changed(state, reminded=True)
+        return replace(state, reminded=True)
 
 
 def length_of(state: Dipnomicy, phase: Phase) -> timedelta:

@@ -1,6 +1,6 @@
 """Changes to the map and the units on it that are not moves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.game.board.edits import edit
 from bot.game.board.map import Board
@@ -9,7 +9,7 @@ from bot.game.decision import Decision
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.effects import BoardEffect, Effect
 from bot.game.notes import Note, Refusal, note
-from bot.game.state import Event, Game, changed
+from bot.game.state import Event, Game
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class BoardChanged(Event, stored_as="BoardChanged"):
     board: Board
 
     def apply(self, state: Dipnomicy) -> Game:
-        return changed(state, boards=(*state.boards, self.board), board_index=len(state.boards))
+        return replace(state, boards=(*state.boards, self.board), board_index=len(state.boards))
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class PositionChanged(Event, stored_as="PositionChanged"):
     position: Position
 
     def apply(self, state: Dipnomicy) -> Game:
-        return changed(state, position=self.position)
+        return replace(state, position=self.position)
 
 
 def carry_out(decision: Decision[Dipnomicy], effect: Effect) -> Note:

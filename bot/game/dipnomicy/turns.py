@@ -22,7 +22,7 @@ from bot.game.records import FiledOrder, Flag, Proposal
 from bot.game.shared import plugin_calls
 from bot.game.shared.adoption import count_votes, settle
 from bot.game.shared.attributes import all_balances, check_for_win, declare_win, pay_income
-from bot.game.state import Event, Game, changed
+from bot.game.state import Event, Game
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class PhaseResolved(Event, stored_as="PhaseResolved"):
             player: {s: e for s, e in slots.items() if s != "ready" and not s.startswith("order ")}
             for player, slots in state.file.items()
         }
-        return changed(
+        return replace(
             state,
             reports=(*state.reports, self.report),
             timeline=(*state.timeline, len(state.reports)),
@@ -53,7 +53,7 @@ class PhaseResolved(Event, stored_as="PhaseResolved"):
 @dataclass(frozen=True)
 class ReviewBegun(Event, stored_as="ReviewBegun"):
     def apply(self, state: Dipnomicy) -> Game:
-        return changed(state, in_review=True)
+        return replace(state, in_review=True)
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Eliminated(Event, stored_as="Eliminated"):
     countries: tuple[str, ...]
 
     def apply(self, state: Dipnomicy) -> Game:
-        return changed(state, eliminated=state.eliminated + self.countries)
+        return replace(state, eliminated=state.eliminated + self.countries)
 
 
 def on_due(decision: Decision[Dipnomicy]) -> None:

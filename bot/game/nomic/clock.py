@@ -19,7 +19,7 @@ from bot.game.rulebook.settings import duration
 from bot.game.shared.adoption import count_votes, settle
 from bot.game.shared.attributes import all_balances, check_for_win, pay_income
 from bot.game.shared.proposals import ProposalRecorded
-from bot.game.state import Event, Game, changed
+from bot.game.state import Event, Game
 
 _EPOCH = datetime(2000, 1, 1, tzinfo=UTC)
 _DAY = timedelta(days=1)
@@ -31,7 +31,7 @@ class ClockChanged(Event, stored_as="ClockChanged"):
     clock: Clock
 
     def apply(self, state: Nomic) -> Game:
-        return changed(state, clock=self.clock)
+        return replace(state, clock=self.clock)
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class NweekOpened(Event, stored_as="NweekOpened"):
     clock: Clock
 
     def apply(self, state: Nomic) -> Game:
-        return changed(state, clock=self.clock, period=state.period + 1, file={})
+        return replace(state, clock=self.clock, period=state.period + 1, file={})
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class VotingOpened(Event, stored_as="VotingOpened"):
 
     def apply(self, state: Nomic) -> Game:
         opened = {election.post: election for election in self.elections}
-        return changed(state, voting=True, elections=opened, closed_at=self.at)
+        return replace(state, voting=True, elections=opened, closed_at=self.at)
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class VotingPutOff(Event, stored_as="VotingPutOff"):
     public = True
 
     def apply(self, state: Nomic) -> Game:
-        return changed(state, voting=False, elections={})
+        return replace(state, voting=False, elections={})
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class VotingClosed(Event, stored_as="VotingClosed"):
     results: Results
 
     def apply(self, state: Nomic) -> Game:
-        return changed(
+        return replace(
             state,
             voting=False,
             elections={},

@@ -10,7 +10,7 @@ from bot.game.names import same_name
 from bot.game.nomic.state import Judgment, Nomic
 from bot.game.notes import Refusal, note
 from bot.game.shared.draws import dealt, standing_draw
-from bot.game.state import Event, Game, changed, without
+from bot.game.state import Event, Game, without
 
 _RULE_NUMBER = r"\d+(?:-\d+)?"
 _CITATION = re.compile(rf"\b(?:rules?\s*|r)((?:{_RULE_NUMBER}(?:/\d+)?(?:,|\s|and|or)*)+)", re.I)
@@ -24,7 +24,7 @@ class JudgmentRecorded(Event, stored_as="JudgmentRecorded"):
     def apply(self, state: Nomic) -> Game:
         judgments = state.judgments | {self.judgment.number: self.judgment}
         called = max(state.judgments_called, self.judgment.number)
-        return changed(state, judgments=judgments, judgments_called=called)
+        return replace(state, judgments=judgments, judgments_called=called)
 
     def undo(self, before: Nomic, current: Nomic) -> Iterable[Event]:
         earlier = before.judgments.get(self.judgment.number)
@@ -39,7 +39,7 @@ class JudgmentStruck(Event, stored_as="JudgmentStruck"):
     number: int
 
     def apply(self, state: Nomic) -> Game:
-        return changed(state, judgments=without(state.judgments, self.number))
+        return replace(state, judgments=without(state.judgments, self.number))
 
 
 def _cited(state: Nomic, text: str) -> tuple[str, ...]:

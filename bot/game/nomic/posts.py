@@ -10,7 +10,7 @@ from bot.game.names import is_slip, same_name
 from bot.game.nomic.state import Nomic, Post
 from bot.game.notes import Note, Refusal, note
 from bot.game.shared.people import find_player
-from bot.game.state import Event, Game, changed, without
+from bot.game.state import Event, Game, without
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class PostRecorded(Event, stored_as="PostRecorded"):
     post: Post
 
     def apply(self, state: Nomic) -> Game:
-        return changed(state, posts=state.posts | {self.post.name: self.post})
+        return replace(state, posts=state.posts | {self.post.name: self.post})
 
     def undo(self, before: Nomic, current: Nomic) -> Iterable[Event]:
         name = self.post.name
@@ -38,7 +38,7 @@ class PostAbolished(Event, stored_as="PostAbolished"):
 
     def apply(self, state: Nomic) -> Game:
         posts, elections = without(state.posts, self.name), without(state.elections, self.name)
-        return changed(state, posts=posts, elections=elections)
+        return replace(state, posts=posts, elections=elections)
 
 
 def find_post(state: Nomic, written: str) -> Post:

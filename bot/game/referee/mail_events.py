@@ -4,10 +4,10 @@ They are in the journal so that they commit with their letter and travel with an
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.game.records import Hold
-from bot.game.state import Event, Game, changed, without
+from bot.game.state import Event, Game, without
 
 
 class Bookkeeping(Event):
@@ -22,7 +22,7 @@ class MailHeld(Bookkeeping, stored_as="MailHeld"):
     hold: Hold
 
     def apply(self, state: Game) -> Game:
-        return changed(state, holds=state.holds | {self.hold.reference: self.hold})
+        return replace(state, holds=state.holds | {self.hold.reference: self.hold})
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class HoldsEnded(Bookkeeping, stored_as="HoldsEnded"):
     references: tuple[str, ...]
 
     def apply(self, state: Game) -> Game:
-        return changed(state, holds=without(state.holds, *self.references))
+        return replace(state, holds=without(state.holds, *self.references))
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class KeyRenewed(Bookkeeping, stored_as="KeyRenewed"):
 
     def apply(self, state: Game) -> Game:
         generation = state.key_generations.get(self.holder, 0) + 1
-        return changed(state, key_generations=state.key_generations | {self.holder: generation})
+        return replace(state, key_generations=state.key_generations | {self.holder: generation})
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class AddressMarked(Bookkeeping, stored_as="AddressMarked"):
 
     def apply(self, state: Game) -> Game:
         others = tuple(address for address in state.failing if address != self.address)
-        return changed(state, failing=(*others, self.address) if self.failing else others)
+        return replace(state, failing=(*others, self.address) if self.failing else others)
 
 
 def expired_holds(state: Game) -> list[Event]:

@@ -18,7 +18,7 @@ from bot.game.shared.draws import standing_draw
 from bot.game.shared.enactment import Tied, enact
 from bot.game.shared.proposals import ProposalRecorded, find_proposal
 from bot.game.shared.tasks import close_tasks_on_proposal, close_tasks_on_setting
-from bot.game.state import Event, Game, changed
+from bot.game.state import Event, Game
 
 MAX_DICE = 100
 MAX_SIDES = 1_000_000
@@ -33,7 +33,7 @@ class RuleRenumbered(Event, stored_as="RuleRenumbered"):
 
     def apply(self, state: Game) -> Game:
         ties = {name: self.new if n == self.old else n for name, n in state.law.ties.items()}
-        return changed(state, law=replace(state.law, rulebook=self.rulebook, ties=ties))
+        return replace(state, law=replace(state.law, rulebook=self.rulebook, ties=ties))
 
 
 def decree(decision: Decision[G], action: actions.Decree) -> None:

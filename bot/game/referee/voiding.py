@@ -6,7 +6,7 @@ from bot.game.decision import Decision, G
 from bot.game.notes import Refusal
 from bot.game.referee.mail_events import Bookkeeping
 from bot.game.shared.filing import Filed
-from bot.game.state import Game, Step, changed
+from bot.game.state import Game, Step
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class MessageVoided(Bookkeeping, stored_as="MessageVoided"):
     reference: str
 
     def apply(self, state: Game) -> Game:
-        return changed(state, voided=(*state.voided, self.reference))
+        return replace(state, voided=(*state.voided, self.reference))
 
 
 def void(decision: Decision[G], reference: str) -> bool:

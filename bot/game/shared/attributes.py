@@ -11,7 +11,7 @@ from bot.game.notes import Note, Refusal, note
 from bot.game.records import Win
 from bot.game.shared.people import find_player
 from bot.game.shared.tasks import close_tasks_on_setting
-from bot.game.state import Event, Game, changed, without
+from bot.game.state import Event, Game, without
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class AttributeDefined(Event, stored_as="AttributeDefined"):
         name, law = self.terms.attribute, state.law
         ties = law.ties | {name: self.rule} if self.rule else law.ties
         law = replace(law, attributes=law.attributes | {name: self.terms}, ties=ties)
-        return changed(state, law=law)
+        return replace(state, law=law)
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class AttributeRemoved(Event, stored_as="AttributeRemoved"):
         law = replace(
             state.law, attributes=without(attributes, self.name), ties=without(ties, self.name)
         )
-        return changed(state, law=law, balances=without(state.balances, self.name))
+        return replace(state, law=law, balances=without(state.balances, self.name))
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class BalancesSet(Event, stored_as="BalancesSet"):
 
     def apply(self, state: Game) -> Game:
         held = state.balances.get(self.attribute, {}) | self.amounts
-        return changed(state, balances=state.balances | {self.attribute: held})
+        return replace(state, balances=state.balances | {self.attribute: held})
 
     def undo(self, before: Game, current: Game) -> Iterable[Event]:
         name = self.attribute
@@ -72,7 +72,7 @@ class GameWon(Event, stored_as="GameWon"):
     over: bool
 
     def apply(self, state: Game) -> Game:
-        return changed(state, wins=(*state.wins, self.win), over=state.over or self.over)
+        return replace(state, wins=(*state.wins, self.win), over=state.over or self.over)
 
 
 def balance(state: Game, attribute: str, holder: str) -> int:

@@ -8,12 +8,12 @@ Secrets and data are used as UTF-8 text.
 import hashlib
 import hmac
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.game.decision import Decision, G
 from bot.game.records import Draw
 from bot.game.referee.mail_events import Bookkeeping
-from bot.game.state import Game, changed
+from bot.game.state import Game
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class DrawSpent(Bookkeeping, stored_as="DrawSpent"):
     """The standing commitment is used up or withdrawn, and the next one stands."""
 
     def apply(self, state: Game) -> Game:
-        return changed(state, draws_made=state.draws_made + 1)
+        return replace(state, draws_made=state.draws_made + 1)
 
 
 def keyed(secret: str, text: str) -> str:

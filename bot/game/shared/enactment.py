@@ -20,7 +20,7 @@ from bot.game.rulebook.settings import SETTINGS, Value, checked_value, find_sett
 from bot.game.shared import attributes
 from bot.game.shared.people import find_player
 from bot.game.shared.tasks import close_tasks_on_setting, open_task
-from bot.game.state import Event, Game, changed, without
+from bot.game.state import Event, Game, without
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class RulesRevised(Event, stored_as="RulesRevised"):
 
     def apply(self, state: Game) -> Game:
         rulebook = state.law.rulebook.revised(self.revisions)
-        return changed(state, law=replace(state.law, rulebook=rulebook))
+        return replace(state, law=replace(state.law, rulebook=rulebook))
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class SettingChanged(Event, stored_as="SettingChanged"):
     def apply(self, state: Game) -> Game:
         settings = state.law.settings | {self.name: self.value}
         return Tied(self.name, self.rule).apply(
-            changed(state, law=replace(state.law, settings=settings))
+            replace(state, law=replace(state.law, settings=settings))
         )
 
 
@@ -57,7 +57,7 @@ class Tied(Event, stored_as="Tied"):
 
     def apply(self, state: Game) -> Game:
         ties = without(state.law.ties, self.name) | ({self.name: self.rule} if self.rule else {})
-        return changed(state, law=replace(state.law, ties=ties))
+        return replace(state, law=replace(state.law, ties=ties))
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ Later mail replaces only the slots that it mentions. Later means by arrival, so 
 confirmed afterwards never overwrites something newer.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.game.decision import Decision, G
 from bot.game.notes import Refusal
 from bot.game.records import Entry, Item
-from bot.game.state import Event, Game, changed, without
+from bot.game.state import Event, Game, without
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Filed(Event, stored_as="Filed"):
         slots = without(state.file.get(self.player, {}), self.slot)
         if self.entry is not None:
             slots[self.slot] = self.entry
-        return changed(state, file=state.file | {self.player: slots})
+        return replace(state, file=state.file | {self.player: slots})
 
 
 def on_file(state: Game, player: str, slot: str) -> Item | None:

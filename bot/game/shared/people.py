@@ -8,7 +8,7 @@ from bot.game.decision import Decision, G
 from bot.game.names import checked_name, near_names, same_name
 from bot.game.notes import Refusal, note
 from bot.game.records import Person
-from bot.game.state import Event, Game, changed, without
+from bot.game.state import Event, Game, without
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Joined(Event, stored_as="Joined"):
 
     def apply(self, state: Game) -> Game:
         people = state.people | {self.person.name: self.person}
-        return changed(state, people=people, seats=self.person.seat)
+        return replace(state, people=people, seats=self.person.seat)
 
     def undo(self, before: Game, current: Game) -> Iterable[Event]:
         name = self.person.name
@@ -32,7 +32,7 @@ class PersonUpdated(Event, stored_as="PersonUpdated"):
     person: Person
 
     def apply(self, state: Game) -> Game:
-        return changed(state, people=state.people | {self.person.name: self.person})
+        return replace(state, people=state.people | {self.person.name: self.person})
 
     def undo(self, before: Game, current: Game) -> Iterable[Event]:
         name = self.person.name
@@ -49,7 +49,7 @@ class Left(Event, stored_as="Left"):
 
     def apply(self, state: Game) -> Game:
         personal = {a for a, terms in state.law.attributes.items() if terms.held_by == "player"}
-        return changed(
+        return replace(
             state,
             people=without(state.people, self.name),
             file=without(state.file, self.name),

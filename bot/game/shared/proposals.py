@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from bot.game.names import is_slip, skeleton
 from bot.game.notes import Refusal
 from bot.game.records import Proposal
-from bot.game.state import Event, Game, changed, without
+from bot.game.state import Event, Game, without
 
 _TAKE = re.compile(
     r"[\s,;:(-]*\b(?:take|version|try|attempt|draft|v)\.? ?\d+\)?\s*$", re.IGNORECASE
@@ -29,7 +29,7 @@ class ProposalRecorded(Event, stored_as="ProposalRecorded"):
         else:
             live, settled = without(state.live, number), state.settled | entry
         numbered = max(state.proposals_numbered, number)
-        return changed(state, live=live, settled=settled, proposals_numbered=numbered)
+        return replace(state, live=live, settled=settled, proposals_numbered=numbered)
 
     def undo(self, before: Game, current: Game) -> Iterable[Event]:
         number = self.proposal.number
@@ -58,7 +58,7 @@ class AuthorNoted(Event, stored_as="AuthorNoted"):
     author: str
 
     def apply(self, state: Game) -> Game:
-        return changed(state, authors=state.authors | {self.number: self.author})
+        return replace(state, authors=state.authors | {self.number: self.author})
 
     def undo(self, before: Game, current: Game) -> Iterable[Event]:
         return ()

@@ -7,7 +7,7 @@ from bot.game.actions import CloseTask
 from bot.game.decision import Decision, G
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Task
-from bot.game.state import Event, Game, changed, without
+from bot.game.state import Event, Game, without
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class TaskOpened(Event, stored_as="TaskOpened"):
 
     def apply(self, state: Game) -> Game:
         tasks = state.tasks | {self.task.number: self.task}
-        return changed(state, tasks=tasks, tasks_opened=self.task.number)
+        return replace(state, tasks=tasks, tasks_opened=self.task.number)
 
     def undo(self, before: Game, current: Game) -> Iterable[Event]:
         return [TaskClosed(self.task.number)]
@@ -29,7 +29,7 @@ class TaskNarrowed(Event, stored_as="TaskNarrowed"):
 
     def apply(self, state: Game) -> Game:
         task = replace(state.tasks[self.number], settings=self.settings)
-        return changed(state, tasks=state.tasks | {self.number: task})
+        return replace(state, tasks=state.tasks | {self.number: task})
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class TaskClosed(Event, stored_as="TaskClosed"):
     number: int
 
     def apply(self, state: Game) -> Game:
-        return changed(state, tasks=without(state.tasks, self.number))
+        return replace(state, tasks=without(state.tasks, self.number))
 
     def undo(self, before: Game, current: Game) -> Iterable[Event]:
         return ()
