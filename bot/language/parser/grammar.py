@@ -3,6 +3,9 @@
 In English any keyword may also be part of a name, so no lexer can label a word by itself. Here each
 labelling that the parse table allows is tried, keywords first, and Lark parses the one that fits.
 No state is visited twice, and a statement is at most LONGEST tokens, which bounds the work.
+
+This is the only module that reads Lark's parse tables, which are not public. So pyproject.toml caps
+Lark's version.
 """
 
 import re
@@ -105,6 +108,12 @@ class Grammar:
                 for word in phrase.split():
                     node = node.setdefault(word, {})
                 node.setdefault(" ", []).append(terminal.name)
+
+    @property
+    def shapes(self) -> set[str]:
+        """Every rule that a match can be named after. Each needs a builder."""
+        names = {str(rule.alias or rule.origin.name) for rule in self._lark.rules}
+        return {name for name in names if not name.startswith("_")} - {"start"}
 
     def matches(
         self, passage: Passage, first: int, limit: int, *, implied_i: bool = False
