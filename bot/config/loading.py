@@ -1,6 +1,5 @@
 """Finding and reading the config file, as editors really save it."""
 
-import codecs
 import os
 import re
 import tomllib
@@ -10,6 +9,7 @@ from pydantic import ValidationError
 
 from bot.config.errors import ConfigError, explain
 from bot.config.models import Config
+from bot.textfiles import file_text
 
 
 def find_config(path: Path | str | None = None) -> Path:
@@ -38,7 +38,7 @@ def load_config(path: Path | str) -> Config:
             f"Cannot read {path}: {error.strerror}. Check the path, and who may read the file."
         ) from None
     try:
-        return parse_config(_decode(data), path.parent)
+        return parse_config(file_text(data), path.parent)
     except ConfigError as error:
         separator = "\n  " if "\n" in str(error) else " "
         raise ConfigError(separator.join([f"{path}:", *str(error).splitlines()])) from None
@@ -57,20 +57,6 @@ def parse_config(text: str, folder: Path) -> Config:
         return Config.model_validate(tables, context={"folder": folder})
     except ValidationError as error:
         raise ConfigError("\n".join(explain(error, Config))) from None
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8-sig"
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise ConfigError(f"line {line} is not UTF-8 text. Save the file as UTF-8.") from None
 
 
 def _without_title(lines: list[str]) -> list[str]:

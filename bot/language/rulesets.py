@@ -3,7 +3,6 @@
 docs/rulesets.md has the layouts. A fault that would change the law is refused, by line number.
 """
 
-import codecs
 import re
 import textwrap
 from collections.abc import Iterator
@@ -21,13 +20,8 @@ from bot.game.rulebook.phrases import excerpt
 from bot.game.rulebook.prose import comments, is_list_item, marked_heading, without_comments
 from bot.game.rulebook.rules import Rule, Rulebook, numeric
 from bot.resources import GRAMMAR
+from bot.textfiles import file_text
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _DOCUMENTS = (b"%PDF", b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0")
 _DECORATION = "-*#=_~ "
 _BEFORE_A_NUMBER = frozenset({"rule", "rules", "and", "or", "to", "than", "of", "is", "by", "see"})
@@ -99,26 +93,10 @@ def read_ruleset(data: bytes) -> tuple[Rulebook, list[Note]]:
 
 
 def _decoded(data: bytes) -> str:
-    encoding = next((name for mark, name in _BOMS if data.startswith(mark)), None)
-    if encoding is None and data.count(0) * 3 > len(data):
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        if encoding:
-            raise Refusal("rulebook.file_not_text") from None
-        # Line by line: a UTF-8 file may have had one line pasted in from Windows.
-        text = "".join(map(_decoded_line, data.splitlines(keepends=True)))
+    text = file_text(data)
     if "\0" in text or data.startswith(_DOCUMENTS):
         raise Refusal("rulebook.file_not_text")
     return re.sub("\r*\n|[\r\f\u2028]", "\n", text.replace("\ufeff", "").rstrip("\x1a"))
-
-
-def _decoded_line(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        return line.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
 
 
 @cache

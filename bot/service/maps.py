@@ -12,6 +12,7 @@ from bot.game.board.map import Board, Territory
 from bot.game.board.pieces import UNIT_WORDS, Unit
 from bot.game.board.validation import map_problems
 from bot.resources import MAPS
+from bot.textfiles import file_text
 
 _KINDS = {
     str: "text in quotes",
@@ -75,11 +76,7 @@ def _document(path: Path) -> dict[str, Any]:
         raw = path.read_bytes()
     except OSError as error:
         raise MapError(f"The map {path.name} cannot be read: {error.strerror}.") from error
-    try:
-        text = raw.decode("utf-16" if raw.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
-    lines = text.replace("\N{NO-BREAK SPACE}", " ").splitlines()
+    lines = file_text(raw).replace("\N{NO-BREAK SPACE}", " ").splitlines()
     # Blank out a title, so that errors keep their line numbers.
     for number, line in enumerate(lines):
         if re.match(r"\s*(\[|[\w.\"' -]+=\s*[^=\s])", line):

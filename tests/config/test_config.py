@@ -62,7 +62,9 @@ def test_the_least_config(load, tmp_path):
     assert config.game().name == "Café"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+)
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("title", ["", "Our club's bot\n\n"])
 def test_files_as_editors_save_them(load, encoding, newline, title):
@@ -121,7 +123,6 @@ def test_a_mistake_is_named_and_no_secret_is_echoed(load, middle, message):
     ("text", "message"),
     [
         (b"", "address is missing.*\n.*games is missing"),
-        ((ADDRESS + GAME).encode("latin-1"), "line 3 is not UTF-8"),
         ("database: other.db\n" + ADDRESS + GAME, "line 1 is not valid TOML"),
     ],
 )

@@ -1,4 +1,3 @@
-import codecs
 import re
 
 import pytest
@@ -182,7 +181,7 @@ def test_warnings(text, said):
         (b"\nDear all,\nno rules yet.", 'from line 2 ("Dear all,")'),
         (b"", "is empty"),
         (b"%PDF-1.4\n1. One.", "not a plain text file"),
-        (codecs.BOM_UTF16_LE + b"1", "not a plain text file"),
+        ("1. One.".encode("utf-16")[:-1], "not a plain text file"),
     ],
 )
 def test_faults_are_refused_by_line(data, said):
