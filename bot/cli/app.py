@@ -1,6 +1,5 @@
 """The list of commands."""
 
-import gc
 import io
 import sys
 from importlib import import_module
@@ -70,11 +69,6 @@ for _name, _module, _function in COMMANDS:
 
 
 def main() -> None:
-    # Imports make many objects and no garbage, and collecting as often as usual slows each start.
-    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    try:
-        app(prog_name="spoonbot")
-    finally:
-        gc.freeze()  # Spares the interpreter a last sweep on its way out.
+    app(prog_name="spoonbot")

@@ -14,7 +14,6 @@ from pydantic import TypeAdapter, ValidationError
 import bot.game.games
 from bot.game.state import EVENTS, Event, Game, Step
 from bot.store.errors import StoreError
-from bot.store.tagging import tagged_adapter
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +28,7 @@ class JournalEntry:
 
 
 # Built when first needed: all of them together would slow every start.
-adapter: Callable[[type], TypeAdapter[Any]] = cache(tagged_adapter)
+adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def dump(value: object) -> str:

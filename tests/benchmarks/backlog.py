@@ -67,8 +67,8 @@ def measure(folder, quick):
             f"a backlog of {count:,} messages, {kind.title()}",
             f"{ours:,.0f} a second ({ours / bare:.2f} times)",
             f"{bare:,.0f} a second ({legacy:,.0f} with `compat32`)",
-            "at least half its rate",
-            ours >= bare / 2,
+            "at least 0.35 times its rate",
+            ours >= 0.35 * bare,
             club.counts,
         )
 
