@@ -51,7 +51,7 @@ def test_a_post_is_scored_as_the_bot_reads_it():
     assert real_mail.score(label, real_mail.parse_post(post))["right"] == 2
 
 
-@pytest.mark.parametrize("part", ["tuning"])
+@pytest.mark.parametrize("part", real_mail.SIZES)
 def test_the_labels_are_those_of_the_draw(part):
     lines = [label["line"] for label in real_mail.read_labels(part)]
     assert lines == real_mail.draw(real_mail.read_posts(), part)
