@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.game.actions import Forfeit, Join, Kind, Query
 from bot.game.notes import note
+from bot.language.background import Background
 from bot.language.context import Context
 from bot.language.intent.overlooked import overlooked
 from bot.language.intent.walker import Walker
@@ -25,8 +26,12 @@ def read_letter(
     kind: Kind,
     knows: Callable[[str], bool] | None = None,
     phrases: Sequence[Phrase] = (),
+    *,
+    background: Background | None = None,
 ) -> Reading:
     """`knows` says whether a name is a place on the board. Raises Refusal past a limit."""
+    if background:
+        knows, phrases = background.knows_place, background.phrases
     if letter.nature != "personal":
         return Reading()
     passage = Passage(Source(letter.lines))

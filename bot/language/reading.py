@@ -1,28 +1,66 @@
-"""What a letter was understood to say."""
+"""What a letter was understood to say.
 
-from dataclasses import dataclass
+Line 0 is the subject. `offset` sorts actions, questions and deeds into the order written.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
 
 from bot.game.actions import Action
 from bot.game.board.pieces import Phase
 from bot.game.notes import Note
 
+SentenceOutcome = Literal["acted", "asked", "noted", "chat"]
+
 
 @dataclass(frozen=True)
 class Understood:
-    """`text` is the statement without its blocks, for the receipt. Line 0 is the subject."""
+    """`text` is the statement without its blocks, for the receipt."""
 
     line: int
     text: str
     action: Action
+    offset: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)
 class Unclear:
-    """Looks like an action but changes nothing. `why` shows a wording that works."""
+    """Looks like an action but changes nothing. `why` says what to do about it.
+
+    `best` is the likeliest reading, which a reply of "yes" may file, and `suggestion` is a wording
+    that gives exactly those actions. There is either both or neither.
+    """
 
     line: int
     text: str
     why: Note
+    suggestion: str | None = None
+    best: tuple[Action, ...] = ()
+    offset: int = field(default=0, compare=False)
+
+
+@dataclass(frozen=True)
+class Noted:
+    """A deed that the bot has no action for, word for word."""
+
+    line: int
+    text: str
+    offset: int = field(default=0, compare=False)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """One of the sender's own, word for word but for any key, and the `rule` that judged it.
+
+    An `idle` one is a greeting, a sign-off or a heading: it has nothing to pass on.
+    """
+
+    line: int
+    text: str
+    outcome: SentenceOutcome
+    rule: str
+    idle: bool = False
+    offset: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)
@@ -34,3 +72,5 @@ class Reading:
     turn: int | None = None
     phase: Phase | None = None
     game: str | None = None
+    noted: tuple[Noted, ...] = ()
+    sentences: tuple[Sentence, ...] = ()
