@@ -7,7 +7,7 @@ from email import message_from_bytes, policy
 from email.message import EmailMessage
 
 from bot.config import config_text, parse_config
-from bot.game.public import public_view
+from bot.game.games import public_view
 from bot.reports.summary import summary
 from bot.service.admin.new_game import create_game
 from bot.service.loop.engine import Engine

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import typer
 
@@ -66,7 +66,9 @@ def init(
     answers = _ask(
         {option: value for option, value in given.items() if not add or option != "address"}
     )
-    if answers["kind"].lower() not in ("nomic", "dipnomicy"):
+    from bot.game.actions import Kind
+
+    if answers["kind"].lower() not in get_args(Kind):
         raise Misuse(f'"{answers["kind"]}" is not a game. Use --kind nomic or --kind dipnomicy.')
 
     from bot.service.admin.setup import add_game, create_bot

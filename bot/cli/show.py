@@ -13,7 +13,7 @@ def show(
     game: GameOption = None,
 ) -> None:
     """Show the public state of a game."""
-    from bot.game.public import public_view
+    from bot.game.games import public_view
 
     with open_engine(config, game) as engine:
         state = engine.state(game)

@@ -7,7 +7,7 @@ from bot.demo.highlights import highlights
 from bot.demo.narrator import Narrator
 from bot.demo.people import Mail, ScriptedPerson, expect
 from bot.demo.running_game import BOT, GameSetup, RunningGame
-from bot.game.public import DipnomicyView
+from bot.game.dipnomicy.view import DipnomicyView
 
 PLAYERS = ("Burdock", "Cress", "Fennel", "Sorrel", "Umber", "Vetch", "Yarrow")
 SETUP = GameSetup("Teaspoon Dipnomicy", "dipnomicy", "Secretary", PLAYERS)

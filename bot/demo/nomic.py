@@ -6,7 +6,7 @@ from email.message import EmailMessage
 from bot.demo.narrator import Narrator
 from bot.demo.people import Mail, ScriptedPerson, expect
 from bot.demo.running_game import BOT, GameSetup, RunningGame
-from bot.game.public import NomicView
+from bot.game.nomic.view import NomicView
 
 SETUP = GameSetup("Lamplight Nomic", "nomic", "Administrator", ("Moth", "Quill", "Tansy", "Wren"))
 LASTS = timedelta(days=12)

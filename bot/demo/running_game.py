@@ -15,9 +15,9 @@ from bot.config import config_text, parse_config
 from bot.demo.people import Mail, OffScript, ScriptedPerson, as_sent
 from bot.demo.servers import HOST, Delivery, MailingList, imap_server, mail_system
 from bot.game.actions import Kind
-from bot.game.games import next_due
-from bot.game.public import View, public_view
+from bot.game.games import next_due, public_view
 from bot.game.state import Game
+from bot.game.view import View
 from bot.service.admin.new_game import create_game
 from bot.service.loop.engine import Engine
 from bot.service.loop.runner import Service

@@ -7,9 +7,11 @@ from bot.game.actions import Kind
 from bot.game.board.adjudication import adjudicate
 from bot.game.board.map import Board
 from bot.game.dipnomicy.state import Report
+from bot.game.dipnomicy.view import DipnomicyView
+from bot.game.games import public_view
 from bot.game.nomic import borda
 from bot.game.nomic.state import Election
-from bot.game.public import DipnomicyView, NomicView, public_view
+from bot.game.nomic.view import NomicView
 from bot.game.records import Draw, Law, Notice, Proposal
 from bot.game.shared import voting
 from bot.game.shared.draws import dealt, draw

@@ -17,6 +17,7 @@ from bot.game.notes import Note, Refusal
 from bot.game.records import Amendment, Draw, Notice
 from bot.game.rulebook.settings import SETTINGS, Setting
 from bot.game.state import Event, Game, Step
+from bot.game.view import View
 
 G = TypeVar("G", bound=Game)
 
@@ -54,6 +55,8 @@ class GameRules(Generic[G]):
     check_settings: Callable[["Decision[G]"], None]
     presets: Callable[[G], Mapping[str, Mapping[str, str]]]
     read_prose: Callable[[tuple[Change, ...], str | None, bool], tuple[Change, ...]]
+    player_named: Callable[[G, str], str]
+    public_view: Callable[[G], View]
     next_due: Callable[[G], datetime | None]
     next_deadline: Callable[[G], datetime | None]
     on_due: Callable[["Decision[G]"], None]
@@ -112,7 +115,7 @@ class Decision(Generic[G]):
     def player(self) -> str:
         """The sender's name, who must be playing."""
         person = self.state.person_at(self.request.address)
-        if person is None and self.request.referee and self.state.kind == "dipnomicy":
+        if person is None and self.request.referee and self.state.secret_play:
             raise Refusal("dipnomicy.referee_cannot_play")
         if person is None:
             raise Refusal("game.not_a_player", address=self.request.address, kind=self.state.kind)

@@ -1,4 +1,4 @@
-"""The way in to both games: `decide` an action, or let time pass."""
+"""The way in to both games: `decide` an action, let time pass, or look at the public view."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,7 +8,6 @@ from typing import Any
 from bot.game import actions
 from bot.game.actions import Action, Kind
 from bot.game.decision import Decision, GameRules, Request
-from bot.game.dipnomicy.roster import holder_named
 from bot.game.dipnomicy.rules import DIPNOMICY
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.nomic.rules import NOMIC
@@ -18,6 +17,7 @@ from bot.game.referee import rulings
 from bot.game.referee.voiding import void
 from bot.game.shared import attributes, people, plugin_calls, tasks
 from bot.game.state import Game
+from bot.game.view import View
 
 STATES: dict[Kind, type[Game]] = {"nomic": Nomic, "dipnomicy": Dipnomicy}
 _RULES: dict[Kind, GameRules[Any]] = {"nomic": NOMIC, "dipnomicy": DIPNOMICY}
@@ -34,6 +34,10 @@ def decide(state: Game, action: Action, request: Request) -> Decision[Any]:
     decision = new_decision(state, request)
     _dispatch(decision, action)
     return decision
+
+
+def public_view(state: Game) -> View:
+    return _RULES[state.kind].public_view(state)
 
 
 def next_due(state: Game) -> datetime | None:
@@ -63,12 +67,7 @@ def _dispatch(decision: Decision[Any], action: Action) -> None:
 
 def _act_for(decision: Decision[Any], action: actions.ActFor) -> None:
     state = decision.state
-    secret = isinstance(state, Dipnomicy)
-    player = (
-        holder_named(state, action.player)
-        if secret
-        else people.find_player(action.player, state.players())
-    )
+    player = decision.rules.player_named(state, action.player)
     stand_in = Decision(
         state,
         replace(decision.request, address=state.people[player].addresses[0]),
@@ -79,7 +78,8 @@ def _act_for(decision: Decision[Any], action: actions.ActFor) -> None:
             raise Refusal("game.cannot_act_for")
         _dispatch(stand_in, each)
     decision.record(*stand_in.events)
-    public = not secret and not any(isinstance(each, actions.SetAddress) for each in action.actions)
+    moved = any(isinstance(each, actions.SetAddress) for each in action.actions)
+    public = not state.secret_play and not moved
     told = note("referee.acted_for", name=player, shown=public)
     decision.announce(told, details=stand_in.notes if public else (), urgent=public)
     if not public:
@@ -87,7 +87,7 @@ def _act_for(decision: Decision[Any], action: actions.ActFor) -> None:
 
 
 def _void_message(decision: Decision[Any], action: actions.VoidMessage) -> None:
-    public = void(decision, action.message) or isinstance(decision.state, Nomic)
+    public = void(decision, action.message) or not decision.state.secret_play
     decision.announce(
         note("referee.voided", reference=action.message if public else None), urgent=public
     )
@@ -97,7 +97,7 @@ def _disown(decision: Decision[Any], action: actions.Disown) -> None:
     """The service has made sure that the message claimed to be this sender's."""
     assert action.message is not None
     name = people.sender(decision).name
-    if void(decision, action.message) or isinstance(decision.state, Nomic):
+    if void(decision, action.message) or not decision.state.secret_play:
         decision.announce(note("game.disowned", name=name, reference=action.message))
     else:
         decision.say(note("game.disowned", name=name, reference=action.message))

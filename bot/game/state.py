@@ -11,6 +11,7 @@ from datetime import datetime
 from typing import Any, ClassVar, Literal, TypeVar
 
 from bot.game.actions import Kind
+from bot.game.board.pieces import Position
 from bot.game.notes import Refusal
 from bot.game.records import Entry, Hold, Law, Notice, Person, Proposal, Task, Win
 from bot.game.rulebook.settings import SETTINGS, Value
@@ -24,6 +25,10 @@ EVENTS: dict[str, type["Event"]] = {}
 @dataclass(frozen=True, kw_only=True)
 class Game:
     kind: ClassVar[Kind]
+    referee_title: ClassVar[str]
+    # Moves, votes and proposals are mailed privately, so the referee, who sees them, cannot play.
+    secret_play: ClassVar[bool] = False
+    has_countries: ClassVar[bool] = False
 
     name: str
     founded_at: datetime
@@ -74,6 +79,12 @@ class Game:
     def countries(self, player: str) -> list[str]:
         return []
 
+    def board_position(self) -> Position:
+        return Position()
+
+    def win_ends_game(self) -> bool:
+        return True
+
     def has_a_part(self, player: str) -> bool:
         """A country or a Post, which someone else would have to take over."""
         return bool(self.countries(player))
@@ -106,6 +117,13 @@ class Event:
     def undo(self, before: Any, current: Any) -> Iterable["Event"]:
         """The events that cancel this one, when its message is disowned or voided."""
         raise Refusal("game.cannot_void")
+
+
+class Bookkeeping(Event):
+    """Voiding a message leaves these alone."""
+
+    def undo(self, before: Game, current: Game) -> Iterable[Event]:
+        return ()
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from bot.game.board.map import Board
 from bot.game.board.pieces import Outcome, Position
 from bot.game.dipnomicy.state import Report
-from bot.game.public import DipnomicyView
+from bot.game.dipnomicy.view import DipnomicyView
+from bot.reports.happenings import turn_name
 from bot.reports.pages import Words
-from bot.reports.picture.drawing import draw_svg
 from bot.reports.wording import Wording
 
 
@@ -20,6 +20,8 @@ class Scene:
     before: Position | None = None
 
     def svg(self, wording: Wording) -> str:
+        from bot.reports.picture.drawing import draw_svg  # slow to import
+
         return draw_svg(
             self.board,
             self.position,
@@ -28,6 +30,23 @@ class Scene:
             title=self.title,
             wording=wording,
         )
+
+
+@dataclass(frozen=True)
+class PostedMap:
+    """The map of a post. `page` is where the site has it, and `turn` has its turn and phase."""
+
+    scene: Scene
+    name: str
+    page: str
+    turn: Report | DipnomicyView
+
+
+def posted_map(wording: Wording, view: DipnomicyView, report: Report | None = None) -> PostedMap:
+    scene = scene_of(wording, view, report)
+    if report is None:
+        return PostedMap(scene, f"{view.turn}-start", "index.html", view)
+    return PostedMap(scene, turn_name(report), f"turns/{turn_name(report)}.html", report)
 
 
 def scene_of(wording: Wording, view: DipnomicyView, report: Report | None = None) -> Scene:

@@ -7,8 +7,8 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from bot.game.public import View
 from bot.game.rulebook.settings import Setting
+from bot.game.view import View
 from bot.reports.messages import without_controls
 from bot.reports.pages import Words
 from bot.reports.wording import Wording

@@ -1,20 +1,13 @@
 """Telling of our own failures without quoting what was being handled."""
 
-import logging
 import os
 import traceback
-from datetime import datetime
 from pathlib import Path
 
 from jinja2 import TemplateNotFound, TemplateSyntaxError
 from sqlalchemy.exc import DBAPIError
 
-from bot.game.notes import Note
-from bot.service.outgoing.alerts import tell_referee
-from bot.service.unit_of_work import UnitOfWork
 from bot.store.errors import StoreError
-
-log = logging.getLogger(__name__)
 
 # These are no fault of the letter or deadline in hand: the whole transaction is tried again.
 STORE_FAULTS = (DBAPIError, StoreError)
@@ -39,14 +32,3 @@ def describe(error: BaseException) -> str:
 def _is_ours(file: Path) -> bool:
     is_template = file.suffix != ".py" and not file.name.startswith("<")
     return is_template or file.is_relative_to(Path(__file__).parents[1])
-
-
-def alert(work: UnitOfWork, note: Note, now: datetime, game: str | None = None) -> None:
-    """Tell the referee. If that fails too, it is only logged, and `health` shows the cause."""
-    try:
-        with work.attempt():
-            tell_referee(work, note, now, game)
-    except STORE_FAULTS:
-        raise
-    except Exception as error:
-        log.error("Could not tell the referee of %s: %s.", note.code, describe(error))

@@ -8,12 +8,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from bot.game.actions import Kind
 from bot.game.board.map import Board, Territory
 from bot.game.board.pieces import UNIT_WORDS, Unit
 from bot.game.board.validation import map_problems
 from bot.resources import MAPS
 from bot.textfiles import file_text
 
+_FIRST_MAPS = {"dipnomicy": "standard"}
 _KINDS = {
     str: "text in quotes",
     bool: "true or false",
@@ -45,6 +47,11 @@ def load_map(name: str, folder: Path | None = None) -> Board:
             f'There is no map called "{name}". The maps are: {", ".join(sorted(files))}.'
         )
     return _shipped(path) if path.parent == MAPS else read_map_file(path)
+
+
+def first_map(kind: Kind) -> Board | None:
+    """The one that a new game of this kind has, if it is played on a map."""
+    return load_map(_FIRST_MAPS[kind]) if kind in _FIRST_MAPS else None
 
 
 def read_map_file(path: Path) -> Board:

@@ -10,9 +10,9 @@ from bot.game.board.map import Board
 from bot.game.decision import Decision, Request
 from bot.game.notes import Refusal
 from bot.game.state import Event, Game
+from bot.service.kinds import kind_of
 from bot.service.maps import MapError, load_map, map_names
 from bot.service.outgoing.mailer import Mailer
-from bot.service.outgoing.notifier import Notifier
 from bot.service.plugins import plugins_for
 from bot.service.unit_of_work import OpenGame, UnitOfWork
 
@@ -21,7 +21,7 @@ class GameSession:
     def __init__(self, work: UnitOfWork, game: OpenGame, now: datetime) -> None:
         self.work, self.game, self.now = work, game, now
         self.mailer = Mailer(work, game, now)
-        self._notifier = Notifier(self.mailer)
+        self._notifier = kind_of(game.config.kind).notifier(self.mailer)
 
     @property
     def state(self) -> Game:

@@ -12,7 +12,8 @@ from sqlalchemy import update
 
 from bot.config import parse_config
 from bot.service.admin.new_game import create_game
-from bot.service.loop.engine import Engine, wall_clock
+from bot.service.loop.engine import Engine
+from bot.service.loop.storage import wall_clock
 from bot.store.outbox import SENT, WAITING
 from bot.store.tables import outbox
 from tests.benchmarks.rows import ENVIRONMENT, SPOONBOT, timed

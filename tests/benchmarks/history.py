@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from bot.game.games import next_due
-from bot.service.loop.engine import wall_clock
+from bot.service.loop.storage import wall_clock
 from bot.store.inbox import Arrival
 from tests.benchmarks.club import KINDS, Club, one_by_one, receipt_for
 from tests.benchmarks.rows import Row, duration, slowdown_row

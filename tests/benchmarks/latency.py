@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 from statistics import median, quantiles
 
-from bot.service.loop.engine import wall_clock
+from bot.service.loop.storage import wall_clock
 from tests.benchmarks.club import KINDS, Club, receipt_for
 from tests.benchmarks.rows import Row, duration
 from tests.servers.dovecot import dovecot

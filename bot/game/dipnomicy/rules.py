@@ -9,7 +9,16 @@ from bot.game.board.map import Board
 from bot.game.board.mechanics import CLASSIC, conflict
 from bot.game.board.pieces import Position
 from bot.game.decision import Decision, GameRules
-from bot.game.dipnomicy import proposing, rollback, roster, schedule, submissions, terrain, turns
+from bot.game.dipnomicy import (
+    proposing,
+    rollback,
+    roster,
+    schedule,
+    submissions,
+    terrain,
+    turns,
+    view,
+)
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.notes import Refusal
 from bot.game.records import Law
@@ -91,6 +100,8 @@ DIPNOMICY: GameRules[Dipnomicy] = GameRules(
     check_settings=_check_settings,
     presets=_presets,
     read_prose=proposing.read_prose,
+    player_named=roster.holder_named,
+    public_view=view.public_view,
     next_due=schedule.next_due,
     next_deadline=schedule.next_deadline,
     on_due=turns.on_due,

@@ -8,9 +8,9 @@ from bot.game.board.pieces import Phase
 from bot.game.decision import Decision
 from bot.game.dipnomicy.state import GRACE, Dipnomicy
 from bot.game.notes import Refusal, note
-from bot.game.referee.mail_events import Bookkeeping, expired_holds
+from bot.game.referee.mail_events import expired_holds
 from bot.game.rulebook.settings import duration
-from bot.game.state import Event, Game
+from bot.game.state import Bookkeeping, Event, Game
 
 DAY = timedelta(days=1)
 LONGEST_WAIT = timedelta(days=3660)

@@ -49,6 +49,9 @@ class Report:
 @dataclass(frozen=True, kw_only=True)
 class Dipnomicy(Game):
     kind = "dipnomicy"
+    referee_title = "Secretary General"
+    secret_play = True
+    has_countries = True
 
     # Every map that the game has had, so that old reports can be drawn and checked.
     boards: tuple[Board, ...]
@@ -80,11 +83,19 @@ class Dipnomicy(Game):
     def mechanics(self) -> Mechanics:
         return _mechanics(*map(self.setting, _SWITCHES))
 
+    def is_closed(self, at: datetime) -> bool:
+        """Between a deadline and its report."""
+        due = self.deadline is not None and at >= self.deadline and not self.paused_at
+        return self.in_review or due
+
     def countries(self, player: str) -> list[str]:
         held = self.holders_of.items()
         return [
             power for power, holder in held if holder == player and power not in self.eliminated
         ]
+
+    def board_position(self) -> Position:
+        return self.position
 
     def players(self) -> list[str]:
         if not self.turn:

@@ -5,14 +5,14 @@ from datetime import datetime
 
 from bot.game import actions
 from bot.game.decision import Decision, GameRules, Request
-from bot.game.nomic import clock, elections, judgments, points, posts, submitting
+from bot.game.nomic import clock, elections, judgments, points, posts, submitting, view
 from bot.game.nomic.state import Clock, Nomic, Post
 from bot.game.notes import Refusal, note
 from bot.game.records import Law
 from bot.game.rulebook.rules import Rulebook
 from bot.game.shared import voting
 from bot.game.shared.enactment import initial_law
-from bot.game.shared.people import Left, admit
+from bot.game.shared.people import Left, admit, find_player
 from bot.game.state import Event, Game
 
 FIRST_POSTS = ("Rulekeeper", "Registrar", "Oracle")
@@ -105,6 +105,8 @@ NOMIC: GameRules[Nomic] = GameRules(
     check_settings=_check_settings,
     presets=lambda state: {},
     read_prose=submitting.read_prose,
+    player_named=lambda state, written: find_player(written, state.players()),
+    public_view=view.public_view,
     next_due=clock.next_due,
     next_deadline=clock.next_deadline,
     on_due=clock.on_due,

@@ -83,6 +83,7 @@ class Results:
 @dataclass(frozen=True, kw_only=True)
 class Nomic(Game):
     kind = "nomic"
+    referee_title = "Administrator"
 
     clock: Clock
     voting: bool = False
@@ -104,6 +105,9 @@ class Nomic(Game):
 
     def has_a_part(self, player: str) -> bool:
         return any(post.holder == player for post in self.posts.values())
+
+    def win_ends_game(self) -> bool:
+        return bool(self.setting("win_ends_game"))
 
     def nday_name(self, nday: int) -> str:
         names = str(self.setting("nday_names")).split(", ")

@@ -3,18 +3,10 @@
 They are in the journal so that they commit with their letter and travel with an exported game.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.game.records import Hold
-from bot.game.state import Event, Game, without
-
-
-class Bookkeeping(Event):
-    """Voiding a message leaves these alone."""
-
-    def undo(self, before: Game, current: Game) -> Iterable[Event]:
-        return ()
+from bot.game.state import Bookkeeping, Event, Game, without
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 
 from bot.game.decision import Decision, G
 from bot.game.notes import Refusal
-from bot.game.referee.mail_events import Bookkeeping
 from bot.game.shared.filing import Filed
-from bot.game.state import Game, Step
+from bot.game.state import Bookkeeping, Game, Step
 
 
 @dataclass(frozen=True)

@@ -169,8 +169,8 @@ def _define(decision: Decision[G], effect: DefineAttribute, rule: str | None) ->
     terms = replace(effect, attribute=name)
     if name in decision.settings() and name != "points":
         raise Refusal("law.attribute_is_setting", name=name)
-    if terms.held_by == "country" and decision.state.kind == "nomic":
-        raise Refusal("law.wrong_game", kind="nomic")
+    if terms.held_by == "country" and not decision.state.has_countries:
+        raise Refusal("law.wrong_game", kind=decision.state.kind)
     _check_range(terms, None, terms.default)
     earlier = decision.state.law.attributes.get(name)
     if earlier and earlier.held_by != terms.held_by:
@@ -235,9 +235,7 @@ def transfer(decision: Decision[G], action: Transfer) -> None:
 
 
 def declare_win(decision: Decision[G], winners: Iterable[str], why: Note) -> None:
-    state = decision.state
-    over = state.kind == "dipnomicy" or bool(state.setting("win_ends_game"))
-    decision.record(GameWon(Win(tuple(winners), why), over))
+    decision.record(GameWon(Win(tuple(winners), why), decision.state.win_ends_game()))
 
 
 def check_for_win(decision: Decision[G]) -> None:

@@ -12,8 +12,7 @@ from dataclasses import dataclass, replace
 
 from bot.game.decision import Decision, G
 from bot.game.records import Draw
-from bot.game.referee.mail_events import Bookkeeping
-from bot.game.state import Game
+from bot.game.state import Bookkeeping, Game
 
 
 @dataclass(frozen=True)

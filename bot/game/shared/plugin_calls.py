@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 
 from bot.game.actions import Custom
-from bot.game.board.pieces import Position, Unit
+from bot.game.board.pieces import Unit
 from bot.game.decision import Decision, G
-from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.extension import Call, Declined, NewAction
 from bot.game.notes import Note, Refusal, note
 from bot.game.rulebook.rules import Origin
@@ -32,7 +31,7 @@ def call(
 ) -> tuple[Note, ...]:
     state = decision.state
     settings = {setting: current_value(decision, setting) for setting in decision.settings()}
-    position = state.position if isinstance(state, Dipnomicy) else Position()
+    position = state.board_position()
     asked = Call(
         player,
         tuple(state.countries(player)),

@@ -1,19 +1,18 @@
 """The geometry of a line chart: centres, points or any attribute, over time."""
 
 import math
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.game.public import DipnomicyView, NomicView, View
+from bot.game.view import View
+from bot.reports.kinds import reports_for
+from bot.reports.kinds.base import Sample
 from bot.reports.picture.powers import Livery, liveries
 
 MOST_LINES = 10
 WIDTH, HEIGHT = 420, 260
 LEFT, RIGHT, TOP, BOTTOM = 44, 376, 14, 222
 _BADGE = 21
-
-Sample = tuple[int, Mapping[str, int]]
 
 
 @dataclass(frozen=True)
@@ -45,20 +44,10 @@ class Chart:
 
 def charts(view: View) -> list[Chart]:
     """One for each thing that has been counted at the end of a turn or nweek."""
-    found = []
-    if isinstance(view, DipnomicyView):
-        ends = {report.turn: report for report in view.reports}
-        periods = [(turn, report.balances) for turn, report in ends.items()]
-        names = [*view.board.powers]
-        if ends:
-            positions = {0: view.reports[0].before} | {n: r.after for n, r in ends.items()}
-            nothing = dict.fromkeys(names, 0)
-            owned = [(n, nothing | Counter(p.owners.values())) for n, p in positions.items()]
-            found.append(_chart(None, owned, names))
-    else:
-        assert isinstance(view, NomicView)
-        periods = [(results.nweek, results.balances) for results in view.results]
-        names = []
+    reports = reports_for(view)
+    names, centres = list(reports.powers(view)), reports.centres(view)
+    found = [_chart(None, centres, names)] if centres else []
+    periods = reports.balances(view)
     for attribute in view.balances:
         samples = [(n, held[attribute]) for n, held in periods if held.get(attribute)]
         if samples:

@@ -7,12 +7,14 @@ from functools import cached_property, partial
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
-from bot.game.public import DipnomicyView, NomicView, View
 from bot.game.rulebook.rules import Rule, numeric
 from bot.game.rulebook.settings import Setting
+from bot.game.view import View
+from bot.reports.kinds import reports_for
+from bot.reports.kinds.base import MapFile
 from bot.reports.pages import Words, pages
 from bot.reports.picture.powers import liveries
-from bot.reports.scenes import Scene, scene_of
+from bot.reports.scenes import Scene
 from bot.reports.site import feeds
 from bot.reports.site.chart import charts
 from bot.reports.site.redaction import redacted
@@ -60,7 +62,7 @@ class Site:
             "rule_pages": {number: f"rules/{number}.html" for number in self._histories},
             "happenings": feeds.happenings(view),
             "charts": charts(view),
-            "liveries": liveries(view.board.powers) if isinstance(view, DipnomicyView) else {},
+            "liveries": liveries(reports_for(view).powers(view)),
             "site_words": Words(wording, "site/words.txt"),
             "feeds": feeds,
         }
@@ -77,31 +79,11 @@ class Site:
             yield self._page(path)
         calendar = self._page("deadlines.ics")
         yield replace(calendar, make=lambda: feeds.folded(calendar.make()))
-        if isinstance(view, NomicView):
-            yield from self._nomic(view)
-        if isinstance(view, DipnomicyView):
-            yield from self._dipnomicy(view)
-
-    def _nomic(self, view: NomicView) -> Iterator[File]:
-        for number, results in enumerate(view.results, 1):
-            yield self._page(f"results/{number}.html", "nweek.html", number=number, results=results)
-        for path in ("results.html", "elections.html", "judgments.html"):
-            yield self._page(path)
-        yield self._page("index.html", "nomic.html")
-
-    def _dipnomicy(self, view: DipnomicyView) -> Iterator[File]:
-        standing = scene_of(self._wording, view)
-        shown = None
-        for index, report in enumerate(view.reports):
-            name, scene = feeds.turn_name(report), scene_of(self._wording, view, report)
-            yield self._map(name, scene)
-            yield self._page(f"turns/{name}.html", "turn.html", index=index, report=report)
-            current = (scene.board, scene.position) == (standing.board, standing.position)
-            shown = name if current else None
-        if shown is None:
-            yield self._map(shown := "now", standing)
-        yield self._page("turns.html")
-        yield self._page("index.html", "dipnomicy.html", map_name=shown)
+        for each in reports_for(view).pages(self._wording, view):
+            if isinstance(each, MapFile):
+                yield self._map(each.name, each.scene)
+            else:
+                yield self._page(each.path, each.template, **each.context)
 
     def _page(self, path: str, template: str | None = None, **context: Any) -> File:
         context |= self._context | {"path": path, "root": "../" * path.count("/")}

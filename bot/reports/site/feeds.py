@@ -2,36 +2,21 @@
 
 import re
 import uuid
-from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal
 
-from bot.game.dipnomicy.state import Report
-from bot.game.nomic.state import Results
-from bot.game.public import DipnomicyView, NomicView, View
-from bot.game.records import Notice
+from bot.game.view import View
+from bot.reports.happenings import Happening, turn_name
+from bot.reports.kinds import reports_for
+
+# Templates call it as feeds.turn_name.
+__all__ = ["turn_name"]
 
 _LINE_BYTES = 75
-
-
-@dataclass(frozen=True)
-class Happening:
-    """`key` stays the same for as long as the game lasts, and is never used for another."""
-
-    kind: Literal["founding", "notice", "report", "results"]
-    key: str
-    at: datetime
-    page: str
-    what: Notice | Report | Results | None = None
 
 
 def site_root(url: str) -> str:
     """The operator's `site_url`, ready for a page's path to be added."""
     return url.removesuffix("index.html").rstrip("/") + "/"
-
-
-def turn_name(report: Report) -> str:
-    return str(report.turn) if report.phase == "movement" else f"{report.turn}-{report.phase}"
 
 
 def happenings(view: View) -> list[Happening]:
@@ -42,16 +27,7 @@ def happenings(view: View) -> list[Happening]:
         for n, notice in enumerate(view.notices, 1)
         if notice.urgent
     ]
-    if isinstance(view, DipnomicyView):
-        found += [
-            Happening("report", f"report {r.era}", r.at, f"turns/{turn_name(r)}.html", r)
-            for r in view.reports
-        ]
-    if isinstance(view, NomicView):
-        found += [
-            Happening("results", f"results {n}", results.at, f"results/{n}.html", results)
-            for n, results in enumerate(view.results, 1)
-        ]
+    found += reports_for(view).happenings(view)
     return sorted(found, key=lambda each: each.at)[::-1]
 
 

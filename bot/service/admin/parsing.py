@@ -12,11 +12,12 @@ from bot.game.notes import Note, Refusal
 from bot.language.reader import read_letter
 from bot.language.reading import Reading
 from bot.mail.reader import read_mail
+from bot.service.maps import first_map
 
 
 def parse_message(raw: bytes, kind: Kind) -> dict[str, Any]:
     """What `spoonbot parse --json` prints. A refused message is one unclear item, on line 0."""
-    board = _standard_board() if kind == "dipnomicy" else None
+    board = first_map(kind)
     found: list[dict[str, Any]] = []
     try:
         reading = read_letter(read_mail(raw), kind, _knows(board))
@@ -30,12 +31,6 @@ def parse_message(raw: bytes, kind: Kind) -> dict[str, Any]:
             unclear.append(_unclear(item.line, item.text, refusal.note))
     unclear.sort(key=lambda item: item["line"])
     return {"actions": found, "unclear": unclear, **_labels(reading)}
-
-
-def _standard_board() -> Board:
-    from bot.service.maps import load_map
-
-    return load_map("standard")
 
 
 def _knows(board: Board | None) -> partial[bool] | None:

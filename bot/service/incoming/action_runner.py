@@ -5,12 +5,8 @@ Each action is decided by itself, so one bad line does not spoil the others.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from bot.game import actions
-from bot.game.dipnomicy.state import Dipnomicy
-from bot.game.dipnomicy.submissions import Submission, submission_of
-from bot.game.dipnomicy.turns import close_if_all_ready
 from bot.game.games import decide, new_decision
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Hold, HoldReason
@@ -20,21 +16,17 @@ from bot.reports.receipts import Answer, ReceiptLine
 from bot.service import credentials
 from bot.service.credentials import KEY
 from bot.service.incoming import held_mail
-from bot.service.incoming.authentication import Proof
-from bot.service.incoming.authorisation import (
-    VerifiedLetter,
-    as_meant,
-    is_closed,
-    is_secret,
-    reasons_to_hold,
-)
+from bot.service.incoming.authorisation import as_meant, reasons_to_hold
 from bot.service.incoming.queries import answer
+from bot.service.kinds import kind_of
 from bot.service.session import GameSession
+from bot.service.verified_letter import VerifiedLetter
 
 
 class ActionRunner:
     def __init__(self, session: GameSession, verified: VerifiedLetter) -> None:
         self.session, self.verified = session, verified
+        self.kind = kind_of(session.state.kind)
         self.lines: list[ReceiptLine] = []
         self.held: dict[int, list[HoldReason]] = {}
         self.secrets: list[ReceiptLine] = []
@@ -55,12 +47,12 @@ class ActionRunner:
         if self.lines:
             self._send_receipt(hold)
         if self.secrets:
-            self._copy_to_referee()
+            self.kind.copy_to_referee(session.mailer, session.state, self.verified, self.secrets)
         for verified, held_items in self.released:
             ActionRunner(session, verified).run(held_items)
         if self.secrets:
             decision = new_decision(session.state, session.request(self.verified.at))
-            close_if_all_ready(decision)
+            self.kind.after_submission(decision)
             session.commit(decision)
 
     def _take(self, index: int, statement: Understood) -> None:
@@ -81,7 +73,7 @@ class ActionRunner:
             return
         if done:
             self.lines.append(done)
-            if is_secret(state, action):
+            if self.kind.is_secret(action):
                 self.secrets.append(done)
 
     def _carry_out(self, action: actions.Action, line: ReceiptLine) -> ReceiptLine | None:
@@ -181,11 +173,7 @@ class ActionRunner:
         state, verified = self.session.state, self.verified
         reasons = {reason for each in self.held.values() for reason in each}
         reason = next(r for r in held_mail.BY_WEIGHT if r in reasons)
-        for_next = (
-            reason == "which_turn"
-            and isinstance(state, Dipnomicy)
-            and is_closed(state, verified.at)
-        )
+        for_next = reason == "which_turn" and self.kind.is_between_periods(state, verified.at)
         shown = tuple(line.text for line in self.lines if line.verdict == "held")
         hold = Hold(
             verified.reference,
@@ -202,13 +190,6 @@ class ActionRunner:
             self.session.mailer.tell_referee("held", hold=hold, author=verified.party.name)
         return hold
 
-    @cached_property
-    def _file(self) -> Submission:
-        """The sender's, once all of the letter's actions have been taken."""
-        state, name = self.session.state, self.verified.party.name
-        assert isinstance(state, Dipnomicy) and name
-        return submission_of(state, name)
-
     def _send_receipt(self, hold: Hold | None) -> None:
         state, verified, mailer = self.session.state, self.verified, self.session.mailer
         # After a change of address, the party of before the change is the one to tell.
@@ -219,14 +200,6 @@ class ActionRunner:
             else None
         )
         answers: list[Answer] = [line.answer for line in self.lines if line.answer]
-        file = None
-        if (
-            isinstance(state, Dipnomicy)
-            and state.turn
-            and not state.over
-            and party.name in state.players()
-        ):
-            file = self._file if verified.proof >= Proof.TOKEN else None
         message = mailer.write(
             "receipt",
             subject=verified.letter.subject,
@@ -234,8 +207,7 @@ class ActionRunner:
             at=verified.at,
             lines=self.lines,
             code=code,
-            file=file,
-            turn=state.turn if isinstance(state, Dipnomicy) else None,
+            **self.kind.receipt_context(state, verified),
             turn_in_doubt=bool(hold and hold.reason == "which_turn"),
             held_for_next=bool(hold and hold.period > state.period),
             disownable=self.changed and not party.referee,
@@ -250,17 +222,4 @@ class ActionRunner:
             labels=(verified.reference, code) if code else (verified.reference,),
             attachments=tuple(each for given in answers for each in given.attachments),
             split=bool(answers),
-        )
-
-    def _copy_to_referee(self) -> None:
-        state, verified = self.session.state, self.verified
-        assert isinstance(state, Dipnomicy)
-        self.session.mailer.tell_referee(
-            "submission",
-            purpose="receipt",
-            reference=verified.reference,
-            at=verified.at,
-            turn=state.turn,
-            lines=self.secrets,
-            file=self._file,
         )

@@ -1,7 +1,5 @@
 """Who sent this? A From header is a claim; this weighs what backs it."""
 
-from enum import IntEnum
-
 from bot.config import Config, GameConfig
 from bot.game.state import Game
 from bot.mail.letter import Letter
@@ -9,18 +7,7 @@ from bot.mail.sender.proof import check_list_origin, check_sender, dns_lookup
 from bot.service import credentials
 from bot.service.credentials import KEY, Party
 from bot.service.unit_of_work import Arrival
-
-
-class Proof(IntEnum):
-    NONE = 0
-    # A list post, which everyone can see and the real player can disown.
-    PUBLIC = 1
-    # It answers the bot's private mail. Tokens leak, so this never proves a referee.
-    TOKEN = 2
-    # The key, or a passing check of the sender's domain.
-    STRONG = 3
-    # The operator's word, a `confirm`, or the referee's.
-    VOUCHED = 4
+from bot.service.verified_letter import Proof
 
 
 def keys_in(letter: Letter, *, own: bool) -> list[str]:

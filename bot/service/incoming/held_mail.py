@@ -13,9 +13,8 @@ from bot.mail.reader import read_headers, read_mail
 from bot.service import credentials
 from bot.service.credentials import REFERENCE
 from bot.service.incoming import routing
-from bot.service.incoming.authentication import Proof
-from bot.service.incoming.authorisation import VerifiedLetter
 from bot.service.session import GameSession
+from bot.service.verified_letter import Proof, VerifiedLetter
 
 # Of a letter's several reasons, the first here is the one that its hold goes by.
 BY_WEIGHT: tuple[HoldReason, ...] = ("which_turn", "proof", "revealing", "stale", "grave")

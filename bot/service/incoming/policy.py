@@ -19,13 +19,12 @@ from bot.mail.reader import read_headers, read_mail
 from bot.service import credentials
 from bot.service.incoming import routing
 from bot.service.incoming.action_runner import ActionRunner
-from bot.service.incoming.authentication import Proof, keys_in, weigh
-from bot.service.incoming.authorisation import VerifiedLetter
+from bot.service.incoming.authentication import keys_in, weigh
 from bot.service.incoming.held_mail import answered_hold, is_mailable
-from bot.service.incoming.routing import Forum
 from bot.service.outgoing.alerts import tell_referee, turn_away
 from bot.service.session import GameSession
 from bot.service.unit_of_work import Arrival, Handled, OpenGame, UnitOfWork
+from bot.service.verified_letter import Forum, Proof, VerifiedLetter
 
 
 @dataclass

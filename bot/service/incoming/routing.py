@@ -3,26 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Literal
 
 from bot.game.actions import Join
-from bot.game.board.names import knows
-from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.names import same_name
 from bot.game.notes import Refusal
 from bot.game.records import Person
 from bot.game.state import Game
-from bot.language.parser.phrases import Phrase
-from bot.language.reader import read_letter
 from bot.language.reading import Reading, Unclear
 from bot.mail.letter import Letter
 from bot.service import credentials
 from bot.service.incoming.authentication import keys_in
-from bot.service.plugins import plugins_for
+from bot.service.kinds import kind_of
 from bot.service.unit_of_work import UnitOfWork
-
-Forum = Literal["private", "list", "elsewhere"]
+from bot.service.verified_letter import Forum
 
 
 @dataclass
@@ -81,11 +74,7 @@ def forum_of(work: UnitOfWork, letter: Letter, by_hand: bool) -> tuple[Forum, li
 
 def read(letter: Letter, state: Game) -> Reading:
     """Raises Refusal past a limit."""
-    places = partial(knows, state.board) if isinstance(state, Dipnomicy) else None
-    phrases = [
-        Phrase(a.name, a.grammar) for plugin in plugins_for(state.kind) for a in plugin.actions
-    ]
-    return read_letter(letter, state.kind, places, phrases)
+    return kind_of(state.kind).read(letter, state)
 
 
 def narrow(work: UnitOfWork, letter: Letter, games: list[str]) -> list[str]:

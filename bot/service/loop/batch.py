@@ -10,10 +10,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from bot.game.notes import note
-from bot.service.faults import STORE_FAULTS, alert, describe
+from bot.service.faults import STORE_FAULTS, describe
 from bot.service.incoming.policy import handle_letter
 from bot.service.loop.deadlines import Deadlines
 from bot.service.loop.progress import Progress
+from bot.service.outgoing.alerts import alert
 from bot.service.unit_of_work import Arrival, Handled, UnitOfWork
 from bot.store.inbox import DELAYED, SET_ASIDE
 

@@ -9,8 +9,9 @@ import time
 from datetime import datetime
 
 from bot.game.notes import note
-from bot.service.faults import STORE_FAULTS, alert, describe
+from bot.service.faults import STORE_FAULTS, describe
 from bot.service.loop.clock import advance, next_due
+from bot.service.outgoing.alerts import alert
 from bot.service.unit_of_work import UnitOfWork
 from bot.store.journal import Journal
 

@@ -11,18 +11,17 @@ templates are imported only when there is work for them, so commands that just l
 import logging
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
+from contextlib import suppress
+from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Self
 
 from bot.config import Config
 from bot.game.state import Game
 from bot.service.loop.progress import Progress
-from bot.service.unit_of_work import Arrival, Memory, UnitOfWork
+from bot.service.loop.storage import HEARTBEAT_SECONDS, Clock, Storage, wall_clock
+from bot.service.unit_of_work import Arrival
 from bot.store import heartbeat
-from bot.store.database import Database
 from bot.store.errors import StoreError
 from bot.store.inbox import Inbox
 from bot.store.outbox import Outbox, QueuedMail
@@ -32,28 +31,12 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
-Clock = Callable[[], datetime]
-
-HEARTBEAT_SECONDS = 30
 _STORE_MESSAGES, _STORE_BYTES = 1000, 8_000_000
 _HEADER_BYTES = 200_000
 
 
-def wall_clock() -> datetime:
-    """In whole seconds, like IMAP's arrival times: no reply then seems older than its prompt."""
-    return datetime.now(UTC).replace(microsecond=0)
-
-
-class Engine:
-    def __init__(self, config: Config, *, create: bool = False, patience: float = 15) -> None:
-        """`create` makes the database if there is none. `patience` is the wait for its lock."""
-        self.config = config
-        self.database = Database(config.database_url, create=create, patience=patience)
-        self._memory = Memory()
-        self._thread = ThreadPoolExecutor(1, "engine")
-        self.stale_sites: set[str] = set()
-        self._next_heartbeat = 0.0
+class Engine(Storage):
+    _next_heartbeat = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -64,38 +47,6 @@ class Engine:
                 self.refresh_sites()
         finally:
             self.close()
-
-    def close(self) -> None:
-        self._thread.shutdown()
-        self.database.close()
-
-    async def call(self, function: Callable[[], T]) -> T:
-        """Run it on the engine's own thread. Once begun it finishes, even if this is cancelled."""
-        import asyncio
-
-        return await asyncio.wrap_future(self._thread.submit(function))
-
-    @contextmanager
-    def unit_of_work(self) -> Iterator[UnitOfWork]:
-        """One write transaction: all of it is committed, or none."""
-        journal = self._memory.journal
-        try:
-            with self.database.write() as connection:
-                work = UnitOfWork(self.config, connection, self._memory)
-                yield work
-                work.flush()
-        except BaseException:
-            journal.rolled_back()
-            self._memory.wipe_memo()
-            raise
-        journal.committed()
-        self.stale_sites |= work.reported
-
-    @contextmanager
-    def reading(self) -> Iterator[UnitOfWork]:
-        """A read-only transaction."""
-        with self.database.read() as connection:
-            yield UnitOfWork(self.config, connection, self._memory)
 
     def state(self, name: str | None = None) -> Game:
         """The state of that game, or of the only one."""

@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from bot.game.notes import note
-from bot.service.faults import alert
-from bot.service.loop.engine import HEARTBEAT_SECONDS, Clock, Engine, wall_clock
+from bot.service.loop.storage import HEARTBEAT_SECONDS, Clock, Storage, wall_clock
+from bot.service.outgoing.alerts import alert
 from bot.service.unit_of_work import Arrival
 from bot.store import heartbeat
 from bot.store.heartbeat import Bookmark
@@ -22,14 +22,14 @@ ALERT_AFTER = timedelta(hours=1)
 
 
 class Fetcher:
-    def __init__(self, engine: Engine, clock: Clock = wall_clock) -> None:
-        imap = engine.config.imap
+    def __init__(self, storage: Storage, clock: Clock = wall_clock) -> None:
+        imap = storage.config.imap
         assert imap
-        self.mailbox = Mailbox(imap, engine.config.limits.message_bytes)
+        self.mailbox = Mailbox(imap, storage.config.limits.message_bytes)
         # None until the mailbox has been read to its end, and again after any failure.
         self.read_up_to: datetime | None = None
         self.mid_backlog = False
-        self._engine = engine
+        self._storage = storage
         self._clock = clock
         self._name = heartbeat.mailbox_name(imap)
         self._cursor: Cursor | None = None
@@ -48,11 +48,11 @@ class Fetcher:
     async def failed(self, error: Exception) -> None:
         self.read_up_to, self._next_heartbeat = None, 0.0
         if isinstance(error, ImapError):
-            await self._engine.call(partial(self._alert_if_overdue, str(error)))
+            await self._storage.call(partial(self._alert_if_overdue, str(error)))
 
     async def _read(self) -> int:
         if self._cursor is None:
-            mark = await self._engine.call(self._bookmark)
+            mark = await self._storage.call(self._bookmark)
             self._cursor = Cursor(mark.uid_validity, mark.last_uid)
         new = 0
         while True:
@@ -66,7 +66,7 @@ class Fetcher:
                 or batch.messages
                 or time.monotonic() > self._next_heartbeat
             ):
-                new += await self._engine.call(partial(self._store, batch))
+                new += await self._storage.call(partial(self._store, batch))
                 self._next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS
             self._cursor = batch.cursor
             if not batch.more:
@@ -74,7 +74,7 @@ class Fetcher:
                 return new
 
     def _bookmark(self) -> Bookmark:
-        with self._engine.database.read() as connection:
+        with self._storage.database.read() as connection:
             return heartbeat.bookmark(connection, self._name)
 
     def _store(self, batch: FetchedBatch) -> int:
@@ -84,7 +84,7 @@ class Fetcher:
             Arrival(message.raw, min(message.arrived, now), oversized=message.oversized)
             for message in batch.messages
         ]
-        with self._engine.unit_of_work() as work:
+        with self._storage.unit_of_work() as work:
             first_game = min(
                 (cached.created_at for cached in work.journal.games.values()), default=now
             )
@@ -101,7 +101,7 @@ class Fetcher:
         mark = self._bookmark()
         if mark.alerted or not mark.read_at or wall_clock() - mark.read_at < ALERT_AFTER:
             return
-        with self._engine.unit_of_work() as work:
+        with self._storage.unit_of_work() as work:
             if heartbeat.bookmark(work.connection, self._name) == mark:
                 heartbeat.save_bookmark(work.connection, self._name, replace(mark, alerted=True))
                 since = mark.read_at.isoformat()
@@ -109,11 +109,11 @@ class Fetcher:
                 alert(work, told, self._clock())
 
 
-def read_once(engine: Engine) -> str | None:
+def read_once(storage: Storage) -> str | None:
     """Read the mailbox to its end. Returns what went wrong with it, if anything."""
 
     async def read() -> None:
-        fetcher = Fetcher(engine)
+        fetcher = Fetcher(storage)
         async with fetcher.mailbox:
             await fetcher.read()
 

@@ -18,10 +18,11 @@ from functools import partial
 
 from bot.config import Config
 from bot.service.faults import describe
-from bot.service.loop.engine import Clock, Engine, let_others_write, wall_clock, write_sites
+from bot.service.loop.engine import Engine, let_others_write, write_sites
 from bot.service.loop.fetching import Fetcher
 from bot.service.loop.progress import Progress
 from bot.service.loop.sending import OutboxSender
+from bot.service.loop.storage import Clock, wall_clock
 from bot.service.unit_of_work import Arrival
 from bot.store.errors import StoreError
 from bot.transport.errors import ImapError, ServerError, Trouble

@@ -15,8 +15,8 @@ from functools import partial
 
 from bot.config import Limits
 from bot.game.notes import note
-from bot.service.faults import alert
-from bot.service.loop.engine import Clock, Engine, wall_clock
+from bot.service.loop.storage import Clock, Storage, wall_clock
+from bot.service.outgoing.alerts import alert
 from bot.service.unit_of_work import UnitOfWork
 from bot.store import heartbeat
 from bot.store.errors import Unavailable
@@ -33,24 +33,24 @@ _KEEPS_ITS_PLACE = 6
 
 
 class OutboxSender:
-    def __init__(self, engine: Engine, clock: Clock = wall_clock) -> None:
-        assert engine.config.smtp
-        self.sender = Sender(engine.config.smtp, engine.config.address)
-        self._engine = engine
+    def __init__(self, storage: Storage, clock: Clock = wall_clock) -> None:
+        assert storage.config.smtp
+        self.sender = Sender(storage.config.smtp, storage.config.address)
+        self._storage = storage
         self._clock = clock
-        self._limits = engine.config.limits
+        self._limits = storage.config.limits
 
     async def send_ready(self, go_on: Callable[[], bool] = lambda: True) -> int:
         """Send all that may go now, and say how many. Raises SmtpUnavailable or StoreError."""
-        if not await self._engine.call(self._any_ready):
+        if not await self._storage.call(self._any_ready):
             return 0
         sent = 0
         held = ExitStack()
         try:
-            right = self._engine.database.right_to_send()
-            if not await self._engine.call(partial(held.enter_context, right)):
+            right = self._storage.database.right_to_send()
+            if not await self._storage.call(partial(held.enter_context, right)):
                 return 0
-            mail = await self._engine.call(self._first)
+            mail = await self._storage.call(self._first)
             while mail and go_on():
                 error = None
                 try:
@@ -60,7 +60,7 @@ class OutboxSender:
                     error = refusal
                 mail = await self._insist(partial(self._settle, mail, error), go_on)
         finally:
-            await asyncio.shield(self._engine.call(held.close))
+            await asyncio.shield(self._storage.call(held.close))
             if sent:
                 log.info("Sent %d message%s.", sent, "s" * (sent != 1))
         return sent
@@ -72,7 +72,7 @@ class OutboxSender:
         pause = 0.25
         while True:
             try:
-                return await asyncio.shield(self._engine.call(settle))
+                return await asyncio.shield(self._storage.call(settle))
             except Unavailable as error:
                 if not go_on():
                     raise
@@ -81,17 +81,17 @@ class OutboxSender:
                 pause = min(pause * 2, 30)
 
     def _any_ready(self) -> bool:
-        with self._engine.database.read() as connection:
+        with self._storage.database.read() as connection:
             return self._candidate(Outbox(connection), datetime.now(UTC)) is not None
 
     def _first(self) -> QueuedMail | None:
-        with self._engine.database.write() as connection:
+        with self._storage.database.write() as connection:
             heartbeat.note_sending(connection, datetime.now(UTC))
             return self._next(Outbox(connection))
 
     def _settle(self, mail: QueuedMail, error: MessageError | None) -> QueuedMail | None:
         now = datetime.now(UTC)
-        with self._engine.unit_of_work() as work:
+        with self._storage.unit_of_work() as work:
             failing_for = now - (mail.failing_since or now)
             if error is None:
                 work.outbox.mark_sent(mail.id, now)

@@ -4,6 +4,7 @@ It carries no token and needs no game's state, which may be the very thing that 
 """
 
 import hashlib
+import logging
 from datetime import datetime
 
 from bot.game.notes import Note
@@ -11,8 +12,11 @@ from bot.mail.compose import Outgoing
 from bot.mail.letter import Letter
 from bot.reports.messages import Message, write
 from bot.reports.wording import wording
+from bot.service.faults import STORE_FAULTS, describe
 from bot.service.outgoing.mailer import queue, threaded
 from bot.service.unit_of_work import UnitOfWork
+
+log = logging.getLogger(__name__)
 
 
 def tell_referee(work: UnitOfWork, note: Note, now: datetime, game: str | None = None) -> None:
@@ -23,6 +27,17 @@ def tell_referee(work: UnitOfWork, note: Note, now: datetime, game: str | None =
     message = write(wording(), "alert", game=game or work.config.name, what=note)
     for referee in dict.fromkeys(each.referee for each in concerned):
         queue(work, _outgoing(work, referee, message, now), game, "alert")
+
+
+def alert(work: UnitOfWork, note: Note, now: datetime, game: str | None = None) -> None:
+    """Tell the referee. If that fails too, it is only logged, and `health` shows the cause."""
+    try:
+        with work.attempt():
+            tell_referee(work, note, now, game)
+    except STORE_FAULTS:
+        raise
+    except Exception as error:
+        log.error("Could not tell the referee of %s: %s.", note.code, describe(error))
 
 
 def turn_away(

@@ -10,58 +10,55 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from bot.game.public import DipnomicyView, View
+from bot.game.view import View
 from bot.mail.compose import Attachment
 from bot.reports.messages import Message, write
 from bot.reports.pages import pages
-from bot.reports.site.feeds import site_root, turn_name
+from bot.reports.scenes import PostedMap
+from bot.reports.site.feeds import site_root
 from bot.reports.wording import Wording
 from bot.resources import TEMPLATES
 from bot.service.faults import describe
 
 log = logging.getLogger(__name__)
 
-WITH_A_MAP = ("move_report", "turn_opens")
 _MAP_ID = "map@spoonbot.invalid"
 # Base64 with its line ends: 57 bytes take 78.
 _BASE64_SHARE = 57 / 78
 # The plainest legible PNG costs at least this many bytes for each territory.
 _LEAST_PER_TERRITORY = 250
+Picture = Callable[[Wording], PostedMap]
 
 
 class ListPost:
     def __init__(
         self, wording: Wording, template: str, view: View, context: dict[str, Any]
     ) -> None:
-        self._wording, self._template, self._view = wording, template, view
+        self._wording, self._template = wording, template
         self._context: dict[str, Any] = context | {"view": view}
         self._plain = write(wording, template, **self._context)
 
     def laid_out(
-        self, room: Callable[[Message], int], *, pictures: bool
+        self, room: Callable[[Message], int], picture: Picture | None
     ) -> tuple[Message, Message | None]:
         """The post; and for the players its map, if the post has no `room` for that."""
-        if pictures and self._template in WITH_A_MAP:
+        if picture:
             try:
-                return self._with_map(room)
+                return self._with_map(room, picture(self._wording))
             except Exception as error:
                 log.error("A post goes without its map: %s.", describe(error))
         return self._with_html(self._plain), None
 
-    def _with_map(self, room: Callable[[Message], int]) -> tuple[Message, Message | None]:
+    def _with_map(
+        self, room: Callable[[Message], int], shown: PostedMap
+    ) -> tuple[Message, Message | None]:
         from bot.reports.picture.drawing import draw_png
-        from bot.reports.scenes import scene_of
 
-        view, report = self._view, self._context.get("report")
-        assert isinstance(view, DipnomicyView)
-        scene = scene_of(self._wording, view, report)
+        scene, site = shown.scene, self._context["site_url"]
         svg = scene.svg(self._wording)
-        name = turn_name(report) if report else f"{view.turn}-start"
-        site = self._context["site_url"]
-        page = f"turns/{name}.html" if report else "index.html"
-        link = site and site_root(site) + page
+        link = site and site_root(site) + shown.page
 
-        blank = Attachment(f"turn-{name}.png", "image/png", b"", _MAP_ID)
+        blank = Attachment(f"turn-{shown.name}.png", "image/png", b"", _MAP_ID)
         inline = self._with_html(self._plain, map_source=f"cid:{_MAP_ID}", map_link=link)
         allowance = int(room(replace(inline, attachments=(blank,))) * _BASE64_SHARE) - 4
         hopeful = allowance >= _LEAST_PER_TERRITORY * len(scene.board.territories)
@@ -74,7 +71,7 @@ class ListPost:
         opening, gap, rest = self._plain.body.partition("\n\n")
         post = replace(self._plain, body=f"{opening}\n\n{where}{gap}{rest}")
         for_players = replace(
-            write(self._wording, "map", **self._context, turn=(report or view)),
+            write(self._wording, "map", **self._context, turn=shown.turn),
             attachments=(replace(blank, data=png, content_id=None),),
         )
         return self._with_html(post, map_elsewhere=True, map_link=link), for_players

@@ -6,10 +6,11 @@ Message-ID. Every Message-ID follows from the content, so it tells nothing of wh
 
 from dataclasses import replace
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from bot.game.public import View
+from bot.game.games import public_view
 from bot.game.shared.draws import keyed
+from bot.game.view import View
 from bot.mail.compose import Attachment, Outgoing, compose
 from bot.mail.letter import Letter
 from bot.reports.messages import Message, parts_of, write
@@ -17,6 +18,9 @@ from bot.reports.wording import wording
 from bot.service import credentials
 from bot.service.credentials import KEY, Party
 from bot.service.unit_of_work import OpenGame, Purpose, UnitOfWork
+
+if TYPE_CHECKING:
+    from bot.service.outgoing.list_posts import Picture
 
 
 class Mailer:
@@ -27,18 +31,24 @@ class Mailer:
     def write(self, template: str, **context: Any) -> Message:
         return write(self.wording, template, **self._addresses(), **context)
 
-    def post(self, template: str, view: View, **published: Any) -> None:
+    def answer(self, topic: str, **context: Any) -> str:
+        return self.write(f"answers/{topic}", view=public_view(self.game.state), **context).body
+
+    def post(
+        self, template: str, view: View, picture: "Picture | None" = None, **published: Any
+    ) -> None:
         """To the list. `published` must be drawn from the view, or from public events."""
         from bot.service.outgoing.list_posts import (
             ListPost,  # slow to import, and receipts need none of it
         )
 
         state, config = self.game.state, self.game.config
-        # In Nomic a reply is a public action; in Dipnomicy it may be a secret.
-        reply_to = config.list_address if config.kind == "nomic" else self.work.config.address
+        # A reply that holds a secret move must not go to the list.
+        reply_to = self.work.config.address if state.secret_play else config.list_address
         mark = credentials.mark_for(state, None)
         post = ListPost(self.wording, template, view, self._addresses() | published)
-        message, for_players = post.laid_out(self._room, pictures=self.work.config.pictures)
+        picture = picture if self.work.config.pictures else None
+        message, for_players = post.laid_out(self._room, picture)
         for part in self._parts(message):
             self._queue(
                 replace(self._outgoing(part, config.list_address, mark), reply_to=reply_to),

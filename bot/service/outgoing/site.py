@@ -14,7 +14,7 @@ from pathlib import Path
 
 from bot.config import Config, GameConfig
 from bot.game.decision import settings_table
-from bot.game.public import public_view
+from bot.game.games import public_view
 from bot.game.state import Game
 from bot.reports.site.contents import SIGNATURE, Addresses, Site
 from bot.reports.wording import wording

@@ -1,20 +1,25 @@
 """Whether a proposal that is to be published anonymously would give its author away."""
 
 import re
+from collections.abc import Callable
 
 from bot.game.actions import Draft, Vote, WrittenOrder
 from bot.game.board.orders import interpret
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.notes import Refusal
+from bot.language.reading import Reading
 from bot.mail.letter import Letter, Line
 from bot.service.credentials import Party
-from bot.service.incoming.routing import read
+
+Read = Callable[[Letter, Dipnomicy], Reading]
 
 _SIGNATURE = re.compile(r"^\s*(?:--\s*$|--? ?\w+\s*$|sent from my )", re.IGNORECASE | re.MULTILINE)
 _BRACES = str.maketrans("{}", "\n\n")
 
 
-def reveals_author(state: Dipnomicy, letter: Letter, party: Party, draft: Draft) -> bool:
+def reveals_author(
+    state: Dipnomicy, letter: Letter, party: Party, draft: Draft, read: Read
+) -> bool:
     if party.name is None or not state.setting("anonymous_proposals"):
         return False
     text = f"{draft.title or ''}\n{draft.text}"
@@ -24,7 +29,7 @@ def reveals_author(state: Dipnomicy, letter: Letter, party: Party, draft: Draft)
         any(_mentions(text, name) for name in names)
         or any(_is_signed(draft.text, n) for n in (*first_names, *state.countries(party.name)))
         or bool(_SIGNATURE.search(draft.text))
-        or _holds_submission(state, party.name, draft.text)
+        or _holds_submission(state, party.name, draft.text, read)
     )
 
 
@@ -41,7 +46,7 @@ def _is_signed(text: str, name: str) -> bool:
     return bool(re.search(pattern, text, re.IGNORECASE | re.MULTILINE))
 
 
-def _holds_submission(state: Dipnomicy, player: str, text: str) -> bool:
+def _holds_submission(state: Dipnomicy, player: str, text: str, read: Read) -> bool:
     """Votes, or orders for the sender's own units. An example about other units is no secret."""
     for row in text.translate(_BRACES).splitlines():
         # Line by line: read whole, prose would be taken for one proposal, and not looked into.

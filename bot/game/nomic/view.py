@@ -1,0 +1,59 @@
+"""What anyone may know about a game of Nomic."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from bot.game.actions import Choice
+from bot.game.nomic.clock import end_of, next_deadline
+from bot.game.nomic.state import Clock, Election, Judgment, Nomic, Post, Results
+from bot.game.records import Ranking
+from bot.game.shared.views import shared_view
+from bot.game.shared.voting import votes_on
+from bot.game.view import View
+
+
+@dataclass(frozen=True)
+class NomicView(View):
+    """Votes in Nomic are public as they are cast. `elections` are the open ones."""
+
+    clock: Clock
+    nday_names: dict[int, str]
+    voting: bool
+    voting_ends: datetime | None
+    last_candidature_day: int
+    last_voting_day: int
+    posts: tuple[Post, ...]
+    candidates: dict[str, tuple[str, ...]]
+    elections: tuple[Election, ...]
+    votes: dict[int, dict[str, Choice]]
+    judgments: tuple[Judgment, ...]
+    results: tuple[Results, ...]
+
+
+def public_view(state: Nomic) -> NomicView:
+    rankings = [(player, r) for player in state.players() for r in state.filed(player, Ranking)]
+    return NomicView(
+        **shared_view(state, next_deadline(state)),
+        clock=state.clock,
+        nday_names={
+            n: state.nday_name(n)
+            for n in range(1, max(state.number("nweek_length"), state.clock.nday) + 1)
+        },
+        voting=state.voting,
+        voting_ends=end_of(state, state.last_voting_day),
+        last_candidature_day=state.last_candidature_day,
+        last_voting_day=state.last_voting_day,
+        posts=tuple(state.posts.values()),
+        candidates={post: state.candidates(post) for post in state.posts},
+        elections=tuple(
+            replace(
+                election,
+                candidates=state.candidates(post),
+                votes={player: r.candidates for player, r in rankings if r.post == post},
+            )
+            for post, election in state.elections.items()
+        ),
+        votes={proposal.number: votes_on(state, proposal) for proposal in state.open_proposals()},
+        judgments=tuple(state.judgments.values()),
+        results=state.results,
+    )

@@ -1,0 +1,28 @@
+"""The part of the public view that both games have."""
+
+from datetime import datetime
+from typing import Any
+
+from bot.game.shared.attributes import all_balances
+from bot.game.shared.draws import standing_commitment
+from bot.game.state import Game
+
+
+def shared_view(state: Game, deadline: datetime | None) -> dict[str, Any]:
+    """The fields of a View."""
+    return {
+        "kind": state.kind,
+        "name": state.name,
+        "founded_at": state.founded_at,
+        "era": state.era,
+        "law": state.law,
+        "players": {name: state.countries(name) for name in state.players()},
+        "waiting": tuple(name for name, person in state.people.items() if person.waiting),
+        "proposals": dict(sorted((state.settled | state.live).items())),
+        "balances": all_balances(state),
+        "notices": state.notices,
+        "wins": state.wins,
+        "over": state.over,
+        "deadline": deadline,
+        "commitment": standing_commitment(state),
+    }

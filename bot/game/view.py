@@ -1,0 +1,33 @@
+"""What anyone may know about a game. Public mail, the site and `show` are given only this.
+
+A view is built by naming what goes in, so a secret added to the state stays out of it.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.game.actions import Kind
+from bot.game.records import Law, Notice, Proposal, Win
+
+
+@dataclass(frozen=True)
+class View:
+    """`players` maps each name to its countries. `commitment` covers the next draw."""
+
+    kind: Kind
+    name: str
+    founded_at: datetime
+    era: int
+    law: Law
+    players: dict[str, list[str]]
+    waiting: tuple[str, ...]
+    proposals: dict[int, Proposal]
+    balances: dict[str, dict[str, int]]
+    notices: tuple[Notice, ...]
+    wins: tuple[Win, ...]
+    over: bool
+    deadline: datetime | None
+    commitment: str
+
+    def with_status(self, status: str) -> list[Proposal]:
+        return [proposal for proposal in self.proposals.values() if proposal.status == status]

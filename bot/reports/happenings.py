@@ -1,0 +1,24 @@
+"""What a game has published, as the feed and the site's lists show it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from bot.game.dipnomicy.state import Report
+from bot.game.nomic.state import Results
+from bot.game.records import Notice
+
+
+@dataclass(frozen=True)
+class Happening:
+    """`key` stays the same for as long as the game lasts, and is never used for another."""
+
+    kind: Literal["founding", "notice", "report", "results"]
+    key: str
+    at: datetime
+    page: str
+    what: Notice | Report | Results | None = None
+
+
+def turn_name(report: Report) -> str:
+    return str(report.turn) if report.phase == "movement" else f"{report.turn}-{report.phase}"

@@ -1,0 +1,62 @@
+"""What Dipnomicy's reports hold."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from bot.game.dipnomicy.view import DipnomicyView
+from bot.reports.happenings import Happening, turn_name
+from bot.reports.kinds.base import GameReports, MapFile, Page, Sample
+from bot.reports.scenes import scene_of
+from bot.reports.wording import Wording
+
+
+class DipnomicyReports(GameReports[DipnomicyView]):
+    def summary(self, view: DipnomicyView) -> dict[str, Any]:
+        position = view.position
+        return {
+            "turn": view.turn,
+            "phase": view.phase,
+            "paused": view.paused,
+            "map": view.board.name,
+            "waiting": list(view.waiting),
+            "units": [{"power": u.power, "type": u.type, "at": u.at} for u in position.units],
+            "dislodged": [
+                {"power": d.unit.power, "type": d.unit.type, "at": d.unit.at}
+                for d in position.dislodged
+            ],
+            "centres": position.owners,
+        }
+
+    def happenings(self, view: DipnomicyView) -> list[Happening]:
+        return [
+            Happening("report", f"report {r.era}", r.at, f"turns/{turn_name(r)}.html", r)
+            for r in view.reports
+        ]
+
+    def balances(self, view: DipnomicyView) -> list[tuple[int, dict[str, dict[str, int]]]]:
+        return list({report.turn: report.balances for report in view.reports}.items())
+
+    def pages(self, wording: Wording, view: DipnomicyView) -> Iterator[Page | MapFile]:
+        standing = scene_of(wording, view)
+        shown = None
+        for index, report in enumerate(view.reports):
+            name, scene = turn_name(report), scene_of(wording, view, report)
+            yield MapFile(name, scene)
+            yield Page(f"turns/{name}.html", "turn.html", {"index": index, "report": report})
+            current = (scene.board, scene.position) == (standing.board, standing.position)
+            shown = name if current else None
+        if shown is None:
+            yield MapFile(shown := "now", standing)
+        yield Page("turns.html")
+        yield Page("index.html", "dipnomicy.html", {"map_name": shown})
+
+    def powers(self, view: DipnomicyView) -> Sequence[str]:
+        return view.board.powers
+
+    def centres(self, view: DipnomicyView) -> list[Sample]:
+        if not view.reports:
+            return []
+        positions = {0: view.reports[0].before} | {r.turn: r.after for r in view.reports}
+        nothing = dict.fromkeys(view.board.powers, 0)
+        return [(turn, nothing | Counter(p.owners.values())) for turn, p in positions.items()]

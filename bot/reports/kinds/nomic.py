@@ -1,0 +1,51 @@
+"""What Nomic's reports hold."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from bot.game.nomic.state import Election
+from bot.game.nomic.view import NomicView
+from bot.reports.happenings import Happening
+from bot.reports.kinds.base import GameReports, MapFile, Page
+from bot.reports.wording import Wording
+
+
+class NomicReports(GameReports[NomicView]):
+    def summary(self, view: NomicView) -> dict[str, Any]:
+        resolved = [election for results in view.results for election in results.elections]
+        return {
+            "clock": {"nweek": view.clock.nweek, "nday": view.clock.nday},
+            "paused": view.clock.ends is None,
+            "posts": [{"name": post.name, "holder": post.holder} for post in view.posts],
+            "elections": [_election(election) for election in (*resolved, *view.elections)],
+            "judgments": [
+                {"number": j.number, "statement": j.statement, "judge": j.judge, "answer": j.answer}
+                for j in view.judgments
+            ],
+        }
+
+    def happenings(self, view: NomicView) -> list[Happening]:
+        return [
+            Happening("results", f"results {n}", results.at, f"results/{n}.html", results)
+            for n, results in enumerate(view.results, 1)
+        ]
+
+    def balances(self, view: NomicView) -> list[tuple[int, dict[str, dict[str, int]]]]:
+        return [(results.nweek, results.balances) for results in view.results]
+
+    def pages(self, wording: Wording, view: NomicView) -> Iterator[Page | MapFile]:
+        for n, results in enumerate(view.results, 1):
+            yield Page(f"results/{n}.html", "nweek.html", {"number": n, "results": results})
+        yield from map(Page, ("results.html", "elections.html", "judgments.html"))
+        yield Page("index.html", "nomic.html")
+
+
+def _election(election: Election) -> dict[str, Any]:
+    return {
+        "post": election.post,
+        "ndate": election.ndate,
+        "status": election.status,
+        "candidates": list(election.candidates),
+        "ranks": election.ranks,
+        "winner": election.winner,
+    }

@@ -1,0 +1,166 @@
+"""Dipnomicy, as the service sees it: moves, votes and proposals are secret."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from bot.game import actions
+from bot.game.actions import Action, Query
+from bot.game.board.map import Board
+from bot.game.board.pieces import Outcome
+from bot.game.decision import Decision, Request
+from bot.game.dipnomicy import turns
+from bot.game.dipnomicy.rules import found
+from bot.game.dipnomicy.schedule import under_way
+from bot.game.dipnomicy.state import GRACE, Dipnomicy
+from bot.game.dipnomicy.submissions import on_call, submission_of
+from bot.game.dipnomicy.view import public_view
+from bot.game.notes import Refusal
+from bot.game.records import HoldReason
+from bot.game.rulebook.rules import Rulebook
+from bot.game.state import Event
+from bot.mail.compose import Attachment
+from bot.reports.receipts import Answer, ReceiptLine
+from bot.service import credentials
+from bot.service.kinds.anonymity import reveals_author
+from bot.service.kinds.base import GameKind
+from bot.service.kinds.dipnomicy_mail import DipnomicyNotifier, preview
+from bot.service.maps import first_map
+from bot.service.outgoing.mailer import Mailer
+from bot.service.outgoing.notifier import Notifier
+from bot.service.verified_letter import Proof, VerifiedLetter
+
+_SUBMISSIONS = (
+    actions.WrittenOrder,
+    actions.UnknownOrder,
+    actions.Propose,
+    actions.Repropose,
+    actions.Revise,
+    actions.Withdraw,
+    actions.Vote,
+    actions.Ready,
+    actions.AgreeToDraw,
+)
+
+
+class DipnomicyKind(GameKind[Dipnomicy]):
+    name = "dipnomicy"
+
+    def first_events(self, name: str, at: datetime, secret: str, rulebook: Rulebook) -> list[Event]:
+        board = first_map(self.name)
+        assert board
+        return found(name, at, secret, rulebook, board)
+
+    def notifier(self, mailer: Mailer) -> Notifier[Dipnomicy]:
+        return DipnomicyNotifier(mailer)
+
+    def invite_players(self, mailer: Mailer, state: Dipnomicy) -> None:
+        mailer.post("invitation", public_view(state))
+
+    def board(self, state: Dipnomicy) -> Board:
+        return state.board
+
+    def is_secret(self, action: Action) -> bool:
+        return isinstance(action, _SUBMISSIONS) or super().is_secret(action)
+
+    def reasons_to_hold_secret(
+        self, state: Dipnomicy, verified: VerifiedLetter, action: Action, reasons: list[HoldReason]
+    ) -> list[HoldReason]:
+        if _turn_in_doubt(state, verified):
+            reasons = ["which_turn", *reasons]
+        if isinstance(action, actions.Propose | actions.Revise) and reveals_author(
+            state, verified.letter, verified.party, action.draft, self.read
+        ):
+            reasons = [*reasons, "revealing"]
+        return reasons
+
+    def missed_review(self, state: Dipnomicy, verified: VerifiedLetter) -> bool:
+        in_time = state.deadline is not None and verified.at < state.deadline
+        return state.in_review and in_time and verified.reading.turn in (None, state.turn)
+
+    def is_between_periods(self, state: Dipnomicy, at: datetime) -> bool:
+        return state.is_closed(at)
+
+    def receipt_context(self, state: Dipnomicy, verified: VerifiedLetter) -> dict[str, Any]:
+        name, file = verified.party.name, None
+        playing = state.turn and not state.over and name in state.players()
+        if name and playing and verified.proof >= Proof.TOKEN:
+            file = submission_of(state, name)
+        return {"file": file, "turn": state.turn}
+
+    def copy_to_referee(
+        self,
+        mailer: Mailer,
+        state: Dipnomicy,
+        verified: VerifiedLetter,
+        lines: Sequence[ReceiptLine],
+    ) -> None:
+        assert verified.party.name
+        mailer.tell_referee(
+            "submission",
+            purpose="receipt",
+            reference=verified.reference,
+            at=verified.at,
+            turn=state.turn,
+            lines=lines,
+            file=submission_of(state, verified.party.name),
+        )
+
+    def after_submission(self, decision: Decision[Dipnomicy]) -> None:
+        turns.close_if_all_ready(decision)
+
+    def answer_about_turn(
+        self,
+        mailer: Mailer,
+        state: Dipnomicy,
+        verified: VerifiedLetter,
+        query: Query,
+        request: Request,
+    ) -> Answer:
+        if state.over:
+            raise Refusal("game.over")
+        under_way(state)
+        if query.topic == "picture":
+            return Answer(mailer.answer("picture"), (_picture(mailer, state, verified.party.name),))
+        if query.topic == "preview":
+            return Answer(mailer.answer("preview", draft=preview(mailer, state, request).body))
+        files = [submission_of(state, player) for player in on_call(state)]
+        failing = [p.name for p in state.people.values() if p.addresses[0] in state.failing]
+        holds = list(state.holds.values())
+        return Answer(mailer.answer("missing", files=files, failing=failing, holds=holds))
+
+
+def _turn_in_doubt(state: Dipnomicy, verified: VerifiedLetter) -> bool:
+    """Raises Refusal if the sender's own text names a turn that is not being played."""
+    turn, phase = verified.reading.turn, verified.reading.phase
+    if not state.turn or state.over or verified.party.name not in state.players():
+        return False
+    if turn is not None:
+        if turn < state.turn:
+            raise Refusal("dipnomicy.late", turn=turn)
+        if turn > state.turn or phase not in (None, state.phase):
+            raise Refusal("dipnomicy.not_this_turn", turn=state.turn, phase=state.phase)
+        if phase or state.phase == "movement":
+            return False
+    if state.is_closed(verified.at):
+        return True
+    tag = credentials.tag_of(state.name)
+    marks = credentials.marks_in((*verified.letter.references, *verified.letter.recipients))
+    thread = max((mark.period for mark in marks if mark.tag == tag), default=0)
+    if thread:
+        return thread < state.period
+    if state.closed_at is None or state.opened_at is None:
+        return False
+    return verified.at < max(state.closed_at + GRACE, state.opened_at)
+
+
+def _picture(mailer: Mailer, state: Dipnomicy, player: str | None) -> Attachment:
+    """The board with the asker's own orders, and nobody else's."""
+    from bot.reports.picture.drawing import draw_png, draw_svg  # slow to import
+
+    orders = submission_of(state, player).orders if player else ()
+    outcomes = [Outcome(filed.order, why is None, why) for filed, why in orders]
+    svg = draw_svg(state.board, state.position, outcomes, title=state.name, wording=mailer.wording)
+    png = draw_png(svg)
+    assert png is not None
+    return Attachment(f"turn-{state.turn}-orders.png", "image/png", png)

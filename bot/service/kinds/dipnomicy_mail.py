@@ -1,0 +1,129 @@
+"""The mail of a game of Dipnomicy: reports, prompts, and the Secretary General's sheet."""
+
+from functools import partial
+
+from bot.game.decision import Announced, Request
+from bot.game.dipnomicy import turns
+from bot.game.dipnomicy.roster import CountriesAssigned
+from bot.game.dipnomicy.schedule import PhaseOpened, Reminded
+from bot.game.dipnomicy.state import Dipnomicy
+from bot.game.dipnomicy.submissions import on_call, submission_of
+from bot.game.dipnomicy.view import public_view
+from bot.game.games import new_decision
+from bot.game.shared.filing import Filed
+from bot.game.shared.people import Joined
+from bot.game.state import Event
+from bot.reports.messages import Message
+from bot.reports.scenes import posted_map
+from bot.service.outgoing.mailer import Mailer
+from bot.service.outgoing.notifier import Notifier
+
+
+class DipnomicyNotifier(Notifier[Dipnomicy]):
+    def __init__(self, mailer: Mailer) -> None:
+        super().__init__(mailer)
+        # The players whose file the referee has changed or spoilt.
+        self._refiled: set[str] = set()
+
+    def follow(self, before: Dipnomicy, events: list[Event], request: Request) -> None:
+        if request.referee and _any(Announced, events) and not _any(PhaseOpened, events):
+            self._refiled.update(_spoilt(before, self.state))
+        super().follow(before, events, request)
+
+    def reports_notices(self, events: list[Event]) -> bool:
+        return _any(PhaseOpened, events)
+
+    def on_event(
+        self, before: Dipnomicy, event: Event, events: list[Event], request: Request
+    ) -> None:
+        match event:
+            case Filed() if request.referee:
+                self._refiled.add(event.player)
+            case Joined():
+                self.send_key(self.party(event.person.name), renewed=False)
+            case turns.PhaseResolved():
+                self._post_report(before, event)
+            case turns.ReviewBegun():
+                self._ask_for_review(request)
+            case PhaseOpened():
+                # At the start or after a rollback, no report announces the phase.
+                if not _any(turns.PhaseResolved, events):
+                    self._announce_phase(events)
+                self._prompt(on_call(self.state))
+            case CountriesAssigned() if event.player and not _any(PhaseOpened, events):
+                self._prompt([event.player])
+            case Reminded():
+                self._remind()
+
+    def finish(self) -> None:
+        super().finish()
+        for name in sorted(self._refiled.intersection(self.state.players())):
+            self.mailer.tell(self.party(name), "refiled", file=submission_of(self.state, name))
+
+    def _post_report(self, before: Dipnomicy, event: turns.PhaseResolved) -> None:
+        if not before.in_review:
+            self._send_sheet(before)
+        view = public_view(self.state)
+        picture = partial(posted_map, view=view, report=event.report)
+        self.mailer.post("move_report", view, picture, report=event.report)
+
+    def _send_sheet(self, state: Dipnomicy) -> None:
+        files = [submission_of(state, player) for player in state.players()]
+        holds = list(state.holds.values())
+        self.mailer.tell_referee(
+            "sheet", turn=state.turn, phase=state.phase, files=files, holds=holds
+        )
+
+    def _ask_for_review(self, request: Request) -> None:
+        state = self.state
+        self._send_sheet(state)
+        draft = preview(self.mailer, state, request).body
+        self.mailer.tell_referee("review", turn=state.turn, draft=draft)
+
+    def _announce_phase(self, events: list[Event]) -> None:
+        view = public_view(self.state)
+        notices = [event.notice for event in events if isinstance(event, Announced)]
+        self.mailer.post("turn_opens", view, partial(posted_map, view=view), notices=notices)
+
+    def _prompt(self, players: list[str], *, reminder: bool = False) -> None:
+        view = public_view(self.state)
+        for name in players:
+            file = submission_of(self.state, name)
+            self.mailer.tell(
+                self.party(name), "prompt", "prompt", view=view, file=file, reminder=reminder
+            )
+
+    def _remind(self) -> None:
+        state = self.state
+        assert state.deadline
+        # After downtime the deadline may have passed already.
+        if self.mailer.now < state.deadline:
+            owing = [name for name in on_call(state) if not submission_of(state, name).is_complete]
+            self._prompt(owing, reminder=True)
+
+
+def _any(sort: type[Event], events: list[Event]) -> bool:
+    return any(isinstance(event, sort) for event in events)
+
+
+def _spoilt(before: Dipnomicy, after: Dipnomicy) -> list[str]:
+    """The players who had a legal order on file that a decree has made illegal."""
+    if after.over:
+        return []
+    return [
+        name
+        for name in after.players()
+        if name in before.file
+        and any(
+            why and (filed, None) in submission_of(before, name).orders
+            for filed, why in submission_of(after, name).orders
+        )
+    ]
+
+
+def preview(mailer: Mailer, state: Dipnomicy, request: Request) -> Message:
+    """The report as it would be if the phase were resolved now. Nothing is recorded."""
+    decision = new_decision(state, request)
+    turns.resolve(decision)
+    view = public_view(decision.state)
+    return mailer.write("move_report", view=view, report=view.reports[-1])
