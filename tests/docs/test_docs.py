@@ -82,3 +82,13 @@ def test_the_architecture_page_names_real_files():
         named
         and [n for n in named if not (ROOT / n).exists() and not (ROOT / "bot" / n).exists()] == []
     )
+
+
+def test_the_architecture_names_only_files_and_classes_that_exist():
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    source = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "bot").rglob("*.py"))
+    for path in re.findall(r"`(\w+/[\w/.]*)`", page):
+        folders = (ROOT, ROOT / "bot", ROOT / "bot" / "mail", ROOT / "bot" / "language")
+        assert any((folder / path).exists() for folder in folders), path
+    for name in re.findall(r"`([A-Z][a-z]+(?:[A-Z][a-z]+)*)`", page):
+        assert re.search(rf"^class {name}\b", source, re.MULTILINE), name
