@@ -74,16 +74,6 @@ def test_links_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_the_architecture_page_names_real_files():
-    named = re.findall(
-        r"`(\w+/[\w/]+\.(?:py|lark|txt))`", (ROOT / "docs/architecture.md").read_text()
-    )
-    assert (
-        named
-        and [n for n in named if not (ROOT / n).exists() and not (ROOT / "bot" / n).exists()] == []
-    )
-
-
 def test_the_architecture_names_only_files_and_classes_that_exist():
     page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
     source = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "bot").rglob("*.py"))
