@@ -11,7 +11,6 @@ from bot.game.actions import Draft, Kind
 from bot.game.effects import Effect
 from bot.game.notes import Note, note
 from bot.game.rulebook.changes import Freeform
-from bot.language.lead_ins import Tone, is_sign_off, tone
 from bot.language.parser.values import title
 from bot.language.proposals.changes import new_rule
 from bot.language.proposals.instructions import (
@@ -25,6 +24,7 @@ from bot.language.proposals.instructions import (
 from bot.language.text.passage import Passage
 from bot.language.text.source import QUOTE_MARK
 from bot.language.text.tokens import BARRIERS, Gap
+from bot.language.text.tone import Tone, is_sign_off, tone
 from bot.language.text.vocabulary import cues
 
 # How many sentences of talk may stand between an opener and its block.

@@ -10,14 +10,15 @@ from bot.game.actions import Change
 from bot.game.effects import SetSetting
 from bot.game.notes import Refusal
 from bot.game.rulebook.changes import Freeform, ReplaceText
-from bot.language.lead_ins import Tone, Verdict, is_sign_off, mood_after, tone
 from bot.language.limits import MAX_ACTIONS
 from bot.language.parser.grammar import Match, grammar
 from bot.language.parser.values import references, rule_number, title
 from bot.language.proposals import changes, effects
 from bot.language.proposals.changes import NOWHERE, Scope
 from bot.language.text.passage import Passage
+from bot.language.text.qualifiers import is_qualified
 from bot.language.text.tokens import BARRIERS, ENCLOSED, Gap
+from bot.language.text.tone import Tone, is_sign_off, tone
 from bot.language.text.vocabulary import cues
 
 _LONGEST_PASSAGE = 600
@@ -91,7 +92,7 @@ def _ends_cleanly(match: Match, limit: int) -> bool:
     tokens, at = match.passage.tokens, match.stop
     if at == limit:
         return True
-    if mood_after(match.passage, at, limit) is not Verdict.PLAIN:
+    if is_qualified(match.passage, at, limit):
         return False
     while at < limit and (tokens[at].word in ("and", "then", "also") or tokens[at].word in ",;-"):
         if not tokens[at].word:

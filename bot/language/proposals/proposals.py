@@ -6,11 +6,11 @@ from dataclasses import replace
 from bot.game.actions import Action, Draft, Propose, Repropose, Revise, Withdraw
 from bot.game.notes import note
 from bot.language.context import Context, Meaning
-from bot.language.lead_ins import Tone, tone
 from bot.language.parser.grammar import Match
 from bot.language.parser.values import proposal_number, references, title, without_take
 from bot.language.proposals.drafts import DraftBody, DraftReader
 from bot.language.proposals.instructions import instruction_at
+from bot.language.text.tone import Tone, tone
 from bot.language.text.vocabulary import cues
 
 OPENERS = frozenset({"propose", "propose_rule", "label", "revise", "repropose", "several"})
