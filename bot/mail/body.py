@@ -43,7 +43,8 @@ class Body:
         self._main: list[Row] = []
         self._files: list[list[Row]] = []
         self._enclosed: list[Row] = []
-        self._encrypted = False
+        self._encrypted = self._damaged = False
+        self._wrong_charset = ""
         self._collect(message)
         forwarded = forwarded or any(
             "---" in row.text and row.depth <= row.soft and announces_forward(row.text)
@@ -67,18 +68,24 @@ class Body:
         if self._encrypted:
             raise Refusal("mail.encrypted")
         tails.refuse_if_encrypted(self.rows)
+        if self._damaged:
+            raise Refusal("mail.damaged")
+        if self._wrong_charset and any(
+            row.role == "own" and "\ufffd" in row.text for row in self.rows
+        ):
+            raise Refusal("mail.wrong_charset", charset=self._wrong_charset)
 
     def _collect(self, part: MimePart) -> None:
         kind = part.media_type
         if kind == "multipart/encrypted" or (kind.endswith("pkcs7-mime") and not part.children):
             self._encrypted = True
-        elif kind in ATTACHED_MAIL:
+        elif kind in ATTACHED_MAIL and part.children:
             rows = Body(part.children[0], parent=self).rows
             _quote_all(rows)
             _append(self._enclosed, rows)
         elif kind == "multipart/alternative":
             self._collect(_best_alternative(part.children))
-        elif part.children:
+        elif part.children and not kind.startswith("message/"):
             for child in part.children:
                 self._collect(child)
         else:
@@ -103,12 +110,15 @@ class Body:
             self.unread.append(name or kind)
 
     def _rows(self, part: MimePart) -> list[Row]:
-        content, charset = part.content(), part.parameter("charset")
+        content, charset = part.content, part.parameter("charset")
         if part.media_type == "text/html" and not charset:
             declared = _HTML_CHARSET.search(content, 0, 2000)
             charset = declared[1].decode() if declared else ""
         text = decode(content, charset)
         self._spend(len(text), 0)
+        self._damaged |= part.damaged
+        if "\ufffd" in text and "\ufffd".encode() not in content:
+            self._wrong_charset = words(charset[:40]) or "UTF-8"
         if part.media_type == "text/html" or (
             "content-type" not in part.fields and _HTML_START.match(text)
         ):

@@ -1,24 +1,15 @@
-"""Bytes to clean text, whatever charset they claim."""
+"""Bytes to clean text."""
 
 import codecs
 import re
-from functools import lru_cache
+from contextlib import suppress
 
-_ALIASES = {
-    "ks_c_5601-1987": "cp949",
-    "euc-kr": "cp949",
-    "gb2312": "gb18030",
-    "gbk": "gb18030",
-    "macintosh": "mac_roman",
-    "unicode-1-1-utf-7": "utf-7",
-}
-# Python's other codecs (idna, unicode_escape, zlib...) are not charsets, and some are slow.
-_CHARSET = re.compile(
-    r"utf-(7|16|32)|cp\d|iso8859-(?!1$)|iso2022|koi8|mac-|gb|big5|euc|shift|tis|hz"
-)
-_STRAY_BYTES = {
-    0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)
-}
+import webencodings
+
+from bot.textfiles import file_text
+
+# Mail has these charsets and the web has not. Python's codecs include some that are no charsets.
+_MAIL_ONLY = re.compile(r"utf-7$|^(?:cp|ibm)\d+$|^iso-2022-(?:kr|jp-\d)$|^hz-gb-2312$")
 _SPACES = re.compile("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _LINE_BREAKS = "\r\x0b\x0c\x85\u2028\u2029"
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
@@ -27,49 +18,33 @@ _INVISIBLE = re.compile(
     "[\x80-\x9f\u00ad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffc"
     "\ud800-\udfff]|(?<![^\x00-\x7f])[\u200c\u200d]+|[\u200c\u200d](?![^\x00-\x7f])"
 )
-WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-
-
-@lru_cache(maxsize=64)
-def _codec(label: str) -> str | None:
-    """None stands for ASCII, Latin-1, UTF-8 and the unknown, which are all read alike."""
-    label = label.strip("\"' ").lower().removeprefix("x-")
-    label = _ALIASES.get(label, label)
-    label = re.sub(r"^(?:windows|cp)-?(?=\d)", "cp", re.sub(r"(?<=8859-\d)-[ie]$", "", label))
-    try:
-        name = codecs.lookup(label).name
-    except (LookupError, ValueError):
-        return None
-    return name if _CHARSET.match(name) else None
 
 
 def decode(data: bytes, label: str = "") -> str:
-    """Valid UTF-8 is believed over the label, since other text is hardly ever valid by chance."""
-    if data.startswith(WIDE_MARKS):
-        return data.decode(
-            "utf-32" if data.startswith(codecs.BOM_UTF32_LE) else "utf-16", "replace"
-        )
-    codec = _codec(label[:40]) if label else None
-    if codec and codec.startswith(("utf-16", "utf-32")):
-        if b"\0" in data or not _is_utf8(data):
-            return data.decode(codec, "replace")
-    elif codec and (data.isascii() or not _is_utf8(data)):
-        try:
-            return data.decode(codec, "replace")
-        except (ValueError, RuntimeError):  # ISO-2022 codecs raise on some broken escapes
-            pass
+    """The label is trusted, and what does not fit it becomes U+FFFD."""
+    encoding = _encoding(label.strip().lower().replace("cp-", "cp"))
+    if encoding is None:
+        return data.decode() if data.isascii() else file_text(data)
     try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode(errors="surrogateescape").translate(_STRAY_BYTES)
+        return str(webencodings.decode(data, encoding)[0])
+    except (ValueError, RuntimeError):  # ISO-2022 codecs raise on some broken escapes
+        return "\ufffd"
 
 
-def _is_utf8(data: bytes) -> bool:
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
+def _encoding(label: str) -> webencodings.Encoding | None:
+    """None for a label that says nothing. Programs write ASCII when they were told no charset."""
+    if name := _MAIL_ONLY.search(label):
+        with suppress(LookupError):
+            return webencodings.Encoding(name[0], codecs.lookup(name[0]))
+    return webencodings.lookup(label) if label.isascii() and "ascii" not in label else None
+
+
+def unix_lines(raw: bytes) -> bytes:
+    """Saved mail as `email` and `mailbox` need it: not in UTF-16, with no BOM, and with LF."""
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raw = file_text(raw).encode(errors="replace")
+    raw = raw.removeprefix(codecs.BOM_UTF8).replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n")
+    return raw if b"\n" in raw.rstrip() else raw.replace(b"\r", b"\n")
 
 
 def clean(text: str) -> str:

@@ -1,21 +1,21 @@
 """An outgoing message as bytes. The same Outgoing always gives the same bytes."""
 
-import binascii
 import hashlib
 import re
-from base64 import b64encode, encodebytes
 from dataclasses import dataclass
 from datetime import datetime
-from email.utils import format_datetime
+from email.header import Header
+from email.message import MIMEPart
+from email.policy import SMTP
+from email.utils import format_datetime, quote
 from typing import Literal
-from urllib.parse import quote
 
-FOLD_AT = 78
 LONGEST_LINE = 998
 MAX_SUBJECT = 400
 MAX_NAME = 200
 MAX_REFERENCES = 20
 
+_POLICY = SMTP.clone(cte_type="7bit", refold_source="none")
 _BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~.\-\u00a1-\ud7ff]+"
 _ADDRESS = re.compile(rf'(?:{_ATOM}|"[ !#-\[\]-~]+")@(?:[\w.\-]+|\[[\w.:]+\])')
@@ -62,10 +62,11 @@ def compose(outgoing: Outgoing) -> bytes:
     if not to:
         raise ValueError("a message needs at least one recipient")
     automatic = outgoing.automatic or ("replied" if outgoing.in_reply_to else "generated")
+    # Not set on the message, which would decode a player's "=?...?=" and encode a long id.
     fields = [
-        _field("From", _mailbox(outgoing.sender_name, outgoing.sender)),
+        f"From: {_mailbox(outgoing.sender_name, outgoing.sender)}",
         "To: " + ",\r\n ".join(map(_address, to)),
-        _field("Subject", _subject(outgoing.subject)),
+        f"Subject: {_folded('Subject', _one_line(outgoing.subject, MAX_SUBJECT))}",
         f"Date: {format_datetime(outgoing.date)}",
         f"Message-ID: {_own_id(outgoing.message_id)}",
         *_threading(outgoing),
@@ -76,48 +77,31 @@ def compose(outgoing: Outgoing) -> bytes:
     ]
     if outgoing.reply_to:
         fields.insert(2, f"Reply-To: {_address(outgoing.reply_to)}")
-    return "\r\n".join(fields).encode() + b"\r\n" + _content(outgoing)
-
-
-def _field(name: str, words: list[str]) -> str:
-    lines = [f"{name}:"]
-    for index, word in enumerate(words):
-        if index and len(lines[-1]) + 1 + len(word) > FOLD_AT:
-            lines.append("")
-        lines[-1] += f" {word}"
-    return "\r\n".join(lines)
+    return "\r\n".join(fields).encode() + b"\r\n" + _content(outgoing).as_bytes()
 
 
 def _one_line(text: str, most: int) -> str:
-    text = _BREAKS.sub(" ", text).strip()
+    text = _BREAKS.sub(" ", text.encode(errors="replace").decode()).strip()
     return text if len(text) <= most else text[: most - 3] + "..."
 
 
-def _encoded_words(text: str) -> list[str]:
-    chunks = [b""]
-    for character in text:
-        encoded = character.encode(errors="replace")
-        if len(chunks[-1]) + len(encoded) > 39:  # RFC 2047 allows such lines 76 columns
-            chunks.append(b"")
-        chunks[-1] += encoded
-    return [f"=?utf-8?b?{b64encode(chunk).decode()}?=" for chunk in chunks]
+def _needs_encoding(text: str) -> bool:
+    """Left bare, a player's "=?...?=" would be decoded by the recipient's client."""
+    return not text.isascii() or "=?" in text
 
 
-def _subject(subject: str) -> list[str]:
-    subject = _one_line(subject, MAX_SUBJECT)
-    # Left bare, a player's "=?...?=" would be decoded by the recipient's client.
-    return subject.split() if subject.isascii() and "=?" not in subject else _encoded_words(subject)
+def _folded(name: str, text: str) -> str:
+    charset = "utf-8" if _needs_encoding(text) else "ascii"
+    return Header(text, charset, 76, name).encode(splitchars=" ", linesep="\r\n").lstrip()
 
 
-def _mailbox(name: str, address: str) -> list[str]:
+def _mailbox(name: str, address: str) -> str:
     name, address = _one_line(name, MAX_NAME), _address(address)
     if not name:
-        return [address]
-    if not name.isascii() or "=?" in name:
-        return [*_encoded_words(name), f"<{address}>"]
-    if not _PLAIN_NAME.fullmatch(name):
-        name = '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
-    return [name, f"<{address}>"]
+        return address
+    if not _needs_encoding(name) and not _PLAIN_NAME.fullmatch(name):
+        name = f'"{quote(name)}"'
+    return f"{_folded('From', name)} <{address}>"
 
 
 def _address(address: str) -> str:
@@ -142,10 +126,10 @@ def _threading(outgoing: Outgoing) -> list[str]:
     chain = list(dict.fromkeys(f"<{match[1]}>" for match in matches if match))
     del chain[1 : 1 - MAX_REFERENCES]
     fields = [f"In-Reply-To: <{parent[1]}>"] if parent else []
-    return [*fields, _field("References", chain)] if chain else fields
+    return [*fields, "References: " + "\r\n ".join(chain)] if chain else fields
 
 
-def _content(outgoing: Outgoing) -> bytes:
+def _content(outgoing: Outgoing) -> MIMEPart:
     content = _text("plain", outgoing.text)
     inline = [each for each in outgoing.attachments if each.content_id and outgoing.html]
     if outgoing.html:
@@ -155,49 +139,44 @@ def _content(outgoing: Outgoing) -> bytes:
             page = _multipart('related; type="text/html"', [page, *images])
         content = _multipart("alternative", [content, page])
     files = [_file(each, "attachment") for each in outgoing.attachments if each not in inline]
-    return _multipart("mixed", [content, *files]) if files else content
+    content = _multipart("mixed", [content, *files]) if files else content
+    # `email` would draw boundaries at random. No text can hold its own hash, so these are safe.
+    digest = hashlib.sha256(ascii(outgoing).encode()).hexdigest()[:24]
+    for number, part in enumerate(content.walk()):
+        if part.is_multipart():
+            part.set_boundary(f"=_{number}_{digest}")
+    return content
 
 
-def _text(subtype: str, text: str) -> bytes:
-    """In the shortest encoding that any relay will carry."""
-    lines = text.replace("\0", "").encode(errors="replace").splitlines()
-    body = b"\r\n".join(lines) + b"\r\n"
-    encoding = "7bit"
-    if not body.isascii() or max(map(len, lines), default=0) > LONGEST_LINE:
-        encoding, body = min(
-            ("quoted-printable", binascii.b2a_qp(body)),
-            ("base64", _base64(body)),
-            key=lambda choice: len(choice[1]),
-        )
-    head = f"Content-Type: text/{subtype}; charset=utf-8\r\nContent-Transfer-Encoding: {encoding}"
-    return head.encode() + b"\r\n\r\n" + body
+def _text(subtype: str, text: str) -> MIMEPart:
+    data = text.replace("\0", "").encode(errors="replace")
+    plain = data.isascii() and max(map(len, data.splitlines()), default=0) <= LONGEST_LINE
+    part = MIMEPart(_POLICY)
+    part.set_content(data.decode(), subtype, cte="7bit" if plain else None)
+    return part
 
 
-def _base64(data: bytes) -> bytes:
-    return encodebytes(data).replace(b"\n", b"\r\n")
-
-
-def _file(attachment: Attachment, disposition: str) -> bytes:
+def _file(attachment: Attachment, disposition: str) -> MIMEPart:
     if not _MEDIA_TYPE.fullmatch(attachment.content_type):
         raise ValueError(f"{attachment.content_type!r} is not a media type such as image/png")
-    name = _one_line(attachment.filename, 80)
-    escaped = quote(name, safe="", errors="replace")
-    plain = escaped.replace("%20", " ") == name
-    charset = "; charset=utf-8" if attachment.content_type.startswith("text/") else ""
-    fields = [
-        f"Content-Type: {attachment.content_type}{charset}",
-        "Content-Transfer-Encoding: base64",
-        f"Content-Disposition: {disposition};",
-        f' filename="{name}"' if plain else f" filename*=utf-8''{escaped}",
-    ]
+    maintype, subtype = attachment.content_type.split("/")
+    part = MIMEPart(_POLICY)
+    part.set_content(
+        attachment.data,
+        maintype,
+        subtype,
+        disposition=disposition,
+        filename=_one_line(attachment.filename, 80).replace("=?", "=_"),
+        params={"charset": "utf-8"} if maintype == "text" else None,
+    )
     if attachment.content_id:
-        fields.append(f"Content-ID: {_own_id(attachment.content_id)}")
-    return "\r\n".join(fields).encode() + b"\r\n\r\n" + _base64(attachment.data)
+        part.set_raw("Content-ID", _own_id(attachment.content_id))
+    return part
 
 
-def _multipart(subtype: str, parts: list[bytes]) -> bytes:
-    # No text can hold its own hash, so a player cannot write the boundary into a part.
-    boundary = "=_" + hashlib.sha256(b"".join(parts)).hexdigest()[:24]
-    head = f'Content-Type: multipart/{subtype};\r\n boundary="{boundary}"\r\n'.encode()
-    delimiter = f"\r\n--{boundary}".encode()
-    return head + b"".join(delimiter + b"\r\n" + part for part in parts) + delimiter + b"--\r\n"
+def _multipart(subtype: str, parts: list[MIMEPart]) -> MIMEPart:
+    whole = MIMEPart(_POLICY)
+    whole["Content-Type"] = f"multipart/{subtype}"
+    for part in parts:
+        whole.attach(part)
+    return whole

@@ -1,22 +1,25 @@
 """The values of headers: names, addresses, message ids and subjects. Nothing here raises."""
 
-import binascii
+import email.utils
 import re
+from email.errors import HeaderParseError
+from email.header import decode_header
 from typing import NamedTuple
 
 from bot.mail.charsets import clean, decode
-from bot.mail.mime import MimePart, from_base64
+from bot.mail.mime import MimePart
 
 MAX_SUBJECT = 2000
 
-_WORD = r"=\?([\w.:\-]{1,40})(?:\*[\w\-]{1,20})?\?([bqBQ])\?([^?]*)\?="
-_ENCODED_WORD = re.compile(_WORD)
+_WORD = r"=\?[\w.:*\-]{1,60}\?[bqBQ]\?[ ->@-~]*\?="
 _ENCODED_RUN = re.compile(rf"{_WORD}(?:\s*{_WORD})*")
-_TOKEN = re.compile(
-    r'"(?:[^"\\]|\\.)*+"|<[^<>]*+>|\\.|=\?[^?\s@]+\?[bqBQ]\?[^?\s<>]*\?=|[^"<(),;:\\]+|.'
-)
+# Where Python has a strict mode, it gives up a whole header for one stray comma.
+_LENIENT = {"strict": False} if hasattr(email.utils, "supports_strict_parsing") else {}
 _ADDRESS = re.compile(r'(?:[^\s@<>(),;:"\\\[\]]+|"[ !#-?A-\[\]-~]+")@(?:[\w.\-]+|\[[\w.:]+\])')
-_ARCHIVED_ADDRESS = re.compile(r"([\w.+\-]+) at ([\w\-]+\.[\w.\-]+)")
+# Pipermail writes "moth at example.org (Moth)".
+_ARCHIVED_ADDRESS = re.compile(
+    r"(?:^|(?<=<))([\w.+\-]++) at ([\w\-]++\.[\w.\-]++)(?=>|\s*+(?:\([^<]*)?$)"
+)
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
 _SUBJECT_PREFIX = re.compile(
     r"\s*(?:\[[^\[\]]{1,60}\]|\*{3}\s?spam\s?\*{3}|(?:ext|external):"
@@ -47,16 +50,11 @@ def words(value: str) -> str:
 
 
 def _decode_run(run: re.Match[str]) -> str:
-    # Clients split a character between two words, so neighbours are joined before decoding.
-    chunks: list[tuple[str, bytearray]] = []
-    for charset, encoding, text in _ENCODED_WORD.findall(run[0]):
-        data = text.encode(errors="replace")
-        if not chunks or chunks[-1][0] != charset:
-            chunks.append((charset, bytearray()))
-        chunks[-1][1].extend(
-            from_base64(data) if encoding in "bB" else binascii.a2b_qp(data, header=True)
-        )
-    return "".join(decode(bytes(data), charset) for charset, data in chunks)
+    try:
+        chunks = decode_header(run[0])
+    except HeaderParseError:
+        return run[0]
+    return "".join(decode(data, (label or "").partition("*")[0]) for data, label in chunks)
 
 
 def mailboxes(part: MimePart, *names: str) -> list[NamedAddress]:
@@ -69,51 +67,17 @@ def addresses(part: MimePart, *names: str) -> tuple[str, ...]:
 
 
 def parse_mailboxes(value: str) -> list[NamedAddress]:
-    found: list[NamedAddress] = []
-    phrase: list[str] = []
-    comment: list[str] = []
-    angled: list[str] = []
-    nesting = 0
-    for token in _TOKEN.findall(value[:20_000]):
-        if token == "(":
-            nesting += 1
-        elif nesting:
-            nesting -= token == ")"
-            comment.append("" if token == ")" else token)
-        elif token in ",;":
-            boxes = _entry("".join(phrase), "".join(comment), angled)
-            found += boxes
-            # Without an address so far, this was the comma of an unquoted "Moth, Alice <...>".
-            phrase = [] if boxes or len(phrase) > 8 else [*phrase, token]
-            comment, angled = [], []
-        elif token == ":" and "@" not in "".join(phrase[-1:]):
-            phrase = []
-        elif len(token) > 1 and token[0] == "<":
-            angled.append(token[1:-1])
-        else:
-            phrase.append(token)
-    return found + _entry("".join(phrase), "".join(comment), angled)
-
-
-def _entry(phrase: str, comment: str, angled: list[str]) -> list[NamedAddress]:
-    if angled:
-        name = phrase.replace('\\"', "\0").replace('"', "").replace("\0", '"').strip(", ")
-        name = f"{name} ({comment})" if name and comment else name or comment
-        candidates = [each.rpartition(":")[2].strip() for each in angled]
-    else:
-        name, phrase = comment, phrase.rpartition(",")[2].strip()
-        candidates = phrase.split() if "@" in phrase and '"' not in phrase else [phrase]
-    name = words(name[:400]) if name else ""
-    return [NamedAddress(name, address) for each in candidates if (address := _address(each))]
-
-
-def _address(text: str) -> str | None:
-    if len(text) > 320 or not text.isprintable():
-        return None
-    if _ADDRESS.fullmatch(text):
-        return text.lower().rstrip(".")
-    archived = _ARCHIVED_ADDRESS.fullmatch(text)
-    return f"{archived[1]}@{archived[2]}".lower() if archived else None
+    value = _ARCHIVED_ADDRESS.sub(r"\1@\2", value[:20_000])
+    try:
+        pairs = email.utils.getaddresses([value], **_LENIENT)
+    except RecursionError:  # comments or groups, nested hundreds deep
+        return []
+    names = {
+        address.lower().rstrip("."): words(name[:400])
+        for name, address in pairs
+        if len(address) <= 320 and address.isprintable() and _ADDRESS.fullmatch(address)
+    }
+    return [NamedAddress(name, address) for address, name in names.items()]
 
 
 def message_ids(value: str) -> list[str]:

@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from bot.game.notes import Refusal
 from bot.mail import fields, mime
-from bot.mail.body import Body
+from bot.mail.body import MAX_LINES, MAX_TEXT, Body
+from bot.mail.charsets import decode
 from bot.mail.letter import Letter, Line
 from bot.mail.mime import MimePart
 from bot.mail.sender import nature, origin
@@ -29,11 +30,13 @@ _ARCHIVE_PAGE = re.compile(rb"(.{1,300})\n{1,3}\[([^\[\]<>\n]{0,200}<[^<>\s]+@[^
 
 
 def read_mail(raw: bytes, max_size: int = MAX_SIZE) -> Letter:
-    """Raises only Refusal: past a limit, for two authors, or for an encrypted body."""
+    """Raises only Refusal: past a limit, for two authors, or for a body that cannot be read."""
     if len(raw) > max_size:
         raise Refusal("mail.too_big", size_kb=-(-len(raw) // 1024), limit_kb=max_size // 1024)
+    # The parser pays by the line. Encoded files have long lines, so the rest of these are text.
+    if max(raw.count(b"\n"), raw.count(b"\r")) > 4 * MAX_LINES + len(raw) // 50:
+        raise Refusal("mail.too_much_text", limit_kb=MAX_TEXT // 1024, lines=MAX_LINES)
     delivered = _open(raw)
-    mime.cut_up(delivered)
     lists = origin.lists_of(delivered)
     written = origin.wrapped_post(delivered, lists) or delivered
     if origin.has_two_authors(delivered) or origin.has_two_authors(written):
@@ -46,20 +49,19 @@ def read_headers(raw: bytes) -> Letter:
     try:
         delivered = _open(raw[: 2 * mime.MAX_HEADER_BYTES])
     except Refusal:
-        delivered = MimePart({}, b"")
+        delivered = MimePart({})
         with suppress(Refusal):
-            delivered = _open(raw[: mime.MAX_HEADER_BYTES // 4])
-    with suppress(Refusal):
-        mime.cut_up(delivered)
+            delivered = mime.parse_headers(raw[: mime.MAX_HEADER_BYTES // 4])
     lists = origin.lists_of(delivered)
     written = origin.wrapped_post(delivered, lists) or delivered
     return _letter(delivered, written, lists, with_body=False)
 
 
 def _open(raw: bytes) -> MimePart:
-    message = mime.open_message(raw)
-    if not message.fields and (page := _ARCHIVE_PAGE.match(message.body)):
-        return MimePart({"subject": [page[1]], "from": [page[2]]}, message.body[page.end() :])
+    message = mime.parse_message(raw)
+    if not message.fields and (page := _ARCHIVE_PAGE.match(message.content)):
+        headers = {"subject": [decode(page[1])], "from": [decode(page[2])]}
+        return MimePart(headers, message.content[page.end() :])
     return message
 
 

@@ -1,21 +1,24 @@
 """Messages from files: one .eml, an mbox, a Maildir, or a folder of .eml files."""
 
 import gzip
-import io
+import mailbox
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
-from bot.mail.charsets import WIDE_MARKS, decode
+from bot.mail.charsets import unix_lines
 
-# The date tells a separator from a sentence that an exporter failed to escape.
-_SEPARATOR = re.compile(
-    rb"From .{0,320}? [A-Z][a-z]{2},? +(?:[A-Z][a-z]{2} +\d\d?"
-    rb"|\d\d? [A-Z][a-z]{2} \d{4}) +\d\d?:\d\d"
+_MBOX = re.compile(rb"\s*?^(From .*\n[!-9;-~]+:)", re.MULTILINE)
+# Pipermail leaves a sentence that begins "From " unescaped. A separator has a date or only a
+# sender, and a header below it.
+_SENTENCE = re.compile(
+    rb"\n(?=From )(?!From (?:.{0,320}? [A-Z][a-z]{2},? +(?:[A-Z][a-z]{2} +\d\d?"
+    rb"|\d\d? [A-Z][a-z]{2} \d{4}) +\d\d?:\d\d.*+|(?:-|MAILER-DAEMON|[^\s@]++@\S++) *+)"
+    rb"\n[!-9;-~]+:)"
 )
-_ESCAPED = re.compile(rb">+From ")
-_FIELD = re.compile(rb"[!-9;-~]+:")
+_ESCAPE = re.compile(rb"^>(?=>*From )", re.MULTILINE)
 _DELIVERY_TIME = re.compile(r"(\d{9,})\.(?:\w*?M(\d+))?(?:\w*?Q(\d+))?")
 
 
@@ -25,7 +28,7 @@ def messages_in(source: Path | str | bytes) -> Iterator[bytes]:
     Raises OSError if the path cannot be read, or is a folder with no sign of mail in it.
     """
     if isinstance(source, bytes):
-        yield from _messages(io.BytesIO(source))
+        yield from _messages(source)
         return
     path = Path(source)
     if path.is_dir():
@@ -33,7 +36,7 @@ def messages_in(source: Path | str | bytes) -> Iterator[bytes]:
         return
     with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as stream:
         try:
-            yield from _messages(stream)
+            yield from _messages(stream.read())
         except EOFError as error:
             raise OSError(f"{path} is cut short: fetch or compress it again") from error
 
@@ -57,40 +60,18 @@ def _delivery_order(file: Path) -> tuple[int, int, int, int, str]:
     return modified // 10**9, modified // 1000 % 10**6, 0, modified, file.name
 
 
-def _messages(stream: Iterable[bytes]) -> Iterator[bytes]:
-    lines = iter(stream)
-    first = next((line for line in lines if line.strip()), b"")
-    if first.startswith(WIDE_MARKS) or (b"\r" in first.rstrip() and first.startswith(b"From ")):
-        text = first + b"".join(lines)
-        text = decode(text).encode(errors="replace") if first.startswith(WIDE_MARKS) else text
-        yield from _messages(re.sub(rb"\r(?!\n)", b"\n", text).splitlines(keepends=True))
-    elif not first.removeprefix(b"\xef\xbb\xbf").startswith(b"From "):
-        if first:
-            yield first + b"".join(lines)
-    elif _FIELD.match(second := next(lines, b"")):
-        yield from _mbox(chain([second], lines))
-    else:
-        yield first + second + b"".join(lines)
+def _messages(data: bytes) -> Iterator[bytes]:
+    text = unix_lines(data)
+    if start := _MBOX.match(text):
+        yield from _mbox(text[start.start(1) :])
+    elif text.strip():
+        yield data
 
 
-def _mbox(lines: Iterator[bytes]) -> Iterator[bytes]:
-    message: list[bytes] = []
-    for line in lines:
-        if message and _FIELD.match(line) and _separates(message):
-            yield _unescaped(message[:-1])
-            message = []
-        message.append(line)
-    yield _unescaped(message)
-
-
-def _separates(message: list[bytes]) -> bool:
-    last = message[-1]
-    return last.startswith(b"From ") and bool(
-        _SEPARATOR.match(last) or re.fullmatch(rb"From (?:-|MAILER-DAEMON|\S+@\S+)\s*", last[:400])
-    )
-
-
-def _unescaped(lines: list[bytes]) -> bytes:
-    if lines and not lines[-1].strip():
-        lines = lines[:-1]
-    return b"".join(line[1:] if _ESCAPED.match(line) else line for line in lines)
+def _mbox(text: bytes) -> Iterator[bytes]:
+    with NamedTemporaryFile() as copy:  # `mailbox` reads only from a path
+        copy.write(_SENTENCE.sub(b"\n>", text))
+        copy.flush()
+        with closing(mailbox.mbox(copy.name)) as box:
+            for key in box.iterkeys():
+                yield _ESCAPE.sub(b"", box.get_bytes(key))

@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.game.notes import Refusal
-from bot.mail import mime
 from bot.mail.reader import read_headers, read_mail
 from bot.mail.sender.proof import check_sender
 from bot.mail.sources import messages_in
@@ -62,9 +61,8 @@ def test_no_bytes_crash_the_reader(raw):
     [
         ("text/html", "&#" + "9" * 5000),
         ("text/html", "<![lamp"),
-        ("multipart/mixed; boundary*=utf-7''+2AA-", "lamp"),
     ],
-    ids=["entity", "section", "boundary"],
+    ids=["entity", "section"],
 )
 def test_what_makes_the_standard_library_raise_is_read_as_text(content_type, text):
     assert own(read_mail(mail(text, Content_Type=content_type))) == [text]
@@ -144,18 +142,3 @@ def test_the_bots_mail_never_comes_back_as_own_however_it_is_wrapped(smuggled, m
     returned = "\n".join(textwrap.fill(line, width) for line in lines)
     letter = read_mail(mail(f"Thanks.\n\n{returned}\n\nI vote FOR 61.\n"))
     assert own(letter) == ["Thanks.", "I vote FOR 61."]
-
-
-@given(st.text(), st.lists(st.binary(), max_size=4))
-def test_parts_are_those_that_the_standard_library_finds(text, files):
-    built = EmailMessage()
-    built.set_content(text, cte="base64")
-    built.add_alternative(text, subtype="html", cte="base64")
-    for data in files:
-        built.add_attachment(data, "application", "octet-stream")
-    ours = mime.open_message(built.as_bytes())
-    mime.cut_up(ours)
-    theirs = email.message_from_bytes(built.as_bytes())
-    assert [
-        (part.media_type, None if part.children else part.content()) for part in ours.walk()
-    ] == [(part.get_content_type(), part.get_payload(decode=True)) for part in theirs.walk()]

@@ -52,22 +52,21 @@ def test_a_page_from_an_archive():
     ("label", "actual", "text"),
     [
         ("us-ascii", "utf-8", "Zoë’s"),
-        ("iso-8859-1", "utf-8", "Zoë’s"),
         ("iso-8859-1", "cp1252", "“Zoë” – yes"),
-        ("utf-8", "cp1252", "Zoë’s"),
+        ("ks_c_5601-1987", "cp949", "등불"),
+        ("unicode-1-1-utf-7", "utf-7", "Zoë"),
         ("unknown-8bit", "latin-1", "Zoë"),
         ("cp-850", "cp850", "Zoë"),
         ("windows-874", "cp874", "โคม"),
         ("iso-8859-8-i", "iso-8859-8", "נר"),
         ("koi8-r", "koi8-r", "лампа"),
         ("iso-2022-jp", "iso-2022-jp", "ランプ"),
-        ("utf-16", "utf-8", "lamp"),
         ("utf-16be", "utf-16-be", "lamp"),
         ("unicode_escape", "ascii", r"a\nb"),
         ("hex", "ascii", "6162"),
     ],
 )
-def test_charsets_right_wrong_and_unknown(label, actual, text):
+def test_charsets_known_and_unknown(label, actual, text):
     raw = mail(
         base64.b64encode(text.encode(actual)),
         Content_Type=f"text/plain; charset={label}",
@@ -80,15 +79,26 @@ def test_charsets_right_wrong_and_unknown(label, actual, text):
     ("encoding", "data", "expected"),
     [
         ("BASE64", "bGFt\ncA", ["lamp"]),
-        ("base64", "bGE=\nbXA=\n", ["lamp"]),
-        ("base64", "bGFtcA==\n-- \nA footer\n", ["lamp"]),
-        ("base64", "Not encoded at all.\n", ["Not encoded at all."]),
+        ("base64 ", "bGFt  \ncA== \n", ["lamp"]),
         ("quoted-printable", "la= \nmp =3D 1 =ZZ", ["lamp = 1 =ZZ"]),
         ("x-uuencode", "begin 644 a\n$;&%M<```\n`\nend\n", ["lamp"]),
     ],
 )
 def test_transfer_encodings_are_read_forgivingly(encoding, data, expected):
     assert own(read_mail(mail(data, Content_Transfer_Encoding=encoding))) == expected
+
+
+def test_bytes_that_do_not_fit_the_label_are_refused_only_in_the_senders_own_text():
+    label = {"Content_Type": "text/plain; charset=utf-8"}
+    assert refusal(mail(b"I vote for Zo\xeb.", **label)) == "mail.wrong_charset"
+    assert own(read_mail(mail(b"> Zo\xeb stands.\n\nGood.", **label))) == ["Good."]
+    assert own(read_mail(mail("What is \ufffd?", **label))) == ["What is \ufffd?"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("headers", ["", "From: Zoë <zoe@example.org>\r\n\r\n"])
+def test_a_saved_message_or_bare_text_in_any_usual_encoding(headers, encoding):
+    assert own(read_mail(f"{headers}Zoë’s lamp\r\n".encode(encoding))) == ["Zoë’s lamp"]
 
 
 def test_invisible_characters_go_and_punctuation_stays():
@@ -127,7 +137,9 @@ def test_an_attachment_that_is_not_text_is_named():
     ("header", "name", "address"),
     [
         ("MOTH@Example.org", "", "moth@example.org"),
-        ("Moth, A. <moth@example.org>", "Moth, A.", "moth@example.org"),
+        ('"Moth, A." <moth@example.org>', "Moth, A.", "moth@example.org"),
+        ("Moth, A. <moth@example.org>", "A.", "moth@example.org"),
+        ("moth@example.org <moth@example.org>", "", "moth@example.org"),
         ('"quill@example.org" <moth@example.org>', "quill@example.org", "moth@example.org"),
         ('"<quill@example.org>" <moth@example.org>', "<quill@example.org>", "moth@example.org"),
         ("moth@example.org (Moth)", "Moth", "moth@example.org"),
@@ -213,6 +225,15 @@ def test_mail_at_the_limits_is_read():
         (lambda: mail("x\n" * (body.MAX_LINES + 1)), "mail.too_much_text"),
         (lambda: mail(References="<a@x>\n " * 50_000), "mail.headers_too_long"),
         (lambda: mail("-----BEGIN PGP MESSAGE-----\n\nhQEM\n"), "mail.encrypted"),
+        (lambda: mail("\n" * 10**6), "mail.too_much_text"),
+        (lambda: mail("bGE=\nbXA=\n", Content_Transfer_Encoding="base64"), "mail.damaged"),
+        (lambda: mail("Not encoded.\n", Content_Transfer_Encoding="base64"), "mail.damaged"),
+        (lambda: mail("--c\n\nx", Content_Type="multipart/mixed; boundary=b"), "mail.damaged"),
+        (
+            lambda: mail("--b\nVote: FOR", Content_Type="multipart/mixed; boundary=b"),
+            "mail.damaged",
+        ),
+        (lambda: mail(Content_Type="multipart/mixed; boundary*=utf-7''+2AA-"), "mail.damaged"),
         (lambda: mail("MIAG", Content_Type="application/pkcs7-mime"), "mail.encrypted"),
         (
             lambda: mail("--b\n\nx", Content_Type="multipart/encrypted; boundary=b"),

@@ -25,7 +25,9 @@ def lists_of(message: MimePart) -> tuple[str, ...]:
 
 
 def has_two_authors(message: MimePart) -> bool:
-    return len(message.fields.get("from", ())) > 1 or len(mailboxes(message, "from")) > 1
+    senders = mailboxes(message, "from")
+    run_together = not senders and message.get("from").count("@") > 1
+    return len(message.every("from")) > 1 or len(senders) > 1 or run_together
 
 
 def is_list_address(address: str, lists: tuple[str, ...]) -> bool:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from bot.game.notes import Refusal
 from bot.mail.fields import addresses
 from bot.mail.letter import Letter
-from bot.mail.mime import MimePart, open_message
+from bot.mail.mime import MimePart, parse_headers
 
 Verdict = Literal["pass", "fail", "none"]
 KeyLookup = Callable[[bytes], bytes | None]
@@ -103,9 +103,9 @@ def dns_lookup(name: bytes) -> bytes | None:
 
 def _headers(raw: bytes) -> MimePart:
     try:
-        return open_message(raw)
+        return parse_headers(raw)
     except Refusal:
-        return MimePart({}, b"")
+        return MimePart({})
 
 
 def _same_envelope(check: _Check, expected: str) -> bool:
