@@ -1,8 +1,12 @@
 """An operator's file as text."""
 
 import json
+import logging
 
 from bs4 import UnicodeDammit
+
+# Its warning about undecodable bytes names no file, and would land among a command's output.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def file_text(data: bytes) -> str:
