@@ -11,6 +11,7 @@ import jinja2
 
 from bot.game.notes import Note
 from bot.reports.compiled import template_cache
+from bot.reports.overrides import OverridingLoader
 from bot.resources import TEMPLATES
 
 WIDTH = 72
@@ -100,7 +101,7 @@ class Wording:
 
     def __init__(self, overrides: Path | None = None) -> None:
         self.environment = _Environment(
-            loader=jinja2.FileSystemLoader([overrides, TEMPLATES] if overrides else TEMPLATES),
+            loader=OverridingLoader(overrides) if overrides else jinja2.FileSystemLoader(TEMPLATES),
             autoescape=jinja2.select_autoescape(["html", "svg", "xml"]),
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,

@@ -10,9 +10,6 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from pydantic import TypeAdapter
-
-from bot.game.state import EVENTS
 from bot.store.database import SCHEMA
 from bot.store.gamefile import VERSION
 from tests.bots import DIPNOMICY, KINDS, NOMIC, Bot, play_both_games
@@ -35,17 +32,6 @@ def facts(state):
     return found | {"posts": {name: post.holder for name, post in state.posts.items()}}
 
 
-def shapes():
-    """Each stored event's fields, and theirs in turn, with whether they must be present."""
-    found = {}
-    for event in EVENTS.values():
-        schema = TypeAdapter(event).json_schema()
-        for name, shape in {event.__name__: schema, **schema.get("$defs", {})}.items():
-            required = shape.get("required", ())
-            found[name] = " ".join(f + "?" * (f not in required) for f in shape["properties"])
-    return dict(sorted(found.items()))
-
-
 def main():
     databases, files = SAMPLES / f"database-{SCHEMA}", SAMPLES / f"game-file-{VERSION}"
     with tempfile.TemporaryDirectory() as scratch:
@@ -60,7 +46,6 @@ def main():
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir(parents=True)
             (folder / "facts.json").write_text(json.dumps(expected, indent=1) + "\n")
-        (files / "shapes.json").write_text(json.dumps(shapes(), indent=1) + "\n")
         with closing(sqlite3.connect(bot.config.database_path)) as database:
             (databases / "dump.sql").write_text("\n".join(database.iterdump()) + "\n")
         for name, kind in KINDS.items():

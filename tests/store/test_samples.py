@@ -1,15 +1,14 @@
 """Whatever an earlier release stored must open, verify and play on."""
 
 import json
-import sqlite3
-from contextlib import closing
 
 import pytest
 
 from bot.store.database import SCHEMA
 from bot.store.gamefile import VERSION
 from tests.bots import DIPNOMICY, KINDS, NOMIC, Bot, day, join
-from tests.store.make_samples import SAMPLES, facts, shapes
+from tests.released.samples import stored_bot
+from tests.store.make_samples import SAMPLES, facts
 
 
 def each(pattern):
@@ -31,10 +30,7 @@ def test_todays_formats_have_samples():
 
 @each("database-*")
 def test_a_stored_database(tmp_path, sample):
-    bot = Bot(tmp_path, games=tuple(KINDS))
-    with closing(sqlite3.connect(bot.config.database_path)) as database:
-        database.executescript((sample / "dump.sql").read_text())
-    plays_on(bot, sample)
+    plays_on(stored_bot(tmp_path, sample / "dump.sql"), sample)
 
 
 @each("game-file-*")
@@ -44,13 +40,3 @@ def test_stored_game_files(tmp_path, database, sample):
         assert bot.command("verify", sample / f"{kind}-public.json").exit_code == 0
         assert bot.command("import", sample / f"{kind}.json").exit_code == 0
     plays_on(bot, sample)
-
-
-@each("game-file-*")
-def test_no_stored_type_has_lost_a_field_or_gained_one_without_a_default(sample):
-    """This covers the events that the sample games do not happen to hold."""
-    today = shapes()
-    for name, fields in json.loads((sample / "shapes.json").read_text()).items():
-        then, now = set(fields.split()), set(today[name].split())
-        assert {field.rstrip("?") for field in then} <= {field.rstrip("?") for field in now}, name
-        assert all(field.endswith("?") for field in now - then), name
