@@ -24,6 +24,25 @@ from bot.reports.wording import wording
 from tests.language.notation import cases
 
 OUT = Path(__file__).with_name("a418906")
+# For the kinds that the wordings do not show.
+COMMANDS = (
+    "Undo the rollback.",
+    "Mark proposal 3 as text only.",
+    "Keep the setting quorum.",
+    "Close task 2.",
+    "Void message M1234ABCD.",
+    "Number P3 as rule 30.",
+)
+CHANGES = (
+    "Remove the territory Bur.",
+    "Set the owner of Bel to France.",
+    "Make Bur a supply centre.",
+    "Remove the unit in Par.",
+    "Remove the attribute gold.",
+    "Add a border between Par and Mun.",
+    "Set the term of Oracle to 2 nweeks.",
+    "Abolish the Post of Oracle.",
+)
 
 
 def save(name, value):
@@ -38,6 +57,8 @@ def letters():
         for text, _ in cases(path):
             text = f"I propose: {{{{\n{text}\n}}}}" if path.stem == "changes" else text
             corpus.append((kind, f"From: moth@example.org\n\n{text}\n"))
+    for text in (*COMMANDS, *(f"I propose: {{ {change} }}" for change in CHANGES)):
+        corpus += [(kind, f"From: moth@example.org\n\n{text}\n") for kind in KINDS.values()]
     seen = set()
     for kind, text in sorted(corpus, key=lambda each: len(each[1])):
         if new := json_paths(parse_message(text.encode(), kind)) - seen:
