@@ -9,7 +9,7 @@ MAILMAN_VENV ?= .venv-mailman
 export MAILMAN MAILMAN_VENV
 MAILMAN_IF_WANTED := $(if $(MAILMAN)$(filter true True TRUE,$(CI)),$(MAILMAN_VENV)/.installed)
 
-.PHONY: demo test lint bench installs
+.PHONY: demo test lint bench installs versions
 
 demo: $(VENV)/.installed
 	$(BIN)/spoonbot demo $(ARGS)
@@ -25,6 +25,9 @@ lint: $(VENV)/.installed-dev
 
 bench: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+versions: $(BIN)/pip
+	sh .ci/versions $(BIN)/python
 
 installs: $(VENV)/.installed-dev
 	sh .ci/installs $(BIN)/python
