@@ -6,10 +6,12 @@ what it reads stays true. Readers see one moment, and wait for nobody.
 
 import fcntl
 import os
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import unquote
 
 from sqlalchemy import Connection, create_engine, event, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
@@ -17,6 +19,8 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from bot.store.errors import StoreError, Unavailable
 
 SCHEMA = "0001"
+# The first with RETURNING.
+OLDEST_SQLITE = (3, 35)
 
 # Names for PostgreSQL's advisory locks.
 _WRITING = 0x73706F6F6E01
@@ -26,6 +30,15 @@ _SENDING = 0x73706F6F6E02
 def create_private(path: Path) -> None:
     """An empty file for its owner alone. SQLite gives its side files the same mode."""
     os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))
+
+
+def _check_sqlite_version() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        have, need = (".".join(map(str, v)) for v in (sqlite3.sqlite_version_info, OLDEST_SQLITE))
+        raise StoreError(
+            f"This Python has SQLite {have}, and spoonbot needs {need} or later. "
+            "Use a newer Python or system, or PostgreSQL."
+        )
 
 
 def _tune_sqlite(connection: Any, _record: object) -> None:
@@ -47,13 +60,17 @@ class Database:
         self.name = address.render_as_string(hide_password=True).partition("?")[0]
         options: dict[str, Any]
         if address.get_backend_name() == "sqlite" and address.database:
-            self.path = Path(address.database)
+            _check_sqlite_version()
+            # SQLAlchemy undoes the escapes in a file's name only from 2.1 on.
+            self.path = Path(unquote(url.partition(":///")[2].partition("?")[0]))
+            address = address.set(database=str(self.path))
             self.name = str(self.path)
             self._find_file(self.path, create)
             options = {"connect_args": {"timeout": patience, "check_same_thread": False}}
         elif address.get_backend_name() == "postgresql":
-            timeouts = {"connect_timeout": "10", "keepalives_idle": "30"}
-            address = address.set(query={**timeouts, **address.query})
+            # With no encoding named, a database in SQL_ASCII gives bytes in place of text.
+            usual = {"connect_timeout": "10", "keepalives_idle": "30", "client_encoding": "utf8"}
+            address = address.set(query={**usual, **address.query})
             options = {"pool_pre_ping": True, "isolation_level": "READ COMMITTED"}
         else:
             raise StoreError("The database URL must be sqlite:///FILE or postgresql://…")
@@ -94,6 +111,18 @@ class Database:
             self._lock(connection)
             yield connection
             connection.commit()
+
+    def check_integrity(self) -> None:
+        """Raises StoreError if any page of an SQLite file is damaged. PostgreSQL checks its own."""
+        if self.path is None:
+            return
+        with self.read() as connection:
+            finding = connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar_one()
+        if finding != "ok":
+            raise StoreError(
+                f"The database {self.name} is damaged ({finding.splitlines()[-1]}). "
+                "Restore a backup."
+            )
 
     @contextmanager
     def right_to_send(self) -> Iterator[bool]:

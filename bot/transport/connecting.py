@@ -10,6 +10,10 @@ import ssl
 from bot.config import Account
 from bot.transport.errors import ServerError, Trouble
 
+# OpenSSL's codes for what only strict checking refuses, which Python does from 3.13 on: no key
+# identifiers, basic constraints that are not critical, and no key usage.
+_INCOMPLETE_AUTHORITY = frozenset({85, 86, 89, 92})
+
 
 def tls_context(account: Account) -> ssl.SSLContext:
     if account.ca_file is None:
@@ -44,6 +48,8 @@ def diagnose(error: BaseException) -> tuple[Trouble, str]:
     while isinstance(error.__cause__, OSError):
         error = error.__cause__
     match error:
+        case ssl.SSLCertVerificationError() if error.verify_code in _INCOMPLETE_AUTHORITY:
+            return Trouble.AUTHORITY, f"its certificate is not trusted ({error.verify_message})"
         case ssl.SSLCertVerificationError():
             return Trouble.CERTIFICATE, f"its certificate is not trusted ({error.verify_message})"
         case ssl.SSLError() if not isinstance(error, ssl.SSLEOFError):

@@ -8,6 +8,7 @@ class Trouble(enum.Enum):
     SILENT = enum.auto()
     DROPPED = enum.auto()
     CA_FILE = enum.auto()
+    AUTHORITY = enum.auto()
     CERTIFICATE = enum.auto()
     NO_TLS = enum.auto()
     SECRET = enum.auto()

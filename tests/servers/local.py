@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pytest
 import trustme
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
 
 HOST = "127.0.0.1"
 
@@ -57,11 +59,21 @@ class Certificate:
     """A new authority, and its certificate for `name`."""
 
     def __init__(self, folder, name=HOST):
-        authority = trustme.CA()
+        self._authority = authority = trustme.CA()
         self.ca_file = folder / "ca.pem"
         self.key_and_chain = folder / "server.pem"
         authority.cert_pem.write_to_path(self.ca_file)
         authority.issue_cert(name).private_key_and_cert_chain_pem.write_to_path(self.key_and_chain)
+
+    def drop_key_usage(self):
+        """Issue the authority's certificate again, as a plain `openssl req -x509` makes one."""
+        old = x509.load_pem_x509_certificate(self._authority.cert_pem.bytes())
+        key = serialization.load_pem_private_key(self._authority.private_key_pem.bytes(), None)
+        kept = [each for each in old.extensions if not isinstance(each.value, x509.KeyUsage)]
+        dates = old.not_valid_before_utc, old.not_valid_after_utc
+        draft = x509.CertificateBuilder(old.issuer, old.subject, old.public_key(), 1, *dates, kept)
+        new = draft.sign(key, hashes.SHA256())
+        self.ca_file.write_bytes(new.public_bytes(serialization.Encoding.PEM))
 
     def server_context(self):
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)

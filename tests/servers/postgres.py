@@ -23,14 +23,14 @@ class Postgres:
             shutil.chown(folder, self._user)
         self._run("initdb", "-U", "spoonbot", "-A", "trust", "-E", "UTF8", "--no-locale", "-N")
 
-    def new_database(self):
+    def new_database(self, encoding="UTF8"):
         """The URL of an empty database, as the config takes it and SQLAlchemy does too."""
         import psycopg
 
         name = f"game{next(self._numbers)}"
         server = f"spoonbot@{HOST}:{self.port}"
         with psycopg.connect(f"postgresql://{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} ENCODING {encoding} TEMPLATE template0")
         return f"postgresql+psycopg://{server}/{name}"
 
     def start(self):

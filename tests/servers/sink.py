@@ -43,6 +43,7 @@ class Sink:
         self.connections = 0
         self.password = password
         self.token = token
+        self.certificate = certificate
         self.ca_file = certificate.ca_file
         self._security = security
         self._context = certificate.server_context()

@@ -1,5 +1,6 @@
 import asyncio
 import socket
+import sys
 
 import pytest
 
@@ -160,3 +161,12 @@ async def test_the_listeners_port_may_be_held_only_by_the_bot():
         [theirs] = await check_listener(config(listener={"port": sink.port}))
     assert (ours.status, theirs.status) == (Status.OK, Status.FAILED)
     assert "in use" in theirs.detail
+
+
+@pytest.mark.skipif(sys.version_info < (3, 13), reason="earlier Pythons accept such an authority")
+async def test_an_authority_with_no_key_usage_is_named():
+    with smtp_sink("starttls") as sink:
+        sink.certificate.drop_key_usage()
+        (check,) = await check_smtp(config(smtp=sink.settings()))
+    assert "key usage" in check.detail
+    assert "keyUsage = critical" in check.mend

@@ -123,6 +123,12 @@ def advice(account: Account, error: ServerError) -> str:
             return ports
         case Trouble.CA_FILE:
             return f"Point {table}.ca_file at a PEM file, or remove it to trust the system's."
+        case Trouble.AUTHORITY:
+            return (
+                f"Issue the certificate in {table}.ca_file again with the extensions "
+                '"keyUsage = critical, keyCertSign" and "basicConstraints = critical, CA:TRUE", '
+                "and the server's with an authorityKeyIdentifier. Python 3.13 and later need them."
+            )
         case Trouble.CERTIFICATE:
             return (
                 f"{table}.host must be the name in the certificate, which must be in date. "

@@ -11,7 +11,9 @@ from bot.reports.wording import Wording
 from bot.resources import TEMPLATES
 from bot.service.admin.checks import Check, Status
 from bot.service.loop.engine import Engine
+from bot.store import codec
 from bot.store.errors import StoreError
+from bot.store.journal import entries
 
 
 def check_locally(config: Config, config_file: Path) -> Iterator[Check]:
@@ -32,10 +34,14 @@ def check_locally(config: Config, config_file: Path) -> Iterator[Check]:
 
 def _database(config: Config) -> Iterator[Check]:
     try:
-        with Engine(config, patience=5) as engine, engine.unit_of_work() as work:
-            for name in config.games:
-                _ = work.game(name).state
-            unlisted = [name for name in work.journal.games if name not in config.games]
+        with Engine(config, patience=5) as engine:
+            engine.database.check_integrity()
+            with engine.unit_of_work() as work:
+                unlisted = [name for name in work.journal.games if name not in config.games]
+            with engine.reading() as work:
+                # A snapshot would hide damage to the entries before it.
+                for name in config.games:
+                    codec.final_state(name, entries(work.connection, work.game(name).name))
     except StoreError as error:
         yield Check("Database", Status.FAILED, str(error))
         return
@@ -67,6 +73,10 @@ def _templates(folder: Path) -> Iterator[Check]:
             detail = f"{name} cannot be read as text."
             yield Check("Templates", Status.FAILED, detail, "Save it as UTF-8, or remove it.")
         else:
+            if not (folder / name).read_text(encoding="utf-8-sig").strip():
+                detail = f"{name} is empty, so what it makes would be too."
+                yield Check("Templates", Status.FAILED, detail, "Fill it in, or remove the file.")
+                continue
             sound += 1
             if not (TEMPLATES / name).is_file():
                 detail = f"{name} replaces no bundled template."
