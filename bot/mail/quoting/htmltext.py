@@ -7,8 +7,8 @@ from html import escape
 from html.parser import HTMLParser
 
 from bot.mail.charsets import clean
-from bot.mail.quoting.intros import announces_forward
-from bot.mail.quoting.rows import Row, row_of
+from bot.mail.quoting.intros import announces_forward, intro_at
+from bot.mail.quoting.rows import Row, next_filled, row_of
 
 
 def _tags(names: str) -> frozenset[str]:
@@ -29,6 +29,15 @@ _UNSEEN = _tags("script style title template xml del s strike")
 _UNSEEN_STYLE = re.compile(r"display:none|visibility:hidden|text-decoration[\w-]*:line-through")
 _FORWARD_CLASS = re.compile(r"gmail_quote|moz-forward-container")
 _OUTLOOK_HEADER = re.compile(r"(?<!\w)divRplyFwdMsg")
+_REPLY_SECTION = re.compile(
+    r"messageReplySection|OLK_SRC_BODY_SECTION|mail-editor-reference-message-container"
+    r"|protonmail_quote|zmail_extra\b"
+)
+# Not Apple's or Outlook's "Signature", where the sender's words often end up.
+_SIGNATURE = re.compile(
+    r"\b(?:gmail_signature|moz-signature|messageSignatureSection|protonmail_signature_block"
+    r"|ms-outlook-mobile-signature)\b"
+)
 _SPACE = re.compile(r"[ \t\n\r\f]+")
 # Anything else that starts with "<" is text: an address, a player's own tag, or a broken tag, on
 # each of which the parser would search to the end of the message.
@@ -40,7 +49,7 @@ _MARKUP = re.compile(
 )
 _OVERLONG_ENTITY = re.compile(r"&(?=#\d{20})")  # the parser raises on thousands of digits
 _ATTRIBUTE = re.compile(
-    r"""\s(class|id|style|type|start|value|hidden)\b(?:\s*=\s*(?:"([^"]*)"|'([^']*)'"
+    r"""\s(class|id|name|style|type|start|value|hidden)\b(?:\s*=\s*(?:"([^"]*)"|'([^']*)'"
     r"|([^\s>]*)))?""",
     re.IGNORECASE,
 )
@@ -51,7 +60,18 @@ def html_rows(html: str) -> list[Row]:
     page.feed(_OVERLONG_ENTITY.sub("&amp;", _MARKUP.sub(_tidy, html)))
     page.close()
     page.end_line()
+    for section in page.reply_sections:
+        _quote_if_unmarked(section)
     return page.rows
+
+
+def _quote_if_unmarked(section: list[Row]) -> None:
+    """Where the client's section for the quote has marks of its own, answers may stand between."""
+    first = next_filled(section, 0, len(section))
+    if first is None or any(row.depth for row in section) or intro_at(section, first):
+        return
+    for row in section:
+        row.role, row.depth = "quoted", 1
 
 
 def _tidy(markup: re.Match[str]) -> str:
@@ -82,12 +102,16 @@ class _Element:
     container: "_Element | None" = None
     forwarded: bool = False
     next_number: int | None = None
+    signature: bool = False
+    reply_section: list[Row] | None = None
 
 
 class _Page(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[Row] = []
+        self.reply_sections: list[list[Row]] = []
+        self._signing = False
         self._open = [_Element("")]
         self._counts: Counter[str] = Counter()
         self._pieces: list[str] = []
@@ -108,7 +132,17 @@ class _Page(HTMLParser):
         depth = (
             element.depth + self._floor + bool(element.container and element.container.forwarded)
         )
-        self.rows.append(row_of(text, depth, soft=not element.preformatted))
+        row = row_of(text, depth, soft=not element.preformatted)
+        if element.reply_section is not None:
+            element.reply_section.append(row)
+        elif element.signature and row.text and not row.depth:
+            row.role = "tail"
+            # With the dashes of a plain signature, an action typed into it is asked about.
+            if not self._signing and row.text != "--":
+                self.rows.append(Row("--", role="tail"))
+        if row.text:
+            self._signing = row.role == "tail" or row.text == "--"
+        self.rows.append(row)
 
     def _blank_line(self) -> None:
         if self.rows and self.rows[-1].text:
@@ -126,7 +160,7 @@ class _Page(HTMLParser):
         parent = self._open[-1]
         values = {key: value or "" for key, value in attrs}
         style = values.get("style", "").lower().replace(" ", "")
-        names = f"{values.get('class', '')} {values.get('id', '')}"
+        names = " ".join(values.get(key, "") for key in ("class", "id", "name"))
         element = _Element(
             tag,
             parent.depth + _is_quote(tag, names, style, values.get("type", "")),
@@ -138,7 +172,12 @@ class _Page(HTMLParser):
             # Word makes a paragraph of every line, with no space between them.
             spaced=tag == "p" and "Mso" not in names and not re.search(r"margin[\w-]*:0", style),
             container=parent.container,
+            signature=parent.signature or (tag in _BLOCKS and bool(_SIGNATURE.search(names))),
+            reply_section=parent.reply_section,
         )
+        if tag in _BLOCKS and parent.reply_section is None and _REPLY_SECTION.search(names):
+            element.reply_section = []
+            self.reply_sections.append(element.reply_section)
         if (tag in _BLOCKS or element.depth != parent.depth) and not element.unseen:
             self.end_line()
             if element.spaced:

@@ -30,6 +30,19 @@ _WORD_LEAD = re.compile(
 )
 _DATE_LEAD = re.compile(r"\d|[^\W\d]{2,12}\.?,? \d")
 _EARLY_GMAIL = re.compile(r"\d{4}[/-]\d\d?[/-]\d\d?,? [^<>]{0,100}<[^<>\s]+@[^<>\s]+>:?")
+_ZONED_STAMP = re.compile(
+    r"\d{4}-\d\d-\d\d \d\d?:\d\d GMT[+-]\d\d?:?\d\d(?: [^\W\da-z][\w.'’\-]*){1,4}"
+    r"(?: <[^<>\s]+>)?:?"
+)
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_CLOCK = re.compile(r"(?<![\d.])\d\d?[:.h]\d\d(?!\.?\d)")
+_BRACKETED_ADDRESS = re.compile(r"[<(] ?[^<>()\s@]+@[^<>()\s]+ ?[>)]")
+_NAME_THEN_VERB = re.compile(r" [^\W\da-z][\w.'’\-]*(?: [^\W\dA-Z]+){1,2} ?:$")
+# Games are played in English, so a line without these words was not typed by a player.
+_ENGLISH = re.compile(
+    r"(?i)(?<![\w@.])(?:the|is|are|was|will|for|against|of|as|on|at|by|from|with|what|that"
+    r"|votes?|orders?|wrote|writes|written|quoting|spake)(?![\w@])"
+)
 _LOTUS_SECOND_LINE = re.compile(
     r"\s*(?:Sent by: ?\S+@\S+|\d\d[./]\d\d[./]\d{4} \d\d:\d\d(?: [AP]M)?)"
 )
@@ -130,9 +143,13 @@ def intro_at(rows: list[Row], index: int) -> Intro | None:
     if text[-1] == ">" and "@" in text and index + 1 < len(rows):
         if _LOTUS_SECOND_LINE.fullmatch(rows[index + 1].text):
             return Intro("headers", index + 2)
-        if _EARLY_GMAIL.fullmatch(text) and _marked_quote_follows(rows, index + 1):
+        if _EARLY_GMAIL.fullmatch(text) and (
+            _marked_quote_follows(rows, index + 1) or _stands_alone(rows, index)
+        ):
             return Intro("dated", index + 1)
-    return _attribution(rows, index, text)
+    if _ZONED_STAMP.fullmatch(text) and _stands_alone(rows, index):
+        return Intro("dated", index + 1)
+    return _attribution(rows, index, text) or _foreign_attribution(rows, index)
 
 
 def run_in_quote(text: str) -> int | None:
@@ -204,6 +221,33 @@ def _marked_quote_follows(rows: list[Row], start: int) -> bool:
     return following is not None and rows[following].depth > 0
 
 
+def _stands_alone(rows: list[Row], index: int) -> bool:
+    """Not one of a list of dated entries, such as a log or a roster."""
+    below = next_filled(rows, index + 1)
+    above = next((row for row in reversed(rows[max(index - 2, 0) : index]) if row.text), Row(""))
+    if below is None or (above.text and rows[index - 1].text):
+        return False
+    return not any(_DATE.match(row.text) for row in (above, rows[below]) if not row.depth)
+
+
+def _foreign_attribution(rows: list[Row], index: int) -> Intro | None:
+    """In any language, told by its shape. A client may have wrapped it once."""
+    text, end = rows[index].text.strip(), index + 1
+    stamped = bool(_YEAR.search(text) and _CLOCK.search(text))
+    if stamped and not text.endswith((":", "：")) and end < len(rows) and rows[end].role == "own":
+        rest = rows[end].text.strip()[:LONGEST]
+        if "@" in text + rest and not _YEAR.search(rest):
+            text, end = f"{text} {rest}", end + 1
+    if not text.endswith((":", "：")) or _ENGLISH.search(text) or _is_a_sentence(text):
+        return None
+    named = _NAME_THEN_VERB.search(text)
+    # "11 March 2025 09:10, France moves:" is a heading. A client's line has words in its date too.
+    worded = named and any(word.islower() for word in text[: named.start()].split())
+    if stamped and (worded or _BRACKETED_ADDRESS.search(text)):
+        return Intro("dated", end)
+    return Intro("dated", end) if named and _VERB.search(named[0]) else None
+
+
 def _is_a_sentence(text: str) -> bool:
     """The sender's own words, unless a time and an address show that they are a display name."""
     return bool(_FIRST_PERSON.search(text)) and not ("@" in text and _TIME.search(text, 0, 60))
@@ -237,7 +281,8 @@ def _attribution(rows: list[Row], index: int, text: str) -> Intro | None:
     if _BY_DAY.fullmatch(text):
         return Intro("dated", index + 1)
     if _BY_NAME.fullmatch(text):
-        return Intro("dated" if _ADDRESS.search(text) else "named", index + 1)
+        typed = _ENGLISH.search(text) and not _ADDRESS.search(text)
+        return Intro("named" if typed else "dated", index + 1)
     return None
 
 

@@ -26,9 +26,7 @@ def assign_roles(rows: list[Row], always_marks: bool = False) -> None:
     in_block = _blocks(rows)
     wraps.reclaim_false_quotes(rows, in_block)
     tails.mark_signatures(rows, in_block)
-    for row, inside in zip(rows, in_block, strict=True):
-        if row.role == "own" and not inside and wraps.is_fenced(row.text):
-            _quote(row)
+    _quote_fenced(rows, in_block)
     if any(row.role == "quoted" for row in rows):
         wraps.mark_overflow(rows)
         for row in rows:
@@ -39,6 +37,19 @@ def assign_roles(rows: list[Row], always_marks: bool = False) -> None:
 def _quote(row: Row) -> None:
     if row.role != "tail":
         row.role = "quoted"
+
+
+def _quote_fenced(rows: list[Row], in_block: list[bool]) -> None:
+    """A bar that stands under a bar of the sender's own is a table's, after an empty first cell."""
+    above = ""
+    after_quote = False  # since the last blank row: a wrap may have set quoted bars free
+    for row, inside in zip(rows, in_block, strict=True):
+        if row.role == "own" and not inside and wraps.is_fenced(row.text):
+            column = row.text.index("|")
+            if after_quote or not column or above[column : column + 1] != "|":
+                _quote(row)
+        above = row.text
+        after_quote = bool(row.text) and (after_quote or row.role != "own")
 
 
 def _cut_at_quote(row: Row) -> list[Row]:

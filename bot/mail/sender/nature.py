@@ -19,11 +19,13 @@ _DIGEST_SUBJECT = re.compile(
 )
 _AWAY_SUBJECT = re.compile(
     r"(?:\[[^\]]*\] )*(?:auto(?:matic|mated)?[ -]?(?:reply|response)|out of (?:the )?office"
-    r"(?: auto ?reply| reply)?|automatische antwort|abwesenheitsnotiz|réponse automatique"
+    r"(?: auto ?reply| reply)|automatische antwort|abwesenheitsnotiz|réponse automatique"
     r"|respuesta automática|risposta automatica|automatisch antwoord|resposta automática"
     r"|automatiskt svar|autosvar) ?:",
     re.IGNORECASE,
 )
+# A person may write "Out of office:" too. A responder goes on with the subject that it answers.
+_AWAY_ECHO = re.compile(r"(?i)(?:\[[^\]]*\] )*out of (?:the )?office ?: *(?:re ?:|\[)")
 _AUTOMATIC_FIELDS = frozenset(["x-autoreply", "x-autorespond", "x-autoresponder", "x-vacation"])
 _STATUS_FIELD = re.compile(
     r"(?im)^(final-recipient|original-recipient|action|status)[ \t]*:[ \t]*(?:\n[ \t]+)?(.*)|^$"
@@ -58,6 +60,7 @@ def nature_of(message: MimePart, subject: str, lists: tuple[str, ...]) -> Nature
         or message.media_type == "multipart/report"
         or not _AUTOMATIC_FIELDS.isdisjoint(message.fields)
         or _AWAY_SUBJECT.match(subject)
+        or _AWAY_ECHO.match(subject)
         or _NO_REPLY.match(sender)
     )
     return "automatic" if automatic else "personal"
