@@ -7,7 +7,7 @@ import sys
 from datetime import UTC, datetime
 
 from bot.config import config_text
-from bot.demo.people import Mail, Person, as_sent
+from bot.demo.people import Mail, ScriptedPerson, as_sent
 from tests.servers.local import wait_until
 
 SECONDS = 60
@@ -21,9 +21,9 @@ class Community:
 
     def __init__(self, folder, imap, sinks, post, list_address, bot, players):
         self.list_address, self.bot = list_address, bot
-        self.referee = Person("Referee")
-        self.subscriber = Person("Lurker")
-        self.players = [Person(name) for name in players]
+        self.referee = ScriptedPerson("Referee")
+        self.subscriber = ScriptedPerson("Lurker")
+        self.players = [ScriptedPerson(name) for name in players]
         self.people = {
             each.address: each for each in (self.referee, self.subscriber, *self.players)
         }

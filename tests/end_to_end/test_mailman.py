@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.demo.people import Person
+from bot.demo.people import ScriptedPerson
 from tests.end_to_end import games
 from tests.end_to_end.community import Community
 from tests.servers.dovecot import dovecot
@@ -31,7 +31,7 @@ def servers():
             "munge": style == "munged",
             "members": [
                 bot_of(kind, style),
-                *(Person(name).address for name in ("Referee", "Lurker", *players)),
+                *(ScriptedPerson(name).address for name in ("Referee", "Lurker", *players)),
             ],
         }
         for kind, (players, _, _) in GAMES.items()
