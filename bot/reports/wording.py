@@ -1,7 +1,7 @@
 """The Jinja environment, and notes put into words."""
 
 import textwrap
-from collections.abc import Callable, MutableMapping
+from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -90,17 +90,11 @@ def _notation(order: Any) -> str:
     return notation(order)
 
 
-class _Environment(jinja2.Environment):
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Ours never change, and Jinja's own ChainMap is slow to copy for every message."""
-        return {**self.globals, **(d or {})}
-
-
 class Wording:
     """The templates, with any that the operator overrides in a folder of their own."""
 
     def __init__(self, overrides: Path | None = None) -> None:
-        self.environment = _Environment(
+        self.environment = jinja2.Environment(
             loader=OverridingLoader(overrides) if overrides else jinja2.FileSystemLoader(TEMPLATES),
             autoescape=jinja2.select_autoescape(["html", "svg", "xml"]),
             undefined=jinja2.StrictUndefined,

@@ -172,7 +172,6 @@ class UnitOfWork:
 
     def flush(self) -> None:
         self.journal.flush(self.connection)
-        self.inbox.flush()
         self.outbox.flush()
 
     def _may_answer(self, stranger: str, at: datetime) -> bool:

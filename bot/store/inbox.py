@@ -5,7 +5,6 @@ A message is "waiting" until it gets an outcome. "set aside" means that handling
 """
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -67,20 +66,14 @@ _STATUS_BY_KEY = select(inbox.c.status).where(inbox.c.key == bindparam("key"))
 _COUNT_SINCE = select(func.count()).where(
     inbox.c.sender == bindparam("sender"), inbox.c.arrived_at >= bindparam("since")
 )
-_COUNT_BETWEEN = _COUNT_SINCE.where(inbox.c.arrived_at < bindparam("before"))
 _MARK = update(inbox).where(inbox.c.id == bindparam("number"))
 
 
 class Inbox:
-    """The inbox within one transaction. Outcomes are written together, by `flush`."""
+    """The inbox within one transaction."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._marks: list[dict[str, Any]] = []
-        self._keys: set[str | None] = set()
-        self._by_reference: dict[str, Arrival] = {}
-        self._times: defaultdict[str | None, list[datetime]] = defaultdict(list)
-        self._counts: dict[str | None, tuple[datetime, int]] = {}
 
     def add(self, arrivals: Sequence[Arrival], *, ignored_because: str | None = None) -> int:
         """Store those not seen before, and say how many. Of ignored mail, only the digest."""
@@ -134,22 +127,16 @@ class Inbox:
             place = {"until": until, "at": page[-1].arrived_at, "after": page[-1].id}
             page = self._connection.execute(_NEXT_WAITING, place).all()
 
-    def mark(self, number: int, arrival: Arrival, handled: Handled) -> None:
-        key, sender = storable(handled.key), storable(handled.sender)
+    def mark(self, number: int, handled: Handled) -> None:
         self._mark(
             number,
             handled.outcome,
             handled.reason,
-            key=key,
+            key=storable(handled.key),
             reference=storable(handled.reference),
-            sender=sender,
+            sender=storable(handled.sender),
             game=handled.game,
         )
-        if handled.outcome in _TOOK_EFFECT:
-            self._keys.add(key)
-            if handled.reference:
-                self._by_reference.setdefault(handled.reference, arrival)
-        self._times[sender].append(arrival.arrived_at)
 
     def set_aside(self, number: int, reason: str) -> None:
         self._mark(number, SET_ASIDE, reason)
@@ -160,44 +147,25 @@ class Inbox:
     def _mark(self, number: int, status: str, reason: str, **more: str | None) -> None:
         blank = dict.fromkeys(("key", "reference", "sender", "game"))
         mark = {"number": number, "status": status, "reason": storable(reason)}
-        self._marks.append(blank | mark | more)
-
-    def flush(self) -> None:
-        if self._marks:
-            self._connection.execute(_MARK, self._marks)
-        self._marks.clear()
-        self._times.clear()
-        self._counts.clear()
+        self._connection.execute(_MARK, blank | mark | more)
 
     def already_handled(self, key: str) -> bool:
-        stored = storable(key)
-        if stored in self._keys:
-            return True
-        statuses = self._connection.scalars(_STATUS_BY_KEY, {"key": stored}).all()
+        statuses = self._connection.scalars(_STATUS_BY_KEY, {"key": storable(key)}).all()
         return any(status in _TOOK_EFFECT for status in statuses)
 
     def letters_from(self, sender: str, since: datetime) -> int:
-        who = storable(sender)
-        counted_since, count = self._counts.get(who, (None, 0))
-        if counted_since is None or since < counted_since:
-            window = {"sender": who, "since": since}
-            count = self._connection.execute(_COUNT_SINCE, window).scalar_one()
-        elif since > counted_since and count:
-            window = {"sender": who, "since": counted_since, "before": since}
-            count -= self._connection.execute(_COUNT_BETWEEN, window).scalar_one()
-        self._counts[who] = (since, count)
-        return count + sum(at >= since for at in self._times[who])
+        window = {"sender": storable(sender), "since": since}
+        return self._connection.execute(_COUNT_SINCE, window).scalar_one()
 
     def stored(self, reference: str) -> Arrival | None:
         query = select(*_ARRIVAL, inbox.c.status).where(inbox.c.reference == storable(reference))
         for row in self._connection.execute(query.order_by(inbox.c.id)).all():
             if row.raw is not None and row.status in _TOOK_EFFECT:
                 return Arrival(*row[:-1])
-        return self._by_reference.get(reference)
+        return None
 
     def release(self, game: str) -> int:
         """Let the mail that waited for a stuck game be handled."""
-        self.flush()
         delayed = update(inbox).where(inbox.c.status == DELAYED, inbox.c.game == game)
         return self._connection.execute(delayed.values(status=WAITING, reason=None)).rowcount
 

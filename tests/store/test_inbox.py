@@ -35,8 +35,8 @@ def test_what_is_known_of_a_letter_is_the_same_before_and_after_the_commit(bot):
         engine.receive([held, copy])
         with engine.unit_of_work() as work:
             (first, _), (second, _) = work.inbox.waiting(START)
-            work.inbox.mark(first, held, Handled("held", odd, odd, "M1", odd))
-            work.inbox.mark(second, copy, Handled("discarded", "a copy", "copy", "M2"))
+            work.inbox.mark(first, Handled("held", odd, odd, "M1", odd))
+            work.inbox.mark(second, Handled("discarded", "a copy", "copy", "M2"))
             assert known(work) == ((True, False), held, None, 1)
         with engine.reading() as work:
             assert known(work) == ((True, False), held, None, 1)
@@ -48,8 +48,8 @@ def test_counting_a_senders_letters_agrees_with_a_plain_count(bot):
         times = [START + timedelta(minutes=minute) for minute in minutes]
         engine.receive([Arrival(b"%d" % number, at) for number, at in enumerate(times)])
         with engine.unit_of_work() as work:
-            for number, arrival in work.inbox.waiting(day(1)):
-                work.inbox.mark(number, arrival, Handled("accepted", "", sender="moth"))
+            for number, _ in work.inbox.waiting(day(1)):
+                work.inbox.mark(number, Handled("accepted", "", sender="moth"))
 
         @settings(max_examples=25)
         @given(st.lists(st.integers(-1, 10), max_size=6))

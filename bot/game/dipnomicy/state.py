@@ -1,9 +1,7 @@
 """The state of a game of Dipnomicy."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from datetime import datetime, timedelta
-from functools import cache
 from typing import Literal
 
 from bot.game.board.map import Board
@@ -14,8 +12,6 @@ from bot.game.records import Proposal, Win
 from bot.game.state import Game
 
 _SWITCHES = tuple(each.name for each in fields(Mechanics))
-# Every order asks for the mechanics several times, and they seldom change.
-_mechanics: Callable[..., Mechanics] = cache(Mechanics)
 
 
 @dataclass(frozen=True)
@@ -81,7 +77,7 @@ class Dipnomicy(Game):
 
     @property
     def mechanics(self) -> Mechanics:
-        return _mechanics(*map(self.setting, _SWITCHES))
+        return Mechanics(*map(self.setting, _SWITCHES))
 
     def is_closed(self, at: datetime) -> bool:
         """Between a deadline and its report."""

@@ -84,7 +84,7 @@ class Batch:
             at = item.arrived_at.isoformat()
             alert(work, note("service.set_aside", number=number, at=at, fault=fault), self.now)
         else:
-            work.inbox.mark(number, item, handled)
+            work.inbox.mark(number, handled)
             self.progress.count(handled.outcome, handled.reason)
 
     def _refuse_if_stuck(self, changed: set[str], item: Arrival, handled: Handled) -> None:
