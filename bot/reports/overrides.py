@@ -19,7 +19,7 @@ _DEFINITIONS = (nodes.Macro, nodes.Import, nodes.FromImport, nodes.Assign)
 
 class OverridingLoader(jinja2.FileSystemLoader):
     def __init__(self, overrides: Path) -> None:
-        super().__init__([overrides, TEMPLATES])
+        super().__init__([overrides, TEMPLATES], encoding="utf-8-sig")
         self._overrides = overrides
 
     def load(

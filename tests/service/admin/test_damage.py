@@ -60,3 +60,8 @@ def test_postgresql_plays_in_either_encoding(tmp_path, cluster, encoding):
     bot.deliver(join("Moth"))
     with bot.engine() as engine:
         assert engine.state().players() == ["Moth"]
+
+
+def test_a_byte_order_mark_in_a_template_stays_out_of_the_subject(lone_bot):
+    lone_bot.override("mail/receipt.txt", "\ufeffGot it\nThank you.\n").deliver(join("Moth"))
+    assert [mail.subject for mail in lone_bot.unsent("receipt")] == ["Got it"]
