@@ -119,15 +119,16 @@ def _server(written: str | None) -> dict[str, Any] | None:
 
 def _rulebook(path: Path) -> Any:
     from bot.game.notes import Refusal
-    from bot.language.rulesets import read_ruleset
+    from bot.language.rulesets import read_ruleset_file
     from bot.reports.wording import wording
 
     try:
-        rulebook, warnings = read_ruleset(path.read_bytes())
+        read = read_ruleset_file(path.read_bytes())
     except OSError as error:
         raise Misuse(f"{path}: {error.strerror}. --rules takes a text file.") from None
     except Refusal as refusal:
         raise Misuse(f"{path}: {wording().say(refusal.note)}") from None
-    for warning in warnings:
+    say(wording().say(read.found))
+    for warning in read.warnings:
         warn(f"Warning: {wording().say(warning)}")
-    return rulebook
+    return read.rulebook

@@ -6,11 +6,9 @@ from difflib import get_close_matches
 
 from bot.game.notes import Refusal
 from bot.game.rulebook.phrases import excerpt, name_key
-from bot.game.rulebook.rules import Rule, Rulebook, numeric
+from bot.game.rulebook.rules import RULE_NUMBER, Rule, Rulebook, numeric
 
-_NUMBER = re.compile(
-    r"(?:rule|r)? ?#?([0-9]{1,9}(?:[-.][0-9]{1,9}){0,3})(?:/[0-9]{1,9})?\.?", re.IGNORECASE
-)
+_NUMBER = re.compile(rf"(?:rule|r)? ?#?({RULE_NUMBER})(?:/[0-9]{{1,9}})?\.?", re.IGNORECASE)
 _HYPHENS = str.maketrans("‐‑‒–—−", "------")
 _SUGGESTIONS = 3
 
@@ -18,7 +16,7 @@ _SUGGESTIONS = 3
 def read_number(reference: str) -> str | None:
     """The "3-4" of "Rule 03–4/2", or None for what is not a number."""
     match = _NUMBER.fullmatch(" ".join(reference.translate(_HYPHENS).split()))
-    return re.sub(r"\d+", lambda digits: str(int(digits[0])), match[1]) if match else None
+    return re.sub(r"\d+", lambda digits: str(int(digits[0])), match[1].upper()) if match else None
 
 
 def latest(rulebook: Rulebook) -> dict[str, Rule]:
@@ -73,6 +71,8 @@ def _near(rules: list[Rule], number: str | None, reference: str) -> list[Rule]:
     *section, place = numeric(number)
     digits = sorted(filter(str.isdigit, number))
     slips = [rule for rule in rules if sorted(filter(str.isdigit, rule.number)) == digits]
+    if not section:
+        slips += [r for r in rules if r.number.endswith(f"E{place}") and r not in slips]
     beside = [r for r in rules if list(numeric(r.number)[:-1]) == section and r not in slips]
     return slips + sorted(beside, key=lambda rule: abs(numeric(rule.number)[-1] - place))[:2]
 
@@ -91,7 +91,7 @@ def next_number(used: Iterable[str], sections: Mapping[str, str], section: str |
     else:
         home = max([number[0] for number in compound] + [numeric(key)[0] for key in sections])
     last = max((number[1] for number in compound if number[0] == home), default=0)
-    separator = "." if any("." in number for number in used) else "-"
+    separator = next((mark for mark in "E." if any(mark in number for number in used)), "-")
     return f"{home}{separator}{last + 1}"
 
 

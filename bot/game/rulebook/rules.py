@@ -1,8 +1,12 @@
 """Rules and their revisions. A revision is never altered: a change adds the next one."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+
+# 12, 3-4, 3.4.1, or 4E14 for the fourteenth rule of a fourth era.
+RULE_NUMBER = r"[0-9]{1,9}(?:[-.Ee][0-9]{1,9}){0,3}"
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,8 @@ class Origin:
 
 @dataclass(frozen=True)
 class Rule:
+    """`power` is as the ruleset wrote it, such as "3.0" or "1/2": `Fraction` reads either."""
+
     number: str
     title: str
     text: str
@@ -24,13 +30,14 @@ class Rule:
     revision: int = 0
     repealed: bool = False
     origin: Origin = Origin()
+    power: str | None = None
 
 
 # Each change to the rules sorts all their numbers again.
 @lru_cache(maxsize=8192)
 def numeric(number: str) -> tuple[int, ...]:
-    """A sort key under which 3-10 follows 3-9."""
-    return tuple(int(piece) for piece in number.replace(".", "-").split("-"))
+    """A sort key under which 3-10 follows 3-9, and 4E10 follows 4E9."""
+    return tuple(int(piece) for piece in re.split("[-.Ee]", number))
 
 
 @dataclass(frozen=True)
