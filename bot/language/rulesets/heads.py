@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from bot.game.rulebook.prose import is_list_item
@@ -52,7 +53,9 @@ def _labelled(lines: list[Line]) -> list[Line]:
             line
             for line in candidates
             if line.indent <= margin + 2
-            and (_marks(line) & usual or (line.key not in taken and _stands_out(line, lines)))
+            and (
+                _marks(line) & usual or (line.key not in taken and _stands_out(line, lines, usual))
+            )
         ]
     heads: list[Line] = []
     for line in candidates:
@@ -89,10 +92,11 @@ def _marks(line: Line) -> set[str]:
     return {mark for mark, present in marks.items() if present}
 
 
-def _stands_out(line: Line, lines: list[Line]) -> bool:
+def _stands_out(line: Line, lines: list[Line], usual: set[str]) -> bool:
     """Whether a line that lacks the file's usual marks is still plainly no sentence."""
-    separator = line.fields.get("SEPARATOR")
-    if line.depth or (separator == ":" and lines[line.at - 1].at_rest):
+    # In Markdown, a line that follows text is published as part of that paragraph.
+    after_text = lines[line.at - 1].at_rest and "heading" not in usual
+    if line.depth or (line.fields.get("SEPARATOR") == ":" and after_text):
         return True
     return _is_apart(line, lines) and line.could_be_title and ". " not in line.rest
 
@@ -230,17 +234,14 @@ def _mostly_unnumbered(lines: list[Line], heads: list[Line]) -> bool:
 def _unnumbered(lines: list[Line]) -> list[Line]:
     """The outermost level at which headings mostly have text of their own, numbered in order."""
     written = filled(lines)
-    with_text = {
-        line.at for line, below in zip(written, written[1:], strict=False) if not below.depth
-    }
+    with_text = {line.at for line, below in pairwise(written) if not below.depth}
     levels: dict[int, list[Line]] = {}
     for line in written:
         if line.depth and line.kind not in ("aside", "mutability", "history"):
             levels.setdefault(line.depth, []).append(line)
     for _, level in sorted(levels.items()):
-        if len(level) >= _FEWEST_OF_A_KIND and 3 * sum(h.at in with_text for h in level) > 2 * len(
-            level
-        ):
+        texts = sum(heading.at in with_text for heading in level)
+        if len(level) >= _FEWEST_OF_A_KIND and 3 * texts > 2 * len(level):
             return [
                 replace(line, kind="numbered", fields={"NUMBER": str(n), "REST": line.words})
                 for n, line in enumerate(level, 1)

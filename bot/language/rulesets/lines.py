@@ -161,7 +161,7 @@ def _line(at: int, text: str) -> Line:
         words, after = emphasis["words"].strip(), emphasis["after"].strip()
     elif emphasis:
         words = emphasis["words"] + emphasis["after"]
-    elif words[:2].strip(_DECORATION) == "" and words[1:2] != " " or words[-1] == words[0]:
+    elif words[1:2] != " " or words[-1] == words[0]:
         words = undecorated(words)
     kind, fields = _parsed(words)
     emphasised = bool(emphasis) and not depth

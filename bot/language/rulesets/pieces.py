@@ -115,7 +115,7 @@ class _Cutter:
         if not self._is_just_above(line, following):
             return False
         if line.kind == "numbered" and following:
-            return line.could_be_title and following.key[:-1] == line.key != head.key[:-1]
+            return _numbers_section(line, following) and line.key != head.key[:-1]
         apart = self._lines[line.at - 1].is_gap
         return (line.kind == "division" and apart and line.could_be_title) or (
             self._plain_headings and self._is_plain_heading(line)
@@ -195,9 +195,7 @@ class _Cutter:
         if line.kind == "mutability":
             self._mutable = line.fields["MUTABILITY"].lower() == "mutable"
             self._drop_list_in_preamble(following)
-        elif line.kind == "section" and _names_section(line):
-            self._pieces.sections[line.number] = line.rest
-        elif line.kind == "numbered" and following.key[:-1] == line.key and line.could_be_title:
+        elif _names_section(line) or _numbers_section(line, following):
             self._pieces.sections[line.number] = line.rest
         elif self._is_category(line, following, reason):
             self._pieces.categories.append(line.words)
@@ -239,7 +237,13 @@ def _style(heading: Line) -> str:
 
 def _names_section(line: Line) -> bool:
     """Not "Section 2 of the map is wet"."""
-    return line.is_marked or "SEPARATOR" in line.fields or not line.rest
+    titled = line.is_marked or "SEPARATOR" in line.fields or not line.rest
+    return line.kind == "section" and titled
+
+
+def _numbers_section(line: Line, following: Line) -> bool:
+    """As "2. Voting" does, above rule 2.1."""
+    return line.kind == "numbered" and line.could_be_title and following.key[:-1] == line.key
 
 
 def _paragraph_after_title(head: Line, body: list[Line]) -> list[Line]:
@@ -265,7 +269,7 @@ def _start_of_history(body: list[Line]) -> int:
     start = len(body)
     for index in reversed(range(len(body))):
         line = body[index]
-        if not written or line.at <= written[0].at and line.kind != "change":
+        if not written or (line.at <= written[0].at and line.kind != "change"):
             break
         if line.kind == "history" and body[index - 1].at_rest:
             entries = " ".join(each.text for each in body[index : index + 4])
