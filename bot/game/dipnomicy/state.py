@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Any, Literal
 
 from bot.game.board.map import Board
 from bot.game.board.mechanics import Mechanics
@@ -77,7 +77,8 @@ class Dipnomicy(Game):
 
     @property
     def mechanics(self) -> Mechanics:
-        return Mechanics(*map(self.setting, _SWITCHES))
+        switches: dict[str, Any] = {name: self.setting(name) for name in _SWITCHES}
+        return Mechanics(**switches)
 
     def is_closed(self, at: datetime) -> bool:
         """Between a deadline and its report."""
