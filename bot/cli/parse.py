@@ -20,6 +20,10 @@ def parse(
     ],
     kind: Annotated[KindOption, typer.Option(help="The kind of game that it is sent to.")],
     json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    explain: Annotated[
+        bool,
+        typer.Option("--explain", help="Show what became of each sentence, and by which rule."),
+    ] = False,
 ) -> None:
     """Show how the bot reads one message. Needs no config or game."""
     from json import dumps
@@ -31,7 +35,7 @@ def parse(
     except OSError as error:
         typer.echo(f"Cannot read {file}: {error.strerror}. Give a file, or - for stdin.", err=True)
         raise typer.Exit(2) from None
-    result = parse_message(raw, kind.value)
+    result = parse_message(raw, kind.value, explain=explain)
     typer.echo(dumps(result, indent=2) if json else _printable("\n".join(_describe(result))))
 
 
@@ -44,7 +48,18 @@ def _describe(result: dict[str, Any]) -> list[str]:
     for item in result["unclear"]:
         said = f"{_where(item['line'])}: unclear: {item['text']}" if item["text"] else "refused:"
         lines += [said, f"    {item['why']}"]
-    return lines or ["No actions. The bot would take this as conversation, and not reply."]
+        if "suggestion" in item:
+            lines.append(f"    Best reading: {item['suggestion']}")
+    lines += [f"{_where(item['line'])}: noted: {item['text']}" for item in result["noted"]]
+    lines = lines or ["No actions. The bot would take this as conversation, and not reply."]
+    if result.get("sentences"):
+        lines += ["", *map(_explained, result["sentences"])]
+    return lines
+
+
+def _explained(sentence: dict[str, Any]) -> str:
+    verdict = f"{sentence['outcome']} ({sentence['rule']})"
+    return f"{_where(sentence['line']):<9} {verdict:<26} {_short(sentence['text'])}"
 
 
 def _where(line: int) -> str:

@@ -1,24 +1,32 @@
-"""A Letter's text to typed actions."""
+"""A Letter to a Reading, in four stages.
+
+1. text/ cuts the sender's own lines into tokens and sentences.
+2. parser/ runs grammar/ over a sentence.
+3. actions/, orders/ and proposals/ build what a match says; statements.py lists their builders.
+4. intent/rules.py judges whether it is meant.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
-from bot.game.actions import Forfeit, Join, Kind, Query
-from bot.game.notes import note
+from bot.game.actions import Action, Forfeit, Join, Kind
+from bot.game.notes import Refusal, note
 from bot.language.background import Background
-from bot.language.context import Context
+from bot.language.context import Context, Meaning
+from bot.language.intent.ledger import Ledger
 from bot.language.intent.overlooked import overlooked
-from bot.language.intent.walker import Walker
+from bot.language.intent.walker import Walker, read_inner
 from bot.language.parser.phrases import Phrase
 from bot.language.parser.quotes import passage_of
-from bot.language.parser.subjects import CASE, read_subject
+from bot.language.parser.subjects import CASE, SubjectLine, read_subject
 from bot.language.proposals.proposals import reference
-from bot.language.reading import Reading, Unclear, Understood
+from bot.language.reading import Reading, Sentence, Unclear, Understood
+from bot.language.statements import next_statement
+from bot.language.suggestions import with_suggestion
 from bot.language.text.passage import Passage
 from bot.language.text.source import Source
-from bot.mail.letter import Letter
-
-_DONE_ONCE = {"reading.join": Join, "reading.forfeit": Forfeit}
+from bot.mail.letter import Letter, Line
 
 
 def read_letter(
@@ -29,81 +37,96 @@ def read_letter(
     *,
     background: Background | None = None,
 ) -> Reading:
-    """`knows` says whether a name is a place on the board. Raises Refusal past a limit."""
-    if background:
-        knows, phrases = background.knows_place, background.phrases
+    """Raises Refusal past a limit."""
     if letter.nature != "personal":
         return Reading()
+    background = background or Background(knows_place=knows, phrases=phrases)
+    blank = Context(kind, replace(background, asked=()), read_inner, next_statement)
     passage = Passage(Source(letter.lines))
-    own_subject = not letter.inherited_subject
     heading = passage_of(letter.subject[:300].replace("{", "("))
     subject = read_subject(letter, heading)
+    context = _from_headers(replace(blank, background=background), letter, heading, subject)
+
+    own_subject = not letter.inherited_subject
+    body = Walker(passage, context).walk()
+    subject_asks = None
+    if own_subject and subject.verb and not subject.draft and not body.has_opener:
+        body = Walker(passage, context, subject).walk()
+        if not body.has_opener and not body.unclear and (subject.name or not body.understood):
+            subject_asks = note("reading.no_text")
+    labels = _labels(body)
+    silent = all(token.kind in ("key", "ruler") for token in passage.tokens)
+    sentences = body.sentences()
+    if own_subject and not subject.verb and (silent or (kind == "dipnomicy" and not labels.turn)):
+        top = Walker(heading, context).walk()
+        labels = replace(_labels(top), game=labels.game)
+        if silent:
+            body, sentences = top, top.sentences() + sentences
+    if own_subject and subject.withdrawing and not (body.understood or body.unclear):
+        subject_asks = note("reading.withdraw")
+
+    understood = _without_repeats(body.understood)
+    unclear = [with_suggestion(each, partial(_actions_in, blank)) for each in body.unclear]
+    if subject_asks:
+        unclear.append(Unclear(0, context.subject, subject_asks))
+        sentences = [each for each in sentences if each.line]
+        sentences.insert(0, Sentence(0, context.subject, "asked", "subject_only"))
+    unclear += overlooked(letter.lines, passage, understood, blank)
+    return Reading(
+        tuple(understood),
+        tuple(unclear),
+        labels.turn,
+        labels.phase,
+        labels.game,
+        tuple(body.noted),
+        tuple(sentences),
+    )
+
+
+def _from_headers(
+    context: Context, letter: Letter, heading: Passage, subject: SubjectLine
+) -> Context:
+    own = not letter.inherited_subject
     case = CASE.search(letter.subject)
-    context = Context(
-        kind,
+    return replace(
+        context,
         author=letter.author_name,
         subject=heading.summary(0, len(heading.tokens)),
-        subject_title=subject.name if own_subject and subject.verb == "proposing" else None,
+        subject_title=subject.name if own and subject.verb == "proposing" else None,
         thread_title=reference(subject.name) if subject.name else None,
         thread_number=subject.number,
         case=int(case[1]) if case else None,
         voting=subject.voting,
         drafting=subject.draft,
-        showing=own_subject and subject.shows,
-        submitting=own_subject and subject.submits,
-        fresh=own_subject and bool(letter.subject or letter.raw_subject),
-        reporting=own_subject and subject.report,
+        showing=own and subject.shows,
+        submitting=own and subject.submits,
+        fresh=own and bool(letter.subject or letter.raw_subject),
+        reporting=own and subject.report,
     )
-    body = Walker(passage, replace(context), knows, phrases).walk()
-    if own_subject and subject.verb and not subject.draft and not body.met_opener:
-        body = Walker(passage, replace(context), knows, phrases, subject).walk()
-        if not body.met_opener and not body.unclear and (subject.name or not body.understood):
-            body.unclear.append(Unclear(0, context.subject, note("reading.no_text")))
-    understood, unclear = body.understood, body.unclear
-    turn, phase = body.interpreter.turn, body.interpreter.phase
-    silent = not any(token.kind not in ("key", "ruler") for token in passage.tokens)
-    if own_subject and not subject.verb and (silent or (kind == "dipnomicy" and turn is None)):
-        top = Walker(heading, replace(context), knows, phrases).walk()
-        turn, phase = top.interpreter.turn, top.interpreter.phase
-        if silent:
-            understood, unclear = top.understood, top.unclear
-    understood = _said_once(_joining_once(_without_idle_queries(understood, passage)))
-    if own_subject and not understood and not unclear and subject.withdrawing:
-        unclear.append(Unclear(0, context.subject, note("reading.withdraw")))
-    unclear = _without_needless_hints(unclear, understood)
-    unclear += overlooked(letter.lines, passage, understood, kind, knows)
-    return Reading(tuple(understood), tuple(unclear), turn, phase, body.interpreter.game)
 
 
-def _without_idle_queries(understood: list[Understood], passage: Passage) -> list[Understood]:
-    """In a long letter, a line that says only "Rule 3-4" or "Status" is a heading."""
-    if sum(token.kind == "word" for token in passage.tokens) <= 30 + 8 * len(understood):
-        return understood
-    return [
-        item
-        for item in understood
-        if not (isinstance(item.action, Query) and len(item.text.split()) <= 2)
-    ]
+def _labels(ledger: Ledger) -> Meaning:
+    """The first turn and the first game that a heading names."""
+    meanings = [entry.exhibit.statement.meaning for entry in ledger.entries]
+    turn = next((each for each in meanings if each.turn is not None), Meaning(0))
+    return replace(turn, game=next((each.game for each in meanings if each.game), None))
 
 
-def _joining_once(understood: list[Understood]) -> list[Understood]:
-    """ "I'd like to join. Register me as Moth." is one request."""
-    if not any(isinstance(item.action, Join) and item.action.name for item in understood):
-        return understood
-    return [item for item in understood if item.action != Join()]
+def _actions_in(blank: Context, text: str) -> list[Action]:
+    lines = [Line(number, line) for number, line in enumerate(text.split("\n"), 1)]
+    try:
+        ledger = Walker(Passage(Source(lines)), blank).walk()
+    except Refusal:
+        return []
+    return [] if ledger.unclear else [item.action for item in ledger.understood]
 
 
-def _said_once(understood: list[Understood]) -> list[Understood]:
-    """ "Remove me as a player; I forfeit." is one action."""
+def _without_repeats(understood: list[Understood]) -> list[Understood]:
+    """ "I'd like to join. Register me as Moth." is one action, as is "Remove me; I forfeit."."""
+    if any(isinstance(item.action, Join) and item.action.name for item in understood):
+        understood = [item for item in understood if item.action != Join()]
     return [
         item
         for index, item in enumerate(understood)
         if not (index and item.action == understood[index - 1].action == Forfeit())
     ]
-
-
-def _without_needless_hints(unclear: list[Unclear], understood: list[Understood]) -> list[Unclear]:
-    """ "Count me in!" needs no answer beside "I join."."""
-    done = {type(item.action) for item in understood}
-    needless = {code for code, action in _DONE_ONCE.items() if action in done}
-    return [item for item in unclear if item.why.code not in needless]

@@ -15,12 +15,16 @@ SentenceOutcome = Literal["acted", "asked", "noted", "chat"]
 
 @dataclass(frozen=True)
 class Understood:
-    """`text` is the statement without its blocks, for the receipt."""
+    """`text` is the statement without its blocks, for the receipt.
+
+    If the sender only agreed to a question's best reading, `answers` is its place in those asked.
+    """
 
     line: int
     text: str
     action: Action
     offset: int = field(default=0, compare=False)
+    answers: int | None = None
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from functools import partial
 
 from bot.game.actions import Draft
 from bot.game.board.names import knows
+from bot.language.background import Background
 from bot.language.reader import read_letter
 from bot.mail.letter import Letter, Line
 from bot.service.maps import load_map
@@ -25,9 +26,11 @@ def letter(text, **headers):
     return Letter(tuple(lines), **headers)
 
 
-def read(text, kind="nomic", phrases=(), **headers):
+def read(text, kind="nomic", phrases=(), known=None, **headers):
+    """`known` is what else the reader is told of the game."""
     board = partial(knows, load_map("standard")) if kind == "dipnomicy" else None
-    return read_letter(letter(text, **headers), kind, board, phrases)
+    background = Background(knows_place=board, phrases=phrases, **known or {})
+    return read_letter(letter(text, **headers), kind, background=background)
 
 
 def show(value):
@@ -49,9 +52,10 @@ def show(value):
 
 
 def outcome(reading):
-    """The actions in order, then `?code` for each unclear item."""
+    """The actions in order, then `?code` for each unclear item, and `!` for each noted deed."""
     items = [show(item.action) for item in reading.understood]
     items += ["?" + item.why.code.split(".")[1] for item in reading.unclear]
+    items += ["!"] * len(reading.noted)
     if reading.turn is not None:
         items.append(f"turn {reading.turn} {reading.phase or ''}".strip())
     return "; ".join(items) or "nothing"

@@ -1,15 +1,14 @@
 """A grammar rule with no builder must fail here, and not when mail meets it."""
 
-from bot.language.actions.players import statement_grammar
-from bot.language.intent import hints, interpreter
+from bot.language.intent import hints
 from bot.language.parser.grammar import grammar
-from bot.language.proposals import changes, effects, proposals
+from bot.language.proposals import changes, effects
+from bot.language.statements import FAMILIES
 
 
 def test_every_statement_has_a_builder():
-    built = {*interpreter._BUILDERS, *proposals.BUILDERS}
-    left = statement_grammar().shapes - built
-    assert {shape for shape in left if not hasattr(interpreter.Interpreter, f"_{shape}")} == set()
+    for files, builders in FAMILIES.items():
+        assert grammar(*files).shapes == set(builders)
 
 
 def test_every_instruction_has_a_builder():

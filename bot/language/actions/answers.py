@@ -4,7 +4,7 @@ import re
 
 from bot.game.notes import note
 from bot.language.actions.votes import SHOUTED, cast, choice_of, count_end, is_formal, vote_word
-from bot.language.context import Context, Meaning
+from bot.language.context import Builder, Context, Meaning
 from bot.language.parser.grammar import Match, grammar
 from bot.language.parser.values import proposal_number
 from bot.language.text.tokens import Token
@@ -54,7 +54,7 @@ def answer(match: Match, context: Context) -> Meaning | None:
     ballot = context.ballot
     limit = tokens[match.first].stop
     if context.answering and ballot.proposal and (counted := count_end(match, context)):
-        return Meaning(counted)
+        return Meaning(counted, tally=True)
     # A shouted vote may come after the reasons for it.
     concludes = emphatic and context.unanswered and ballot.direct and match.stop == limit
     if (
@@ -126,3 +126,6 @@ def _further_answers(match: Match) -> int:
         if end or choice_of(another) != choice_of(match) or is_formal(vote_word(another)):
             end = at
     return end
+
+
+BUILDERS: dict[str, Builder] = {"vote_here": vote_here, "answer": answer}

@@ -6,16 +6,13 @@ from typing import Any, Literal
 from bot.game import actions
 from bot.game.actions import Action
 from bot.game.notes import note
-from bot.language.context import Context, Meaning
-from bot.language.lead_ins import is_sign_off
-from bot.language.parser.grammar import Grammar, Match, grammar
+from bot.language.actions.free_text import free_text, prose_end
+from bot.language.context import Builder, Context, Meaning
+from bot.language.parser.grammar import Match, grammar
 from bot.language.parser.slots import past_own_name
 from bot.language.parser.values import number, proposal_number, rule_number, title
 from bot.language.text.passage import Passage
-from bot.language.text.tokens import BARRIERS, Gap
 from bot.language.text.vocabulary import cues, names_an_office
-
-Builder = Callable[[Match, Context], Meaning | None]
 
 _TOPICS = {"commands": "help", "ruleset": "rules", "map": "picture", "tasks": "todo", "to": "todo"}
 
@@ -26,38 +23,6 @@ def simply(build: Callable[[Match], Action]) -> Builder:
 
 def only_in(kind: actions.Kind, build: Builder) -> Builder:
     return lambda match, context: build(match, context) if context.kind == kind else None
-
-
-def free_text(match: Match) -> tuple[str, int]:
-    """The statement's block or quotation, or else the rest of its paragraph; and its end."""
-    passage = match.passage
-    if match.has("TEXT"):
-        return match["TEXT"], match.stop
-    first = match.labels[-1][1]
-    stop = paragraph_end(passage, first) if first < len(passage.tokens) else first
-    return passage.phrase(first, stop), stop
-
-
-def statement_grammar() -> Grammar:
-    return grammar("votes", "players", "proposals", "referee")
-
-
-def _acts(passage: Passage, at: int) -> bool:
-    """Whether the sender starts another action here, however the lines were wrapped."""
-    found = statement_grammar().matches(passage, at, passage.tokens[at].stop)
-    return any(match.first_person for match in found)
-
-
-def paragraph_end(passage: Passage, first: int) -> int:
-    tokens = passage.tokens
-    if tokens[first].kind in BARRIERS:
-        return first
-    at = tokens[first].stop
-    while at < len(tokens) and tokens[at].gap < Gap.PARAGRAPH and tokens[at].kind not in BARRIERS:
-        if is_sign_off(passage, at) or _acts(passage, at):
-            break
-        at = tokens[at].stop
-    return at
 
 
 def _join(match: Match, _: Context) -> Meaning | None:
@@ -134,7 +99,7 @@ def _take_post(match: Match, _: Context) -> Meaning | None:
     return None
 
 
-def _call(match: Match, _: Context) -> Meaning | None:
+def _call(match: Match, context: Context) -> Meaning | None:
     if match["REST"].endswith(":") or match["REST"].lower().startswith("the following"):
         return None
     passage, at = match.passage, match.stop
@@ -143,7 +108,7 @@ def _call(match: Match, _: Context) -> Meaning | None:
     calls: list[str] = []
     if match.has("TEXT", "REST") or not _statement_lines(passage, start):
         if match.has("TEXT", "REST", "PROSE"):
-            text, at = free_text(match)
+            text, at = free_text(match, context)
             calls = [text] if text else []
         elif at < len(tokens) and tokens[at].kind in ("block", "quoted"):
             calls, at = [passage.source.phrase(*tokens[at].inner)], at + 1
@@ -176,12 +141,12 @@ def _judge(match: Match, context: Context) -> Meaning | None:
     if at < passage.tokens[match.first].stop:
         at += passage.tokens[at].kind == "mark"
         if at < len(passage.tokens) and passage.tokens[at].word in cues("REASON"):
-            stop = paragraph_end(passage, at)
+            stop = prose_end(passage, at, context)
             reasons, at = passage.phrase(at, stop), stop
         else:
             at = match.stop
     elif found := _following(passage, at, "reasons"):
-        reasons, at = free_text(found[0])
+        reasons, at = free_text(found[0], context)
     return Meaning(at, [actions.Judge(case, match["VERDICT"].upper(), reasons)])
 
 
@@ -234,5 +199,4 @@ BUILDERS: dict[str, Builder] = {
     "change_address": _address("change"),
     "remove_address": _address("remove"),
     "query": simply(_query),
-    "orders_heading": lambda match, _: Meaning(match.said),
 }

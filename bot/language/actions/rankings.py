@@ -1,13 +1,18 @@
 """Turns lists of names into Votes in an election."""
 
+from itertools import takewhile
+
 from bot.game.actions import Rank
 from bot.game.notes import note
-from bot.language.context import Context, Meaning
+from bot.language.context import Builder, Context, Meaning
 from bot.language.parser.grammar import Match, grammar
 from bot.language.parser.slots import starts_clause
+from bot.language.proposals.instructions import past_bullet
 from bot.language.text.passage import Passage
-from bot.language.text.tokens import Gap
+from bot.language.text.tokens import BULLETS, Gap
 from bot.language.text.vocabulary import cues, names_an_office
+
+_LONGEST_LINE = 40
 
 
 def _key(name: str) -> str:
@@ -16,7 +21,7 @@ def _key(name: str) -> str:
 
 def _names(match: Match, context: Context) -> list[str]:
     """Spelt as on the ballot, where it is quoted: "M." keeps its full stop."""
-    known = {_key(name): name for name in context.ballot.candidates}
+    known = _known(context)
     text = match.passage.phrase(match.first, match.stop)
     names: list[str] = []
     for name in match.names("PERSON"):
@@ -28,10 +33,23 @@ def _names(match: Match, context: Context) -> list[str]:
     return [known.get(_key(name), name) for name in names]
 
 
-def _in_order(places: list[str], names: list[str]) -> tuple[str, ...]:
-    if len(set(places)) == len(places) == len(names):
-        return tuple(name for _, name in sorted(zip(map(int, places), names, strict=True)))
-    return tuple(names)
+def _ranking(stop: int, post: str | None, names: list[str], places: list[str]) -> Meaning:
+    """Names in the order of their numbers, if they have any. A tie is a question."""
+    numbers = [int(place) for place in places]
+    if len(set(numbers)) < len(numbers):
+        return _unreadable(stop)
+    if len(numbers) == len(names):
+        names = [name for _, name in sorted(zip(numbers, names, strict=True))]
+    return Meaning(stop, [Rank(post, tuple(names))])
+
+
+def _unreadable(stop: int) -> Meaning:
+    return Meaning(stop, problem=note("reading.ranking"))
+
+
+def _known(context: Context) -> dict[str, str]:
+    """The names on the quoted ballot, or else the game's."""
+    return {_key(name): name for name in context.ballot.candidates or context.background.players}
 
 
 def _ends_well(match: Match) -> bool:
@@ -49,7 +67,8 @@ def _ends_well(match: Match) -> bool:
 
 
 def _is_office(post: str, context: Context) -> bool:
-    known = post.casefold() == (context.ballot.post or "").casefold()
+    posts = (context.ballot.post or "", *context.background.posts)
+    known = post.casefold() in map(str.casefold, posts)
     return known or any(names_an_office(word) for word in post.lower().split())
 
 
@@ -66,13 +85,14 @@ def rank(match: Match, context: Context) -> Meaning | None:
     if context.kind != "nomic" or words[-1] == ":" or not _ends_well(match):
         return None
     listed = ">" in words or "[" in words
-    known = {_key(name) for name in context.ballot.candidates}
+    first_name = next((label[1] for label in match.labels if label[0] == "PERSON"), match.stop)
+    known = _known(context)
     if any(name.islower() and _key(name) not in known for name in names) and (
         any(" " in name and name.islower() for name in names) or not (listed or post)
     ):
         return None
     if "=" in words or any(name.upper() in ("PRESENT", "ABSTAIN") for name in names):
-        return Meaning(match.stop, problem=note("reading.ranking"))
+        return _unreadable(match.stop)
     if post and words[0] == "election" and listed_below(match.passage, match.stop, context, post):
         return None
     if post and match.has("COLON") and ">" not in words:
@@ -88,11 +108,14 @@ def rank(match: Match, context: Context) -> Meaning | None:
         and "ranking" not in words
         and (len(names) == 1 or "and" in words)
     ):
-        return Meaning(match.stop, problem=note("reading.ranking")) if "i" in words else None
+        return _unreadable(match.stop) if "i" in words else None
+    if post and ":" in words and (placed := _placed(match.passage, first_name, context, post)):
+        return placed
     if post and words[0] == "vote" and ":" not in words and not listed:
         return None  # "Vote Moth for Oracle!" is canvassing.
-    ranking = _in_order(match.all("NUMBER"), names)
-    return Meaning(match.stop, [Rank(post or context.ballot.post, ranking)])
+    if end := _rest_of_list(match.passage, match.stop):
+        return _unreadable(end)
+    return _ranking(match.stop, post or context.ballot.post, names, match.all("NUMBER"))
 
 
 def heading(match: Match, context: Context) -> Meaning | None:
@@ -101,7 +124,7 @@ def heading(match: Match, context: Context) -> Meaning | None:
         numbered = match.stop < len(tokens) and tokens[match.stop].word in ("1", "1st")
         found = listed_below(match.passage, match.stop, context, post) if numbered else None
         if found and not (context.submitting or context.voting):
-            return Meaning(found.stop, problem=note("reading.ranking"))
+            return _unreadable(found.stop)
         return found
     # In "I vote for Moth.", Moth is no Post.
     if post and tokens[match.stop - 1].word == "." and not _is_office(post, context):
@@ -113,7 +136,7 @@ def heading(match: Match, context: Context) -> Meaning | None:
     # "Oracle: Moth" more often says who holds the Post.
     unsure = match.has("COLON") and not (context.voting or context.ballot.post)
     if found and unsure and found.stop <= match.passage.tokens[match.first].stop:
-        return Meaning(found.stop, problem=note("reading.ranking"))
+        return _unreadable(found.stop)
     return found
 
 
@@ -122,13 +145,16 @@ def listed_below(
 ) -> Meaning | None:
     """Names on the lines that start here. Unless `announced`, only their look vouches for them."""
     tokens = passage.tokens
-    known = {_key(name) for name in context.ballot.candidates}
+    if announced and context.kind == "nomic" and (placed := _placed(passage, at, context, post)):
+        return placed
+    known = _known(context)
     names: list[str] = []
     places: list[str] = []
     marked, lines = False, 0
     while context.kind == "nomic" and at < len(tokens) and tokens[at].kind in ("word", "mark"):
         start = at + (tokens[at].word in ("[", "("))
-        match = next(grammar("rankings").matches(passage, start, tokens[at].stop), None)
+        found = grammar("rankings").matches(passage, start, tokens[at].stop)
+        match = next((each for each in found if each.shape == "names"), None)
         if match is None or not _ends_well(match):
             break
         if len(match["NUMBER"]) > 2:
@@ -146,28 +172,91 @@ def listed_below(
             apart = tokens[at].gap == Gap.PARAGRAPH and not match.has("NUMBER")
             if apart or bulleted != marked or (not marked and len(names) > lines):
                 break
-            if not marked and (more[0] in names or (known and _key(more[0]) not in known)):
+            stranger = context.ballot.candidates and _key(more[0]) not in known
+            if not marked and (more[0] in names or stranger):
                 break
         else:
             marked = bulleted
             arrows = any(token.word == ">" for token in tokens[at : match.stop])
             plain = announced or arrows or match.has("NUMBER") or tokens[at].word == "["
-            if not plain and not all(_key(name) in known for name in more[:1]):
+            if not plain and not (context.ballot.candidates and _key(more[0]) in known):
                 break
             if any(token.word == "=" for token in tokens[at : match.stop]):
-                return Meaning(match.stop, problem=note("reading.ranking"))
+                return _unreadable(match.stop)
         names += more
         places += match.all("NUMBER")
         lines += 1
         at = match.stop if match.stop == tokens[at].stop or not marked else tokens[at].stop
     if not names:
         return None
-    return Meaning(at, [Rank(post or context.ballot.post, _in_order(places, names))])
+    if end := _rest_of_list(passage, at):
+        return _unreadable(end)
+    return _ranking(at, post or context.ballot.post, names, places)
+
+
+def _placed(passage: Passage, at: int, context: Context, post: str | None) -> Meaning | None:
+    """Lines such as "Moth (2)". Other numbers than 1, 2, 3 may be scores, and are asked about."""
+    tokens, names, places = passage.tokens, list[str](), list[str]()
+    while at < len(tokens) and not (names and tokens[at].gap == Gap.PARAGRAPH):
+        end = passage.next_gap(at, Gap.WRAP, most=tokens[at].stop - at)
+        found = grammar("rankings").matches(passage, at, end)
+        match = next((each for each in found if each.shape == "placed"), None)
+        if not match or (match.stop < end and tokens[match.stop].word != ","):
+            break
+        if match["PERSON"].lower() in cues("VOTE_WORD") or match["PERSON"].lower() == "proposal":
+            break
+        names, places = names + _names(match, context), [*places, match["NUMBER"]]
+        at = min(end, match.stop + 1)
+    if not names:
+        return None
+    end = _rest_of_list(passage, at)
+    if end or sorted(map(int, places)) != list(range(1, len(names) + 1)):
+        return _unreadable(end or at)
+    return _ranking(at, post or context.ballot.post, names, places)
+
+
+def _rest_of_list(passage: Passage, at: int) -> int:
+    """Where a list ends, if it goes on past what could be read of it; else 0."""
+    tokens, end = passage.tokens, 0
+    if at >= len(tokens) or tokens[at].kind not in ("word", "mark"):
+        return 0
+    if not passage.starts_line(at) and not tokens[at].opens:
+        rest = tokens[at : min(tokens[at].stop, at + _LONGEST_LINE)]
+        rest = list(takewhile(lambda token: token.word not in ("(", "i", ";"), rest))
+        signs = any(token.word in ("<", ">", "=") for token in rest)
+        numbered = len(rest) < 2 and tokens[min(at + 1, len(tokens) - 1)].word.isdigit()
+        return tokens[at].stop if signs or (numbered and tokens[at].word == "(") else 0
+    above = next(i for i in range(at - 1, -1, -1) if passage.starts_line(i))
+    while at < len(tokens) and passage.starts_line(at) and _is_next_item(passage, above, at):
+        start = past_bullet(passage, at) + (tokens[at].word in BULLETS)
+        if any(token.word == "i" for token in tokens[start : start + 1]) or _votes(passage, at):
+            break
+        above, at = at, passage.next_gap(at, Gap.WRAP, most=_LONGEST_LINE)
+        end = at
+    return end
+
+
+def _votes(passage: Passage, at: int) -> bool:
+    found = grammar("votes").matches(passage, at, passage.tokens[at].stop)
+    return any(match.shape in ("vote_line", "vote") or match.has("COLON") for match in found)
+
+
+def _is_next_item(passage: Passage, above: int, at: int) -> bool:
+    one, other = passage.tokens[above], passage.tokens[at]
+    if one.word.isdigit() and other.word.isdigit():
+        return len(one.word + other.word) < 5 and int(other.word) - int(one.word) in (0, 1)
+    if other.gap == Gap.PARAGRAPH or other.kind not in ("word", "mark"):
+        return False
+    if one.word in BULLETS:
+        return other.text == one.text
+    # Under "Moth (1)", anything short with a number in it.
+    lines = [passage.tokens[i : passage.next_gap(i, Gap.WRAP, most=9)] for i in (above, at)]
+    return all(len(line) < 9 and any(t.word.isdigit() for t in line[1:]) for line in lines)
 
 
 def _candidates_only(passage: Passage, at: int, context: Context) -> Meaning | None:
     """A line of nothing but the ballot's own names, however unlike names they look."""
-    known = {_key(name): name for name in context.ballot.candidates}
+    known = _known(context)
     stop = passage.next_gap(at, Gap.WRAP, most=200)
     keys = [_key(name.strip()) for name in passage.phrase(at, stop).replace(">", ",").split(",")]
     if len(keys) < 2 or not all(key in known for key in keys):
@@ -192,13 +281,16 @@ def answer(passage: Passage, at: int, context: Context) -> Meaning | None:
         arrows = any(token.text == ">" for token in line)
         if not arrows or any(token.text.islower() for token in line):
             return None
-    found = listed_below(passage, at, context, None) or _candidates_only(passage, at, context)
+    under_ballot = bool(context.answering and context.ballot.post)
+    found = _placed(passage, at, context, None) if under_ballot else None
+    found = found or listed_below(passage, at, context, None)
+    found = found or _candidates_only(passage, at, context)
     if found and context.ballot.post and not context.ballot.direct:
         signed = found.stop == at + 1
-        return None if signed else Meaning(found.stop, problem=note("reading.ranking"))
+        return None if signed else _unreadable(found.stop)
     electing = context.voting or context.ballot.post or not context.has_spoken
     if found and not electing and not _speaks_of_voting(passage, at, context):
-        return Meaning(found.stop, problem=note("reading.ranking"))
+        return _unreadable(found.stop)
     # A candidate's own name, last in the letter, may be a vote or a signature.
     if (
         found
@@ -206,5 +298,8 @@ def answer(passage: Passage, at: int, context: Context) -> Meaning | None:
         and context.has_spoken
         and passage.phrase(at, found.stop).strip("-~ ").casefold() in context.author.casefold()
     ):
-        return Meaning(found.stop, problem=note("reading.ranking"))
+        return _unreadable(found.stop)
     return found
+
+
+BUILDERS: dict[str, Builder] = {"rank": rank, "rank_heading": heading}

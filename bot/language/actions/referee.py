@@ -1,16 +1,21 @@
 """Turns the shapes of grammar/referee.lark into commands."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
 from bot.game import actions
 from bot.game.board.pieces import Phase
-from bot.game.effects import SetSetting
+from bot.game.effects import Effect, SetSetting
 from bot.game.notes import note
-from bot.language.actions.players import Builder, free_text, only_in, simply
-from bot.language.context import Context, Meaning
+from bot.game.rulebook.changes import Freeform, RuleChange
+from bot.language.actions.free_text import enclosed, free_text
+from bot.language.actions.players import only_in, simply
+from bot.language.actions.votes import numbers_in
+from bot.language.context import Builder, Context, Meaning
 from bot.language.parser.grammar import Match
 from bot.language.parser.values import number, owner, proposal_number, rule_number
+from bot.language.proposals.instructions import read_contents
 
 _MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
 _DATES = ("%Y-%m-%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
@@ -78,14 +83,16 @@ def _veto(match: Match) -> actions.Action:
 
 
 def _clarify(match: Match, context: Context) -> Meaning | None:
-    text, stop = free_text(match)
+    text, stop = free_text(match, context)
     rule = rule_number(match["RULE_NO"]) or None
     return Meaning(stop, [actions.Clarify(text, rule)]) if text else None
 
 
 def _number_rule(match: Match) -> actions.Action:
     proposal = proposal_number(match["ID"]) if match.has("ID") else None
-    return actions.NumberRule(match["NEW_NUMBER"], rule_number(match["RULE_NO"]) or None, proposal)
+    return actions.NumberRule(
+        match["NEW_NUMBER"].upper(), rule_number(match["RULE_NO"]) or None, proposal
+    )
 
 
 def _replace_player(match: Match, _: Context) -> Meaning | None:
@@ -110,6 +117,46 @@ def _review(value: str) -> Builder:
     return simply(lambda _: actions.Decree((SetSetting("review", value),)))
 
 
+def _instructions(
+    match: Match,
+    context: Context,
+    make: Callable[[tuple[RuleChange | Effect, ...]], actions.Action],
+) -> Meaning:
+    inside, stop = enclosed(match, context, holds_actions=False)
+    braced = stop > 0 and match.passage.tokens[stop - 1].end > inside.end
+    found = read_contents(inside, 0, len(inside.tokens), strict=braced).changes
+    changes = tuple(change for change in found if not isinstance(change, Freeform))
+    if changes and len(changes) == len(found):
+        return Meaning(stop, [make(changes)])
+    unread = [change.text for change in found if isinstance(change, Freeform)]
+    part = " ".join((unread or [inside.phrase(0, len(inside.tokens))])[0].split())[:200]
+    return Meaning(stop, problem=note("reading.unread_instruction", part=part, kind=context.kind))
+
+
+def _attach(match: Match, context: Context) -> Meaning:
+    proposal = proposal_number(match["ID"])
+    return _instructions(match, context, lambda changes: actions.AttachEffects(proposal, changes))
+
+
+def _act_for(match: Match, context: Context) -> Meaning:
+    inside, stop = enclosed(match, context, holds_actions=True)
+    inner = context.read_inner(inside, context)
+    if inner.problem or not inner.actions:
+        return Meaning(stop, problem=inner.problem or note("reading.act_for"))
+    return Meaning(stop, [actions.ActFor(match["PERSON"], tuple(inner.actions))])
+
+
+def _each(build: Callable[[str], actions.Action]) -> Builder:
+    """A command that may name several numbers, or a range of them."""
+
+    def each(match: Match, _: Context) -> Meaning:
+        if not (numbers := numbers_in(match)):
+            return Meaning(match.stop, problem=note("reading.command"))
+        return Meaning(match.stop, [build(number) for number in numbers])
+
+    return each
+
+
 BUILDERS: dict[str, Builder] = {
     "start_game": simply(lambda _: actions.StartGame()),
     "choose_map": only_in("dipnomicy", simply(lambda match: actions.ChooseMap(match["VALUE"]))),
@@ -130,17 +177,20 @@ BUILDERS: dict[str, Builder] = {
     "roll_back": simply(lambda match: actions.RollBack(int(match["NUMBER"]))),
     "undo_roll_back": simply(lambda _: actions.UndoRollBack()),
     "replace_player": only_in("dipnomicy", _replace_player),
-    "text_only": simply(lambda match: actions.MarkTextOnly(proposal_number(match["ID"]))),
+    "text_only": _each(actions.MarkTextOnly),
     "keep_setting": simply(
         lambda match: actions.KeepSetting(
             "_".join(match["SETTING"].lower().split()), rule_number(match["RULE_NO"]) or None
         )
     ),
-    "close_task": simply(lambda match: actions.CloseTask(int(match["NUMBER"]))),
+    "close_task": _each(lambda task: actions.CloseTask(int(task))),
     "void": simply(lambda match: actions.VoidMessage(_message(match))),
     "accept": simply(
         lambda match: actions.RuleOnMessage(_message(match), True, match.get("PERSON", "ADDRESS"))
     ),
     "discard": simply(lambda match: actions.RuleOnMessage(_message(match), False)),
     "roll": simply(_roll),
+    "decree": lambda match, context: _instructions(match, context, actions.Decree),
+    "attach": _attach,
+    "act_for": _act_for,
 }

@@ -31,7 +31,7 @@ def table_row(passage: Passage, at: int, context: Context) -> Meaning | None:
     stop = passage.next_gap(at, Gap.WRAP, most=_MOST_TOKENS)
     nearby = text[max(0, start - 2 * _WIDEST) : start + 2 * _WIDEST].split("\n")
     if context.reporting or sum(_cells(other)[:1] == cells[:1] for other in nearby) > 1:
-        return Meaning(stop)
+        return Meaning(stop, tally=True)
     return Meaning(stop, [vote]) if context.submitting else None
 
 

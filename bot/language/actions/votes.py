@@ -6,7 +6,7 @@ from itertools import pairwise
 from bot.game.actions import Choice, Vote
 from bot.game.notes import Refusal, note
 from bot.language.actions import tallies
-from bot.language.context import Context, Meaning
+from bot.language.context import Builder, Context, Meaning
 from bot.language.limits import MAX_ACTIONS
 from bot.language.parser.grammar import Match, grammar
 from bot.language.parser.values import proposal_number, title
@@ -39,12 +39,12 @@ def is_formal(word: Token) -> bool:
     )
 
 
-def _proposals(match: Match) -> list[str] | None:
+def numbers_in(match: Match) -> list[str] | None:
     found: list[str] = []
     through = False
     for label in match.labels:
         if label[0] == "LESS":
-            left_out = _proposals(
+            left_out = numbers_in(
                 replace(match, labels=match.labels[match.labels.index(label) + 1 :])
             )
             return None if left_out is None else [each for each in found if each not in left_out]
@@ -59,13 +59,14 @@ def _proposals(match: Match) -> list[str] | None:
             found += map(str, range(low, high + 1))
         elif name == "ID":
             found.append(proposal_number(text))
-        elif name in ("LABEL", "PROPER"):
+        elif name in ("LABEL", "PROPER", "KNOWN_TITLE"):
             found.append(title(text))
         through = name == "THROUGH"
     return found
 
 
-def cast(match: Match, proposals: list[str] | None) -> Meaning:
+def cast(match: Match, proposals: list[str] | None, earlier: tuple[str, ...] = ()) -> Meaning:
+    """ "The rest" leaves out what the letter has voted on `earlier`."""
     choice = choice_of(match)
     if choice is None:
         return Meaning(match.stop, problem=note("reading.odd_vote", word=match["ODD_VOTE"]))
@@ -80,7 +81,7 @@ def cast(match: Match, proposals: list[str] | None) -> Meaning:
     rest = [token.word for token in tokens[match.said : match.said + 3] if not token.opens]
     if {"but", "except", "which", "save"} & set(rest[:2]) and not _goes_on_voting(match):
         return Meaning(tokens[match.first].stop, problem=note("reading.vote"))
-    return Meaning(match.stop, [Vote("all", choice, tuple(proposals))])
+    return Meaning(match.stop, [Vote("all", choice, (*proposals, *earlier * match.has("OTHERS")))])
 
 
 def _goes_on_voting(match: Match) -> bool:
@@ -133,10 +134,7 @@ def stance(match: Match, context: Context) -> Meaning | None:
     # "61 is for the birds" and "P3 is no good" go on.
     if not match.first_person and not _stands_alone(match, also="stance"):
         return None
-    if not context.submitting or {"think", "guess", "suppose", "going", "gonna"} & {*said}:
-        planned = "vote" in said or match.has("ABSTAINING")
-        return Meaning(match.stop, problem=note("reading.intention" if planned else "reading.vote"))
-    return cast(match, _proposals(match))
+    return cast(match, numbers_in(match), context.voted_on)
 
 
 def vote(match: Match, context: Context) -> Meaning | None:
@@ -150,8 +148,7 @@ def vote(match: Match, context: Context) -> Meaning | None:
         and (word.text == "for" or match["PROPER"] in context.ballot.candidates)
     ):
         return None
-    context.voting = True
-    return cast(match, _proposals(match))
+    return cast(match, numbers_in(match), context.voted_on)
 
 
 def vote_line(match: Match, context: Context) -> Meaning | None:
@@ -159,7 +156,7 @@ def vote_line(match: Match, context: Context) -> Meaning | None:
     tokens, word = match.passage.tokens, vote_word(match)
     opening = next(token for token in tokens[match.first : match.stop] if token.kind != "mark")
     if counted := count_end(match, context):
-        return Meaning(counted)
+        return Meaning(counted, tally=True)
     if _is_multiple(match) or _steals_a_choice(match) or _starts_with_bullet(match):
         return None
     if _names_voters(match):
@@ -177,19 +174,6 @@ def vote_line(match: Match, context: Context) -> Meaning | None:
     if ending == "?" and not alone and tokens[match.stop].kind == "word":
         return None
     emphatic = word.text.isupper() and len(word.text) > 1
-    said = [token.word for token in tokens[match.first : match.said]]
-    if "please" in said[:3] and "vote" in said and not context.submitting:
-        return Meaning(match.stop, problem=note("reading.vote"))
-    # "Vote for 61!" is canvassing.
-    if (
-        opening.word in ("vote", "votes")
-        and (context.kind == "nomic" or ending == "!")
-        and not context.voting
-        and tokens[match.first + 1].word != ":"
-        and match.labels[0][0] in _CHOICES
-        and (not emphatic or ending == "!")
-    ):
-        return Meaning(match.stop, problem=note("reading.vote")) if emphatic else None
     if opening is word:
         following = tokens[min(match.labels[0][2], len(tokens) - 1)].word
         continues = context.voting and not tokens[match.first].opens
@@ -198,17 +182,14 @@ def vote_line(match: Match, context: Context) -> Meaning | None:
         linked = following in ("on", "to", ":", "for")
         if following == "," or not (is_formal(word) or verb or linked):
             return None
-        if match.has("ABSTAINING") and word.word == "abstaining" and not context.submitting:
-            return Meaning(match.stop, problem=note("reading.vote"))
         if not (emphatic or alone or continues or following == "on"):
             return None
     elif opening.word.isdigit() and not (emphatic and is_formal(word)):
         if not context.voting and tallies.is_bare_count(match.passage, match.first):
-            return Meaning(tokens[match.first].stop)
+            return Meaning(tokens[match.first].stop, tally=True)
         enumerated = tokens[match.first + 1].word in (".", ")") and len(opening.word) == 1
-        if enumerated and not (context.voting or _has_ballot(context) or is_formal(word)):
-            # These may be answers to numbered questions.
-            return Meaning(match.stop, problem=note("reading.vote")) if alone else None
+        if enumerated and not (alone or context.voting or _has_ballot(context) or is_formal(word)):
+            return None
         if word.word == "for" and not alone and tokens[match.stop].word not in ",;(-":
             return None
     elif (
@@ -219,10 +200,7 @@ def vote_line(match: Match, context: Context) -> Meaning | None:
         return None
     if match.has("ID") and not alone and not emphatic and _is_ballot_line(match):
         return None
-    replies = context.ballot.asks and not (context.ballot.items or emphatic or is_formal(word))
-    if context.reporting or (replies and opening.word.isdigit() and "," in _words(match)):
-        return Meaning(match.stop, problem=note("reading.doubtful"))
-    return cast(match, _proposals(match))
+    return cast(match, numbers_in(match), context.voted_on)
 
 
 def vote_column(match: Match, context: Context) -> Meaning | None:
@@ -246,10 +224,6 @@ def vote_column(match: Match, context: Context) -> Meaning | None:
     return replace(cast(match, proposals), stop=at)
 
 
-def _words(match: Match) -> list[str]:
-    return [token.word for token in match.passage.tokens[match.first : match.said]]
-
-
 def _has_ballot(context: Context) -> bool:
     return context.ballot.items > 0 and not context.ballot.faint
 
@@ -257,7 +231,7 @@ def _has_ballot(context: Context) -> bool:
 def count_end(match: Match, context: Context) -> int:
     """Where a count of votes that starts here ends; 0 if this is none."""
     passage, first = match.passage, match.first
-    under_item = context.answering and (context.pasted or match.shape == "answer")
+    under_item = context.answering and (context.quote.pasted or match.shape == "answer")
     return tallies.count_end(passage, first) or (
         tallies.roll_call_end(passage, first) if under_item else 0
     )
@@ -307,3 +281,11 @@ def _stands_alone(match: Match, also: str = "") -> bool:
         return True
     following = grammar("votes").matches(match.passage, at, limit)
     return any(each.shape in ("vote_line", also) for each in following)
+
+
+BUILDERS: dict[str, Builder] = {
+    "vote": vote,
+    "stance": stance,
+    "vote_line": vote_line,
+    "vote_column": vote_column,
+}

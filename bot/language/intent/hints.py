@@ -3,10 +3,17 @@
 from collections.abc import Callable
 from functools import cache
 
+from bot.game.actions import Vote, WrittenOrder
 from bot.game.notes import Note, note
+from bot.language.clauses import starts
 from bot.language.context import Context
-from bot.language.intent.clauses import starts
-from bot.language.lead_ins import Verdict, mood_before
+from bot.language.intent.exhibit import Exhibit
+from bot.language.intent.framing import Stance
+from bot.language.intent.preamble import Preamble
+from bot.language.intent.signs import DONE_ONCE
+from bot.language.orders.prose import sounds_like_orders
+from bot.language.orders.short_orders import fitted
+from bot.language.orders.words import cut
 from bot.language.parser.grammar import Match, grammar
 from bot.language.proposals.instructions import instruction_at
 from bot.language.text.passage import Passage
@@ -17,6 +24,7 @@ _LONGEST = 80
 _VOTING = frozenset({"FOR", "against", "abstain", "vote", "favour", "favor", "yes", "nay", "aye"})
 _NOTES: dict[str, Callable[[], Note]] = {
     "vote": lambda: note("reading.vote"),
+    "ranking": lambda: note("reading.ranking"),
     "proxy": lambda: note("reading.proxy"),
     "intention": lambda: note("reading.intention"),
     "join": lambda: note("reading.join"),
@@ -34,22 +42,58 @@ _NOTES: dict[str, Callable[[], Note]] = {
 }
 
 
-def near_miss(passage: Passage, first: int, limit: int, context: Context) -> Note | None:
+def near_miss(exhibit: Exhibit) -> Note | None:
     """What to tell the sender about a sentence, or the rest of one, that came to nothing."""
-    tokens = passage.tokens
+    if exhibit.leads or exhibit.stance is Stance.CITED:
+        return None
+    passage, context, said = exhibit.passage, exhibit.context, exhibit.tokens
+    first, limit = exhibit.statement.first, exhibit.statement.meaning.stop
     for start in starts(passage, first, limit):
         if start >= limit or not (hint := _hint_at(passage, start, limit)):
             continue
-        verdict = mood_before(passage, first, start)
-        asking = tokens[limit - 1].word == "?" and hint.code != "reading.join"
-        if verdict is not Verdict.MENTIONED and not asking:
-            conditional = verdict is Verdict.CONDITIONAL or tokens[first].word in cues("CONDITION")
+        before = Preamble(passage, first, start)
+        asking = said[-1].word == "?" and hint.code != "reading.join"
+        if not (asking or before.cites or before.breaks_off or before.subordinates):
+            conditional = before.sets_condition or said[0].word in cues("CONDITION")
             return note("reading.conditional") if conditional else hint
-    if context.answering and _may_be_a_vote(tokens[first:limit], context):
+    if context.answering and exhibit.ends_sentence and _may_be_a_vote(said, context):
         return note("reading.vote")
-    if _speaks_of_a_vote(tokens[first:limit], context):
+    if context.kind == "nomic" and _may_be_a_ranking(said):
+        return note("reading.ranking")
+    if _speaks_of_a_vote(said, exhibit):
         return note("reading.vote")
-    return note("reading.in_passing") if _speaks_of_a_deed(tokens[first:limit]) else None
+    return note("reading.in_passing") if _speaks_of_a_deed(said) else None
+
+
+def is_said_already(exhibit: Exhibit) -> bool:
+    if exhibit.done.isdisjoint(DONE_ONCE.values()):
+        return False
+    hint = near_miss(exhibit)
+    return hint is not None and DONE_ONCE.get(hint.code) in exhibit.done
+
+
+def near_order(exhibit: Exhibit) -> Note | None:
+    """A sentence that may hold orders in words that the grammar lacks."""
+    background, said = exhibit.context.background, exhibit.tokens
+    if not background.knows_place or exhibit.leads or exhibit.stance is Stance.CITED:
+        return None
+    if len(said) > _LONGEST or any(not token.word for token in said):
+        return None
+    text = exhibit.passage.phrase(exhibit.statement.first, exhibit.statement.meaning.stop)
+    if not sounds_like_orders(cut(text, background.knows_place), polite="please" in exhibit.words):
+        return None
+    return fitted(note("orders.unreadable"), said, background)
+
+
+def is_unknown_command(exhibit: Exhibit) -> bool:
+    """The referee tells the bot to do something that it has no words for."""
+    background = exhibit.context.background
+    if not (background.from_referee and background.private) or exhibit.context.depth:
+        return False
+    verb = next(
+        (word for word in exhibit.words if word.isalpha() and word not in cues("FILLER")), ""
+    )
+    return verb in cues("IMPERATIVE") or verb in cues("COMMANDING")
 
 
 @cache
@@ -70,8 +114,16 @@ def _speaks_of_a_deed(said: list[Token]) -> bool:
     return False
 
 
-def _speaks_of_a_vote(said: list[Token], context: Context) -> bool:
-    """Among votes and orders, a proposal's number beside a word for a vote."""
+def _speaks_of_a_vote(said: list[Token], exhibit: Exhibit) -> bool:
+    """Among votes and orders, a proposal's number beside a word for a vote, or heading a line."""
+    context = exhibit.context
+    if not (
+        context.submitting or exhibit.done & {Vote, WrittenOrder} or context.background.private
+    ):
+        return False
+    labelled = said[0].word[:1] == "p" and said[0].word[1:].isdecimal()
+    if labelled and len(said) <= 5 and said[-1].word != "?":
+        return True
     if not context.submitting:
         return False
     words = [token.text if token.text == "FOR" else token.word for token in said[:_LONGEST]]
@@ -86,8 +138,11 @@ def _speaks_of_a_vote(said: list[Token], context: Context) -> bool:
     return False
 
 
-def runs_into_changes(passage: Passage, first: int, limit: int) -> bool:
+def runs_into_changes(exhibit: Exhibit) -> bool:
     """Talk that ends in a block of instructions: "How about this: {...}"."""
+    passage, first, limit = exhibit.passage, exhibit.statement.first, exhibit.statement.meaning.stop
+    if exhibit.leads or exhibit.stance is Stance.CITED:
+        return False
     last = passage.tokens[limit - 1]
     if last.kind != "block" or limit - 1 == first:
         return False
@@ -95,7 +150,16 @@ def runs_into_changes(passage: Passage, first: int, limit: int) -> bool:
     sentences = (at for at, token in enumerate(inside.tokens[:200]) if token.opens)
     return (
         any(instruction_at(inside, at, len(inside.tokens), depth=-1) for at in sentences)
-        and mood_before(passage, first, limit - 1) is not Verdict.MENTIONED
+        and not Preamble(passage, first, limit - 1).cites
+        and not near_miss(exhibit)
+    )
+
+
+def _may_be_a_ranking(said: list[Token]) -> bool:
+    """Names with "<" or ">" between them."""
+    return any(
+        sign.text in ("<", ">", ">>") and one.text.istitle() and other.text.istitle()
+        for one, sign, other in zip(said[:_LONGEST], said[1:], said[2:], strict=False)
     )
 
 

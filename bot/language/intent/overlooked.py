@@ -6,12 +6,11 @@ Each is only asked about. An ordinary reply, which quotes an action and talks ab
 import re
 from collections.abc import Sequence
 
-from bot.game.actions import Action, Command, Kind, Propose, Query, Stand, Vote, WrittenOrder
+from bot.game.actions import Action, Command, Propose, Query, Stand, Vote, WrittenOrder
 from bot.game.notes import Note, Refusal, note
 from bot.language.actions.vote_tables import is_boxed_vote
 from bot.language.context import Context
 from bot.language.intent.walker import Walker
-from bot.language.orders.lines import Knows
 from bot.language.parser.quotes import ballot_line
 from bot.language.reading import Unclear, Understood
 from bot.language.text.passage import Passage
@@ -29,8 +28,9 @@ _HEADERS = 3
 
 
 def overlooked(
-    lines: Sequence[Line], passage: Passage, understood: list[Understood], kind: Kind, knows: Knows
+    lines: Sequence[Line], passage: Passage, understood: list[Understood], blank: Context
 ) -> list[Unclear]:
+    """`blank` is the context of a letter with no headers."""
     if all(line.role == "own" for line in lines):
         return []
     done = [item.action for item in understood]
@@ -40,11 +40,11 @@ def overlooked(
         return [Unclear(item.line, item.text, why) for item in new[:1]]
 
     quoted = [line for line in lines if line.role == "quoted"]
-    signed = [item for item in _read(_signature(lines), kind, knows) if not _is_slogan(item)]
-    in_quote = _read(_past_the_quoted_mail(lines), kind, knows)
+    signed = [item for item in _read(_signature(lines), blank) if not _is_slogan(item)]
+    in_quote = _read(_past_the_quoted_mail(lines), blank)
     if not in_quote and not done and _points_at_quote(lines, passage):
-        in_quote = _read(_from_a_person(quoted), kind, knows)
-    edits = _edits(_read(_form(quoted), kind, knows), done) if kind == "dipnomicy" else []
+        in_quote = _read(_from_a_person(quoted), blank)
+    edits = _edits(_read(_form(quoted), blank), done) if blank.kind == "dipnomicy" else []
     boxed = [] if done else [line for line in _from_a_person(quoted) if is_boxed_vote(line.text)]
     if boxed:
         return [Unclear(boxed[0].number, " ".join(boxed[0].text.split()), note("reading.boxed"))]
@@ -53,13 +53,13 @@ def overlooked(
     )
 
 
-def _read(lines: list[Line], kind: Kind, knows: Knows) -> list[Understood]:
+def _read(lines: list[Line], blank: Context) -> list[Understood]:
     """As if the sender had written them."""
     own = [Line(line.number, line.text) for line in lines[:_MOST_LINES] if not is_fenced(line.text)]
     if not any(line.text for line in own):
         return []
     try:
-        return Walker(Passage(Source(own)), Context(kind), knows, ()).walk().understood
+        return Walker(Passage(Source(own)), blank).walk().understood
     except Refusal:
         return []
 

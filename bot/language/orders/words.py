@@ -27,7 +27,7 @@ _BEFORE_A_UNIT = frozenset({"SUPPORT", "CONVOY"})
 def parser() -> "Lark":
     from bot.language.grammar_files import cached_parser, grammar_text
 
-    return cached_parser(grammar_text("orders"), lexer="basic", start=["start", "prose"])
+    return cached_parser(grammar_text("orders"), lexer="basic", start=["start", "short", "prose"])
 
 
 @cache

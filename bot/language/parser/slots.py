@@ -135,6 +135,37 @@ def _words(
     return slot
 
 
+def _named(kind: str, like_one: Slot) -> Slot:
+    """One of the game's own names, whole, or else words that look like such a name."""
+
+    def slot(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
+        if at >= limit:
+            return ()
+        known = (tokens[at].names or {}).get(kind) or _odd_name_end(tokens, at, limit, kind)
+        stops = like_one(tokens, at, limit)
+        return [known, *(stop for stop in stops if stop > known)] if 0 < known <= limit else stops
+
+    return slot
+
+
+def _odd_name_end(tokens: list[Token], at: int, limit: int, kind: str) -> int:
+    """With no game to ask, capitals show that "None Of The Above" and "H.M." are names."""
+    stop = at
+    if kind == "post":
+        while stop + 1 < limit and tokens[stop].text.isupper() and len(tokens[stop].text) == 1:
+            if tokens[stop + 1].word != "." or (stop > at and tokens[stop].gap):
+                break
+            stop += 2
+        return stop if stop >= at + 4 else 0
+    if kind != "player" or tokens[at].word not in cues("NOBODY") or tokens[at].word == "i":
+        return 0
+    while stop < min(limit, at + 6) and tokens[stop].text.istitle() and tokens[stop].word != "i":
+        if stop > at and tokens[stop].gap >= Gap.LINE:
+            break
+        stop += 1
+    return stop if stop >= at + 3 else 0
+
+
 def _is_honorific(tokens: list[Token], at: int, limit: int) -> bool:
     """Whether a name goes on past this word and its full stop, as in "Dr. Wick"."""
     return tokens[at].word in cues("HONORIFIC") and at + 2 < limit and tokens[at + 1].word == "."
@@ -253,7 +284,8 @@ def _some(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
 def _line_start(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
     if at >= limit:
         return ()
-    return (at,) if tokens[at].opens and tokens[at].gap >= Gap.LINE else ()
+    fresh = tokens[at].gap >= Gap.WRAP or tokens[at - 1].kind == "block"
+    return (at,) if tokens[at].opens and fresh else ()
 
 
 def _line_end(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
@@ -307,12 +339,13 @@ SLOTS: dict[str, Slot] = {
     "BLOCK": _one("block"),
     "LABEL": _one("quoted", "title"),
     "RULE_LABEL": _one("quoted", "title"),
-    "POST": _words(6, fits=_office),
-    "ANY_POST": _words(5, fits=_any_post),
-    "BARE_POST": _words(3, fits=_known_post),
-    "PERSON": _words(4, fits=_person),
-    "OTHER": _words(4, fits=_person),
+    "POST": _named("post", _words(6, fits=_office)),
+    "ANY_POST": _named("post", _words(5, fits=_any_post)),
+    "BARE_POST": _named("post", _words(3, fits=_known_post)),
+    "PERSON": _named("player", _words(4, fits=_person)),
+    "OTHER": _named("player", _words(4, fits=_person)),
     "PROPER": _words(8, enclosed=False, fits=_proper),
+    "KNOWN_TITLE": _named("title", lambda *_: ()),
     "NAME": _words(5, marks="'&+@", article=True),
     "PLACE": _words(6, marks="/.-", fits=_noun),
     "THING": _words(3, fits=_thing),
@@ -322,7 +355,7 @@ SLOTS: dict[str, Slot] = {
     "NAMED": _words(8, fits=_proper_title),
     "RULE_TITLE": _words(8, fits=_proper),
     "_ADJECTIVES": _words(4, enclosed=False, fits=_adjectives),
-    "TITLE": _TITLE,
+    "TITLE": _named("title", _TITLE),
     "NEW_TITLE": _TITLE,
     "PROSE": _prose,
     "INLINE": lambda tokens, at, limit: (at,),

@@ -182,7 +182,6 @@ def withdraw(match: Match, context: Context, drafts: DraftReader) -> Meaning | N
         return Meaning(match.stop, problem=note("reading.withdraw"))
     if not named:
         named = [None if "my" in words else context.thread_title or context.thread_number]
-    context.withdrawn = named[0] if named[0] and not named[0].isdigit() else None
     return Meaning(match.stop, [Withdraw(proposal) for proposal in named])
 
 

@@ -56,6 +56,27 @@ class Passage:
             return ""
         return self.source.phrase(self.tokens[first].start, self.tokens[stop - 1].end)
 
+    def span(self, first: int, stop: int) -> str:
+        """These tokens, on their own lines."""
+        return self.source.excerpt(self.tokens[first].start, self.tokens[stop - 1].end)
+
+    def comments(self) -> list[tuple[int, int]]:
+        """Where the comments and fenced lines that stand between sentences are in the source."""
+        ends = [self.start] + [token.end for token in self.tokens]
+        starts = [(token.start, token.opens) for token in self.tokens] + [(self.end, True)]
+        found = []
+        for end, (start, opens) in zip(ends, starts, strict=True):
+            if opens and (text := self.source.plain[end:start].lstrip()):
+                found.append((start - len(text), start))
+        return found
+
+    def break_lines(self, indices: list[int]) -> None:
+        """Takes the line breaks before these tokens for the writer's own."""
+        for index in indices:
+            self.tokens[index].gap = Gap.LINE
+        if indices:
+            self._find_sentences()
+
     def excerpt(self, first: int, stop: int) -> str:
         """The text of these tokens, with the comments that stand among and around them."""
         start = self.tokens[first - 1].end if first else self.start

@@ -28,11 +28,14 @@ class Token:
     inner: tuple[int, int]
     opens: bool = False
     stop: int = 0
+    # Where each of the game's own names that starts here ends, by what it is the name of.
+    names: dict[str, int] | None = None
 
 
 ENCLOSED = frozenset({"block", "quoted", "title"})
 BARRIERS = frozenset({"quote", "key", "ruler"})
 # What is learnt about a word is remembered, but not if it is longer than any keyword could be.
 LONGEST_WORD = 100
+FIRST_PERSON = frozenset({"i", "i'm", "i'd", "i'll", "i've", "im"})
 BULLETS = frozenset("-*•+·")
 ABBREVIATIONS = frozenset({"st", "mr", "mrs", "dr", "vs", "e", "g", "prop", "cf", "nos"})

@@ -5,10 +5,8 @@ from itertools import pairwise
 
 from bot.language.proposals.instructions import past_bullet
 from bot.language.text.passage import Passage
-from bot.language.text.tokens import Gap, Token
+from bot.language.text.tokens import FIRST_PERSON, Gap, Token
 from bot.language.text.vocabulary import cues
-
-_FIRST_PERSON = frozenset({"i", "i'm", "i'd", "i'll", "i've", "im", "id"})
 
 
 def starts(passage: Passage, first: int, limit: int) -> Iterator[int]:
@@ -20,7 +18,8 @@ def starts(passage: Passage, first: int, limit: int) -> Iterator[int]:
         token, before = tokens[at], tokens[at - 1]
         new_line = token.gap >= Gap.WRAP and not token.text.islower()
         if (
-            token.word in _FIRST_PERSON
+            token.word in FIRST_PERSON
+            or token.word == "id"
             or shares_subject(passage, first, at)
             or (before.word not in cues("DANGLING") if new_line else _restarts(passage, first, at))
         ):

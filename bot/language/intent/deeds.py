@@ -1,0 +1,89 @@
+"""Deeds that the bot has no action for: "I buy a Hat", or "Nuke Munich" among orders."""
+
+from bot.game.actions import WrittenOrder
+from bot.language.clauses import shares_subject, starts
+from bot.language.intent.exhibit import Exhibit
+from bot.language.intent.preamble import Preamble
+from bot.language.orders.words import cut
+from bot.language.parser.grammar import Match, grammar
+from bot.language.text.tokens import ENCLOSED, Token
+from bot.language.text.vocabulary import cues
+
+_SHORT_LINE = 12
+_OBJECT = 9
+
+
+def is_deed(exhibit: Exhibit) -> bool:
+    passage, tokens = exhibit.passage, exhibit.passage.tokens
+    first, limit = exhibit.statement.first, exhibit.statement.meaning.stop
+    if exhibit.words[-1] == "?":
+        return False
+    sentence = passage.sentence_start(first, 60)
+    for start in starts(passage, first, limit):
+        implied_i = start > sentence and (
+            shares_subject(passage, sentence, start) or (start == first and _follows_own(exhibit))
+        )
+        if start >= limit or not (implied_i or tokens[start].word[:1] in ("i", "l", "a")):
+            continue
+        found = grammar("deeds").matches(passage, start, limit, implied_i=implied_i)
+        if any(map(_does_something, found)):
+            before = Preamble(passage, first, start)
+            thought = before.runs_in and "i" in before.clause[-3:]
+            if not (thought or before.embeds or before.cites or before.subordinates):
+                return True
+    return False
+
+
+def _follows_own(exhibit: Exhibit) -> bool:
+    """The second half of "I give 3 gold to Moth and buy a Hat"."""
+    passage, first = exhibit.passage, exhibit.statement.first
+    words = [token.word for token in passage.tokens[passage.sentence_start(first, 60) : first]]
+    joined = words[-1] in ("and", "then") and exhibit.tokens[0].text.islower()
+    return joined and "i" in words and exhibit.words[0] not in cues("NOBODY")
+
+
+def _does_something(match: Match) -> bool:
+    tokens = match.passage.tokens
+    if not match.has("DOING"):
+        return True
+    verb, stop = match.tokens("DOING")[0].word, match.labels[0][2]
+    said = {token.word for token in tokens[match.first : stop]}
+    if verb in cues("FILLER") or (verb.endswith("ly") and verb not in ("apply", "supply", "ally")):
+        return False
+    if "hereby" in said:
+        return True
+    past = verb.endswith("ed") and not verb.endswith("eed")
+    habit = any(word.endswith("ly") and word in cues("NO_DEED") for word in said)
+    if past or habit or verb in cues("NO_DEED"):
+        return False
+    rest = tokens[stop : min(tokens[match.first].stop, stop + _OBJECT)]
+    if rest and rest[0].word == "that":
+        return verb in cues("PROCLAIMING") or [t.word for t in rest[1:2]] == ["vote"]
+    return verb not in cues("EVERYDAY") or _is_of_the_game(rest)
+
+
+def _is_of_the_game(rest: list[Token]) -> bool:
+    """What sets "I take a Card" and "I give Moth 5 of them" apart from "I take your point"."""
+    determined = False
+    for token in rest:
+        if token.kind in ENCLOSED or token.word.removesuffix("s") in cues("GAME_THING"):
+            return True
+        if token.word.isdigit() or (determined and token.text[0].isupper() and token.word != "i"):
+            return True
+        if token.word in (",", "that", "in", "with", "because", "but", "and"):
+            break
+        determined = determined or token.word in ("a", "an", "the", "my", "all", "one", "myself")
+    return False
+
+
+def is_among_orders(exhibit: Exhibit) -> bool:
+    """A short line about a territory, in a letter of orders."""
+    knows, statement = exhibit.context.background.knows_place, exhibit.statement
+    if not knows or WrittenOrder not in exhibit.done or len(exhibit.tokens) > _SHORT_LINE:
+        return False
+    if exhibit.leads or not exhibit.tokens[0].opens:
+        return False
+    words = cut(exhibit.passage.phrase(statement.first, statement.meaning.stop), knows)
+    kinds = {kind for kind, _ in words}
+    named = any(kind == "PLACE" and not text.islower() for kind, text in words)
+    return named and len(words) > 1 and kinds.isdisjoint({"AUXILIARY", "QUESTION", "COLON"})

@@ -1,0 +1,202 @@
+"""Every judged part of a letter, and the actions, questions, notes and sentences that they make."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+from bot.game.notes import Note, Refusal, note
+from bot.language.finder import Form
+from bot.language.intent.exhibit import Exhibit
+from bot.language.intent.rules import Verdict, judge
+from bot.language.limits import MAX_ACTIONS
+from bot.language.orders.slips import misspelt
+from bot.language.proposals.proposals import OPENERS
+from bot.language.reading import Noted, Sentence, SentenceOutcome, Unclear, Understood
+from bot.language.text.passage import Passage
+from bot.language.text.tokens import BARRIERS
+
+_WEIGHT: dict[SentenceOutcome, int] = {"chat": 0, "noted": 1, "acted": 2, "asked": 3}
+
+
+@dataclass(frozen=True)
+class Entry:
+    exhibit: Exhibit
+    verdict: Verdict
+    # The subject is its opener.
+    by_subject: bool = False
+    # Where its line starts, if that is a ballot line and it is the answer at the end.
+    shown_from: int | None = None
+
+    @property
+    def outcome(self) -> SentenceOutcome:
+        return self.verdict.rule.outcome
+
+    @property
+    def is_passed_over(self) -> bool:
+        """Words that looked like a statement and are none, so that another may start among them."""
+        meaning = self.exhibit.statement.meaning
+        if self.outcome != "chat" or self.exhibit.statement.shape in OPENERS:
+            return False
+        return bool(meaning.actions or meaning.problem)
+
+    @property
+    def first(self) -> int:
+        statement = self.exhibit.statement
+        if self.shown_from is not None:
+            return self.shown_from
+        if statement.form in (Form.BURIED_ORDERS, Form.ANNOUNCED):
+            return statement.clause
+        # The words that cast the doubt are shown with it.
+        doubted = self.outcome == "asked" and (self.exhibit.actions or self._is_conditional)
+        return statement.clause if doubted and statement.match else statement.first
+
+    @property
+    def stop(self) -> int:
+        statement = self.exhibit.statement
+        whole = self._is_conditional and statement.match
+        return max(statement.meaning.stop, self.exhibit.limit if whole else 0)
+
+    @property
+    def _is_conditional(self) -> bool:
+        return self.verdict.rule.name == "conditional"
+
+
+class Ledger:
+    def __init__(self, passage: Passage) -> None:
+        self._passage = passage
+        self._pending: list[Entry | tuple[Exhibit, Entry | None]] = []
+        self._count = 0
+        # The first token of each part, with what became of it.
+        self._parts: list[tuple[int, SentenceOutcome, str, bool]] = []
+        self.entries: list[Entry] = []
+        self.understood: list[Understood] = []
+        self.unclear: list[Unclear] = []
+        self.noted: list[Noted] = []
+
+    def add(self, entry: Entry) -> None:
+        self._pending.append(entry)
+        acted = entry.outcome == "acted"
+        self._tally(len(entry.exhibit.actions) if acted else entry.outcome == "asked")
+
+    def defer(self, talk: Exhibit, passed_over: Entry | None) -> None:
+        """Talk is judged once the letter's actions are known."""
+        self._pending.append((talk, passed_over))
+
+    def close(self) -> None:
+        acted = [e for e in self._pending if isinstance(e, Entry) and e.outcome == "acted"]
+        done = frozenset(type(action) for entry in acted for action in entry.exhibit.actions)
+        for item in self._pending:
+            if not isinstance(item, Entry):
+                talk = replace(item[0], done=done)
+                entry = Entry(talk, judge(talk))
+                self._tally(entry.outcome != "chat")
+                if item[1] and entry.outcome == "chat":
+                    entry = replace(entry, verdict=item[1].verdict)
+            elif item.outcome == "asked":
+                entry = replace(item, verdict=judge(replace(item.exhibit, done=done)))
+            else:
+                entry = item
+            self._enter(entry)
+
+    def _tally(self, count: int) -> None:
+        self._count += count
+        if self._count > MAX_ACTIONS:
+            raise Refusal("reading.too_many", limit=MAX_ACTIONS)
+
+    def _enter(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        passage, exhibit, rule = self._passage, entry.exhibit, entry.verdict.rule
+        first, statement = entry.first, exhibit.statement
+        part = (first, rule.outcome, rule.name, rule.idle)
+        if rule.outcome != "chat":
+            line, offset = passage.line_of(first), passage.tokens[first].start
+            shown = entry.stop if rule.name == "conditional" else statement.shown or entry.stop
+            text = passage.summary(first, max(first + 1, min(shown, entry.stop)))
+            asked = len(self.unclear)
+            if rule.outcome == "noted":
+                self.noted.append(Noted(line, passage.phrase(first, entry.stop), offset))
+            elif entry.verdict.why:
+                best = tuple(exhibit.actions) if rule.offers else ()
+                own = passage.span(statement.first, entry.stop) if best else None
+                self.unclear.append(Unclear(line, text, entry.verdict.why, own, best, offset))
+            elif entry.by_subject:
+                self._act(exhibit, 0, exhibit.context.subject, offset)
+            else:
+                self._act(exhibit, line, text, offset)
+            if rule.outcome == "acted" and len(self.unclear) > asked:
+                name = "incomplete" if statement.meaning.problem else "misspelt_place"
+                part = (first, "asked", name, False)
+        self._parts.append(part)
+
+    def _act(self, exhibit: Exhibit, line: int, text: str, offset: int) -> None:
+        background, answers = exhibit.context.background, exhibit.statement.meaning.answers
+        for action, answered in zip_longest(exhibit.actions, answers):
+            if answered is not None:
+                wording = background.asked[answered].suggestion or text
+                self.understood.append(Understood(line, wording, action, offset, answered))
+            elif slip := misspelt(action, background):
+                self.unclear.append(Unclear(line, text, slip[0], None, (slip[1],), offset))
+            else:
+                self.understood.append(Understood(line, text, action, offset))
+        if problem := exhibit.statement.meaning.problem:
+            self.unclear.append(Unclear(line, text, problem, offset=offset))
+
+    @property
+    def first_problem(self) -> Note | None:
+        """For a statement that holds these, and has no place for a deed."""
+        if self.unclear:
+            return self.unclear[0].why
+        return note("reading.unknown_part", text=self.noted[0].text[:200]) if self.noted else None
+
+    @property
+    def has_opener(self) -> bool:
+        statements = [entry.exhibit.statement for entry in self.entries]
+        return any(
+            statement.shape in OPENERS - {"repropose"}
+            or (statement.form in (Form.ANNOUNCED, Form.PROMISED) and statement.meaning.actions)
+            for statement in statements
+        )
+
+    def sentences(self) -> list[Sentence]:
+        """The whole text, in order. A sentence is cut between parts that fared differently."""
+        passage, tokens = self._passage, self._passage.tokens
+        firsts = [part[0] for part in self._parts]
+        found: list[Sentence] = []
+        at = 0
+        while at < len(tokens):
+            limit = tokens[at].stop
+            if tokens[at].kind not in BARRIERS:
+                low = max(0, bisect_right(firsts, at) - 1)
+                parts = self._parts[low : max(low + 1, bisect_right(firsts, limit - 1))]
+                found += self._cut(at, limit, parts)
+            at = limit
+        for start, end in passage.comments():
+            line, text = passage.source.line_at(start), passage.source.phrase(start, end)
+            found.append(Sentence(line, text, "chat", "commented", offset=start))
+        return sorted(found, key=lambda sentence: sentence.offset)
+
+    def _cut(
+        self, first: int, limit: int, parts: list[tuple[int, SentenceOutcome, str, bool]]
+    ) -> list[Sentence]:
+        """Chat in the middle of a line goes with the part beside it."""
+        passage = self._passage
+        kept = [(first, *parts[0][1:])]
+        for start, outcome, name, idle in parts[1:]:
+            last = kept[-1]
+            apart = passage.starts_line(start) and not passage.tokens[start].text.islower()
+            if apart or (outcome != last[1] and "chat" not in (outcome, last[1])):
+                kept.append((start, outcome, name, idle))
+            elif _WEIGHT[outcome] > _WEIGHT[last[1]] or (last[3] and not idle):
+                kept[-1] = (last[0], outcome, name, idle)
+        stops = [part[0] for part in kept[1:]] + [limit]
+        return [
+            Sentence(
+                passage.line_of(start),
+                passage.phrase(start, stop),
+                outcome,
+                name,
+                idle,
+                passage.tokens[start].start,
+            )
+            for (start, outcome, name, idle), stop in zip(kept, stops, strict=True)
+        ]

@@ -1,0 +1,178 @@
+"""The tests that rules.py makes of any statement. Each looks for one sign."""
+
+from bot.game.actions import Forfeit, Join, Query
+from bot.game.notes import Note
+from bot.language.finder import Form
+from bot.language.intent.exhibit import Exhibit
+from bot.language.intent.framing import Stance
+from bot.language.parser.grammar import grammar
+from bot.language.text.tokens import Gap
+from bot.language.text.tone import is_sign_off
+from bot.language.text.vocabulary import cues
+
+# A hint is needless beside the action that it would lead to: "Count me in! I join."
+DONE_ONCE = {"reading.join": Join, "reading.forfeit": Forfeit}
+_SHORT_LETTER = 40
+
+
+def is_tally(exhibit: Exhibit) -> bool:
+    return exhibit.statement.meaning.tally
+
+
+def is_heading(exhibit: Exhibit) -> bool:
+    return not (exhibit.actions or exhibit.statement.meaning.problem)
+
+
+def is_citation(exhibit: Exhibit) -> bool:
+    """ "Rule 14" over its text, or "Status:" over a report, asks for nothing."""
+    if not isinstance(next(iter(exhibit.actions), None), Query):
+        return False
+    tokens, stop = exhibit.passage.tokens, exhibit.statement.meaning.stop
+    if stop >= len(tokens) or sum(token.kind == "word" for token in exhibit.tokens) > 2:
+        return False
+    if exhibit.words[-1] == ":" or (tokens[stop].kind == "ruler" and stop + 1 < len(tokens)):
+        return True
+    numbered = any(word[-1:].isdigit() for word in exhibit.words)
+    heads = exhibit.tokens[0].text[0].isupper() and exhibit.words[-1] not in (".", "?", "!")
+    below = tokens[stop].stop - stop > 4 or tokens[stop].kind in ("block", "ruler")
+    return numbered and heads and below and len(tokens) > _SHORT_LETTER
+
+
+def is_in_question(exhibit: Exhibit) -> bool:
+    """ "Does that mean I forfeit?" But "I forfeit?" alone is asked about."""
+    asks = exhibit.after is not None and exhibit.after.is_question
+    return asks and (bool(exhibit.before.clause) or not exhibit.statement.first_person)
+
+
+def is_subordinate(exhibit: Exhibit) -> bool:
+    return exhibit.statement.form is not Form.ORDERS and exhibit.before.embeds
+
+
+def is_fragment(exhibit: Exhibit) -> bool:
+    """With no "I", words in the middle of other words are seldom a statement."""
+    statement, before = exhibit.statement, exhibit.before
+    if not (statement.match and before.words):
+        return False
+    if before.breaks_off:
+        return True
+    if statement.first_person or exhibit.is_formal or before.postpones:
+        return False
+    odd = before.cites or before.subordinates or before.names_speaker or before.threatens
+    return odd or (before.runs_in and not before.sets_condition)
+
+
+def is_cited_near_miss(exhibit: Exhibit) -> bool:
+    """What is no action as it stands, and is someone else's besides."""
+    if exhibit.actions or exhibit.statement.form is Form.ORDERS:
+        return not exhibit.actions and exhibit.stance is Stance.CITED
+    return exhibit.stance is Stance.CITED or is_reported(exhibit)
+
+
+def is_said_already(exhibit: Exhibit) -> bool:
+    problem = exhibit.statement.meaning.problem
+    return problem is not None and DONE_ONCE.get(problem.code) in exhibit.done
+
+
+def is_conditional(exhibit: Exhibit) -> bool:
+    if exhibit.before.sets_condition or exhibit.stance is Stance.CONDITIONAL:
+        return True
+    return exhibit.after is not None and exhibit.after.sets_condition
+
+
+def is_draft(exhibit: Exhibit) -> bool:
+    unopened = exhibit.statement.form is Form.INSTRUCTION and not exhibit.actions
+    return unopened and exhibit.context.drafting
+
+
+def problem_of(exhibit: Exhibit) -> Note | None:
+    return None if exhibit.actions else exhibit.statement.meaning.problem
+
+
+def is_reported(exhibit: Exhibit) -> bool:
+    before, after = exhibit.before, exhibit.after
+    if exhibit.statement.form is not Form.ORDERS and (before.cites or before.subordinates):
+        return True
+    return after is not None and (after.is_question or after.gives_outcome or after.names_speaker)
+
+
+def is_under_citation(exhibit: Exhibit) -> bool:
+    return exhibit.stance is Stance.CITED
+
+
+def is_under_plan(exhibit: Exhibit) -> bool:
+    return exhibit.stance is Stance.UNSURE
+
+
+def is_for_later(exhibit: Exhibit) -> bool:
+    before = exhibit.before
+    if exhibit.statement.form is Form.ORDERS or not before.words:
+        return False
+    if not cues("LATER").isdisjoint(before.words) and (before.runs_in or before.postpones):
+        return True
+    return before.postpones and not exhibit.is_formal
+
+
+def is_for_another(exhibit: Exhibit) -> bool:
+    return exhibit.before.names_speaker and not exhibit.is_formal
+
+
+def is_threat(exhibit: Exhibit) -> bool:
+    return exhibit.before.threatens and not exhibit.is_formal
+
+
+def is_run_in(exhibit: Exhibit) -> bool:
+    return exhibit.before.runs_in and not exhibit.is_formal
+
+
+def is_hedged(exhibit: Exhibit) -> bool:
+    return exhibit.after is not None and exhibit.after.hedges
+
+
+def is_taken_back(exhibit: Exhibit) -> bool:
+    return exhibit.after is not None and exhibit.after.takes_back
+
+
+def shares_doubt(exhibit: Exhibit) -> bool:
+    statement = exhibit.statement
+    own_subject = statement.first_person and not statement.implied_i
+    return statement.first < exhibit.framing.doubt_stop and not own_subject
+
+
+def is_among_drafts(exhibit: Exhibit) -> bool:
+    """Under "Draft", lines with no "I" are part of it."""
+    form, context = exhibit.statement.form, exhibit.context
+    unopened = form is Form.INSTRUCTION or (form is Form.ORDERS and not context.submitting)
+    return context.drafting and unopened
+
+
+def is_in_passing(exhibit: Exhibit) -> bool:
+    """Orders well inside a sentence, after "I'd like", or after a cry such as "Wow,"."""
+    if exhibit.statement.form is not Form.BURIED_ORDERS:
+        return False
+    words = exhibit.before.words
+    if not words or words[-1] == ":" or words[-2:-1] in (["orders"], ["moves"], ["units"]):
+        return False
+    return words[-1] != "," or len(words) > 3 or words[0] in cues("EXCLAIMING")
+
+
+def is_comment(exhibit: Exhibit) -> bool:
+    tokens = exhibit.tokens
+    return tokens[0].word == "[" and tokens[0].gap >= Gap.LINE and tokens[-1].word == "]"
+
+
+def is_courtesy(exhibit: Exhibit) -> bool:
+    """A greeting, thanks or a sign-off, and nothing else."""
+    passage, tokens = exhibit.passage, exhibit.tokens
+    first, stop = exhibit.statement.first, exhibit.statement.meaning.stop
+    if all(token.kind == "mark" for token in tokens):
+        return True
+    if any(match.stop == stop for match in grammar("courtesies").matches(passage, first, stop)):
+        return True
+    # A name may close a letter, but a letter is never only a name.
+    name = first > 0 and all(not token.text.islower() for token in tokens[1:])
+    return (
+        name
+        and len(tokens) <= 6
+        and tokens[0].word not in ("ps", "p")
+        and (is_sign_off(passage, first))
+    )

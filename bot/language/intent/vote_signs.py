@@ -1,0 +1,91 @@
+"""The tests that rules.py makes of votes that have no "I vote" to vouch for them."""
+
+from bot.language.actions.votes import is_formal, vote_word
+from bot.language.intent.exhibit import Exhibit
+from bot.language.parser.grammar import Match
+from bot.language.text.tokens import Token
+
+_HEDGES = frozenset({"think", "guess", "suppose", "going", "gonna"})
+
+
+def _match(exhibit: Exhibit, shape: str) -> Match | None:
+    statement = exhibit.statement
+    return statement.match if statement.shape == shape else None
+
+
+def _said(match: Match) -> list[str]:
+    return [token.word for token in match.passage.tokens[match.first : match.said]]
+
+
+def _opening(exhibit: Exhibit) -> Token:
+    return next(token for token in exhibit.tokens if token.kind != "mark")
+
+
+def _is_shouted(match: Match) -> bool:
+    word = vote_word(match)
+    return word.text.isupper() and len(word.text) > 1
+
+
+def _tells_to_vote(exhibit: Exhibit, match: Match) -> bool:
+    """ "Vote for 61!" Dipnomicy's players write their own votes so, but with no "!"."""
+    context, said = exhibit.context, _said(match)
+    exclaims = exhibit.passage.tokens[exhibit.limit - 1].word == "!"
+    if _opening(exhibit).word not in ("vote", "votes") or context.voting or said[1] == ":":
+        return False
+    choice_first = vote_word(match) is exhibit.passage.tokens[match.labels[0][1]]
+    return choice_first and (exclaims or (context.kind == "nomic" and not _is_shouted(match)))
+
+
+def is_canvassing(exhibit: Exhibit) -> bool:
+    match = _match(exhibit, "vote_line")
+    if not match or _is_shouted(match) or exhibit.context.background.private:
+        return False
+    return _tells_to_vote(exhibit, match)
+
+
+def is_urging(exhibit: Exhibit) -> bool:
+    """ "Please vote against 61" and "VOTE FOR 61!" may be the sender's own."""
+    if not (match := _match(exhibit, "vote_line")):
+        return False
+    said = _said(match)
+    pleads = "please" in said[:3] and "vote" in said and not exhibit.context.submitting
+    return pleads or _tells_to_vote(exhibit, match)
+
+
+def is_opinion(exhibit: Exhibit) -> bool:
+    """ "I'm against 61" and "Abstaining on 62" are votes only in a letter of votes or orders."""
+    submitting = exhibit.context.submitting
+    if match := _match(exhibit, "stance"):
+        return not submitting or not _HEDGES.isdisjoint(_said(match))
+    line = _match(exhibit, "vote_line")
+    return line is not None and _opening(exhibit).word == "abstaining" and not submitting
+
+
+def is_planned(exhibit: Exhibit) -> bool:
+    """The same goes for "I'll vote for 61"."""
+    match = _match(exhibit, "stance")
+    if not match or not is_opinion(exhibit):
+        return False
+    return "vote" in _said(match) or match.has("ABSTAINING")
+
+
+def may_answer_a_question(exhibit: Exhibit) -> bool:
+    """ "1. Yes" and "2. No" may answer numbered questions, and no ballot."""
+    match, context = _match(exhibit, "vote_line"), exhibit.context
+    if not match or is_formal(vote_word(match)):
+        return False
+    number, ballot = _opening(exhibit).word, context.ballot
+    enumerated = number.isdigit() and len(number) == 1 and _said(match)[1] in (".", ")")
+    return enumerated and not (context.voting or (ballot.items and not ballot.faint))
+
+
+def is_counted(exhibit: Exhibit) -> bool:
+    """The subject announces a count, or a question asked for numbers."""
+    match, context = _match(exhibit, "vote_line"), exhibit.context
+    if not match:
+        return False
+    if context.reporting:
+        return True
+    loud = context.ballot.items or _is_shouted(match) or is_formal(vote_word(match))
+    replies = context.ballot.asks and not loud
+    return replies and _opening(exhibit).word.isdigit() and "," in _said(match)

@@ -1,0 +1,154 @@
+"""Stages 2 and 3 for one statement: run the grammars, and build what the best match says.
+
+To add statements, write grammar/NAME.lark with a rule `_NAME` that lists them, a module with a
+builder for each, and a row of FAMILIES. A builder says what the words would mean, and changes
+nothing: intent/rules.py judges whether they are meant.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from heapq import merge
+
+from bot.game.actions import Command, Custom, Query, UnknownOrder
+from bot.language.actions import answers, headings, players, rankings, referee, votes
+from bot.language.actions.free_text import HOLDERS
+from bot.language.background import Background
+from bot.language.context import Builder, Context, Meaning
+from bot.language.orders.lines import Terms, orders_at
+from bot.language.parser.grammar import Match, grammar
+from bot.language.proposals import proposals
+from bot.language.proposals.drafts import DraftReader
+from bot.language.proposals.instructions import past_bullet
+from bot.language.text.passage import Passage
+from bot.language.text.tokens import Gap
+from bot.language.text.vocabulary import cues
+
+
+def drafts_in(passage: Passage, context: Context) -> DraftReader:
+    return DraftReader(passage, context.kind, partial(ends_a_draft, passage, context))
+
+
+def _with_drafts(build: Callable[[Match, Context, DraftReader], Meaning | None]) -> Builder:
+    return lambda match, context: build(match, context, drafts_in(match.passage, context))
+
+
+# The files of a row make one grammar. Of two matches of equal length, the earlier row's wins.
+FAMILIES: dict[tuple[str, ...], Mapping[str, Builder]] = {
+    ("votes", "players", "proposals", "referee"): {
+        **votes.BUILDERS,
+        **answers.BUILDERS,
+        **rankings.BUILDERS,
+        **players.BUILDERS,
+        **headings.BUILDERS,
+        **referee.BUILDERS,
+        **{shape: _with_drafts(build) for shape, build in proposals.BUILDERS.items()},
+    },
+}
+_BUILDERS = {shape: build for family in FAMILIES.values() for shape, build in family.items()}
+
+# In a player's unbraced proposal, these are more likely part of it than statements.
+_LAWLIKE = frozenset({*referee.BUILDERS, "answer", "take_post", "query"})
+_HEADINGS = frozenset({"turn", "game", "vote_heading", "enclosure"})
+_WITH_TEXT = frozenset({*HOLDERS, *_HEADINGS, "call_judgment", "judge"})
+
+
+def matches_at(passage: Passage, at: int, *, implied_i: bool = False) -> Iterator[Match]:
+    """The longest first."""
+    limit = passage.tokens[at].stop
+    found = [grammar(*files).matches(passage, at, limit, implied_i=implied_i) for files in FAMILIES]
+    return found[0] if len(found) == 1 else merge(*found, key=lambda match: -match.stop)
+
+
+def statement_at(
+    passage: Passage, at: int, context: Context, *, implied_i: bool = False
+) -> tuple[Match, Meaning] | None:
+    """The longest reading wins, and among equals an action wins over a problem."""
+    faulty: tuple[Match, Meaning] | None = None
+    for match in matches_at(passage, at, implied_i=implied_i):
+        if faulty and match.stop < faulty[0].stop:
+            break
+        meaning = _BUILDERS[match.shape](match, context)
+        if meaning and not meaning.problem:
+            return match, meaning
+        if meaning and not faulty:
+            faulty = match, meaning
+    return faulty
+
+
+def next_statement(passage: Passage, at: int, context: Context) -> tuple[Match, Meaning] | None:
+    """The statement that would end free text here. Any text of its own is left unread, so that a
+    run of such statements costs no more than their sum."""
+    for match in matches_at(passage, at):
+        if match.shape in proposals.BUILDERS or match.shape in _WITH_TEXT:
+            return match, Meaning(match.stop)
+        if meaning := _BUILDERS[match.shape](match, context):
+            return match, meaning
+    return None
+
+
+def is_command(match: Match, meaning: Meaning) -> bool:
+    asks = any(isinstance(action, Command | Query) for action in meaning.actions)
+    return asks or match.shape in referee.BUILDERS
+
+
+def break_before_commands(passage: Passage, context: Context) -> None:
+    """A line that starts with a command is no wrapped rest of the line above, however long."""
+    tokens = passage.tokens
+    lines = [
+        at
+        for at, token in enumerate(tokens)
+        if token.gap == Gap.WRAP
+        and not token.opens
+        and token.text[0].isupper()
+        and token.word != "i"
+        and tokens[at - 1].word not in cues("DANGLING")
+        and tokens[at - 1].word not in (":", ",")
+        and (found := next_statement(passage, at, context))
+        and is_command(*found)
+    ]
+    passage.break_lines(lines)
+
+
+def ends_a_draft(passage: Passage, context: Context, at: int) -> bool:
+    """Whether the sender's own business starts here, and so is no part of unbraced text."""
+    token = passage.tokens[at]
+    if token.kind not in ("word", "mark"):
+        return False
+    past = past_bullet(passage, at)
+    if past > at and passage.tokens[past].word == "i":
+        return ends_a_draft(passage, context, past)
+    for match in matches_at(passage, at):
+        if match.shape in proposals.BUILDERS or match.shape == "call_judgment":
+            opens = match.first_person or match.shape == "label" or passage.starts_line(at)
+            if opens or token.word in ("my", "here"):
+                return True
+        elif match.shape in _HEADINGS:
+            return passage.starts_line(at)
+        elif match.shape in _LAWLIKE:
+            if match.shape == "act_for" or (
+                context.background.from_referee
+                and passage.starts_line(at)
+                and (found := next_statement(passage, at, context))
+                and is_command(*found)
+            ):
+                return True
+        elif (match.first_person or match.shape != "transfer") and (
+            match.shape == "judge" or _BUILDERS[match.shape](match, context)
+        ):
+            return True
+    return context.kind == "dipnomicy" and _starts_orders(passage, at, context.background)
+
+
+def _starts_orders(passage: Passage, at: int, background: Background) -> bool:
+    # These terms leave "An army in Moscow must hold" a rule.
+    terms = Terms(background.knows_place, background.phrases)
+    token, orders = passage.tokens[at], orders_at(passage, at, terms)
+    if orders and any(not isinstance(order, UnknownOrder | Custom) for order in orders.actions):
+        return True
+    if token.gap < Gap.LINE:
+        return False
+    # A near miss is the sender's secret too, and so is a heading such as "France:".
+    heading = token.stop == at + 2 and passage.tokens[at + 1].word == ":"
+    if heading and token.stop < len(passage.tokens) and orders_at(passage, token.stop, terms):
+        return True
+    return orders is not None and token.stop - at < 12
