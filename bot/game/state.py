@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Literal, TypeVar
 
 from bot.game.actions import Kind
 from bot.game.board.pieces import Position
+from bot.game.correspondence import Digest, Excerpt, QuestionedLetter
 from bot.game.notes import Refusal
 from bot.game.records import Entry, Hold, Law, Notice, Person, Proposal, Task, Win
 from bot.game.rulebook.settings import SETTINGS, Value
@@ -60,6 +61,11 @@ class Game:
     voided: tuple[str, ...] = ()
     key_generations: dict[str, int] = field(default_factory=dict)
     failing: tuple[str, ...] = ()
+    digest: Digest = field(default_factory=Digest, repr=False)
+    passed_on: tuple[Excerpt, ...] = field(default=(), repr=False)
+    questioned: dict[str, QuestionedLetter] = field(default_factory=dict, repr=False)
+    # The last period in which each player wrote to the bot.
+    last_wrote: dict[str, int] = field(default_factory=dict, repr=False)
 
     def setting(self, name: str) -> Value:
         settings = self.law.settings

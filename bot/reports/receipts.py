@@ -17,7 +17,11 @@ class Answer:
 
 @dataclass(frozen=True)
 class ReceiptLine:
-    """What became of one statement. Line 0 is the subject. `draft` is a proposal as it was read."""
+    """What became of one statement. Line 0 is the subject. `draft` is a proposal as it was read.
+
+    A `mark` is shown in place of the verdict, which an older template knows and which is then
+    "unclear". `offset` orders the statements of one line. `in_full` text is never shortened.
+    """
 
     number: int
     text: str
@@ -26,3 +30,6 @@ class ReceiptLine:
     amendments: tuple[Amendment, ...] = ()
     draft: Draft | None = None
     answer: Answer | None = None
+    offset: int = 0
+    mark: Literal["noted", "passed_on"] | None = None
+    in_full: bool = False

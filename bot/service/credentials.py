@@ -20,6 +20,7 @@ KEY = re.compile(r"spoon(?:-[a-z2-9]{4}){4}", re.IGNORECASE)
 REFERENCE = re.compile(r"\bM[0-9A-F]{8}\b", re.IGNORECASE)
 # Public mail has a mark too, with no token, so that a reply shows its game and its turn.
 _MARK = re.compile(r"sb-([0-9a-f]{8})-(\d{1,9})-([0-9a-f]{20}|public)", re.IGNORECASE)
+_CODE = re.compile(r"\bc7[a-z2-9]{12}\b", re.IGNORECASE)
 _KEY_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
@@ -116,6 +117,13 @@ def has_key(state: Game, party: Party, keys: Iterable[str]) -> bool:
     return any(
         hmac.compare_digest(key.lower().encode(), key_of(state, party).encode()) for key in keys
     )
+
+
+def without_secrets(text: str) -> str:
+    """For words that go to someone else: whoever had a key, code or token could act with it."""
+    for secret in (KEY, _CODE, _MARK):
+        text = secret.sub("...", text)
+    return text
 
 
 def reference_of(key: str) -> str:

@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import IntEnum
 from typing import Literal
 
+from bot.game.correspondence import QuestionedLetter
 from bot.language.reading import Reading
 from bot.mail.letter import Letter
 from bot.service.credentials import Party
@@ -45,3 +46,5 @@ class VerifiedLetter:
     released: Literal["sender", "referee"] | None = None
     # The period for which it was held.
     period: int | None = None
+    # The letter whose questions it may answer.
+    answering: QuestionedLetter | None = None

@@ -5,9 +5,11 @@ from datetime import datetime, timedelta
 
 from bot.game import actions
 from bot.game.board.pieces import Phase
+from bot.game.correspondence import QuestionedLetter
 from bot.game.decision import Decision
 from bot.game.dipnomicy.state import GRACE, Dipnomicy
 from bot.game.notes import Refusal, note
+from bot.game.records import Hold
 from bot.game.referee.mail_events import expired_holds
 from bot.game.rulebook.settings import duration
 from bot.game.state import Bookkeeping, Event, Game
@@ -98,15 +100,11 @@ def next_due(state: Dipnomicy) -> datetime | None:
         return None
     if not state.reminded:
         return deadline - DAY
-    for hold in state.holds.values():
-        confirmable = (
-            hold.period == state.period and not hold.for_referee and hold.reason != "grave"
-        )
-        if (
-            confirmable
-            and deadline - GRACE <= hold.arrived_at < deadline
-            and state.person_at(hold.address)
-        ):
+    holds = (h for h in state.holds.values() if not h.for_referee and h.reason != "grave")
+    unanswered: list[Hold | QuestionedLetter] = [*holds, *state.questioned.values()]
+    for letter in unanswered:
+        in_last_hour = deadline - GRACE <= letter.arrived_at < deadline
+        if letter.period == state.period and in_last_hour and state.person_at(letter.address):
             return deadline + GRACE
     return deadline
 

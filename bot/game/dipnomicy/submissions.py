@@ -212,9 +212,14 @@ def on_call(state: Dipnomicy) -> list[str]:
 
 
 def silent(state: Dipnomicy) -> list[str]:
-    """Those on call who have sent nothing for this phase."""
+    """Those on call who have nothing on file for this phase."""
     sort = object if state.phase == "movement" else FiledOrder
     return [player for player in on_call(state) if not any(state.filed(player, sort))]
+
+
+def absent(state: Dipnomicy) -> list[str]:
+    """Those of the silent who have not so much as written."""
+    return [player for player in silent(state) if state.last_wrote.get(player) != state.period]
 
 
 def without_orders(state: Dipnomicy) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from bot.game.board.pieces import Phase, territory_of
 from bot.game.decision import Decision
 from bot.game.dipnomicy import proposing, roster, schedule
 from bot.game.dipnomicy.state import Dipnomicy, Report
-from bot.game.dipnomicy.submissions import cited, on_call, silent, without_orders
+from bot.game.dipnomicy.submissions import absent, cited, on_call, silent, without_orders
 from bot.game.dipnomicy.terrain import PositionChanged
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import FiledOrder, Flag, Proposal
@@ -128,8 +128,8 @@ def resolve(decision: Decision[Dipnomicy]) -> None:
         published = () if decision.state.over else proposing.publish(decision, before)
     if before.setting("absentees") == "remove" and before.phase == "movement":
         playing = () if decision.state.over else decision.state.players()
-        absent = [name for name in silent(before) if name in playing]
-        remarks += [remark for name in absent for remark in roster.replace_absentee(decision, name)]
+        gone = [name for name in absent(before) if name in playing]
+        remarks += [remark for name in gone for remark in roster.replace_absentee(decision, name)]
     after = decision.state
     report = Report(
         turn=before.turn,

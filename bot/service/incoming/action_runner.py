@@ -3,87 +3,163 @@
 Each action is decided by itself, so one bad line does not spoil the others.
 """
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.game import actions
 from bot.game.games import decide, new_decision
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Hold, HoldReason
+from bot.game.referee.correspondence_events import PlayerWrote
 from bot.game.referee.mail_events import HoldsEnded, KeyRenewed, MailHeld
 from bot.language.reading import Understood
 from bot.reports.receipts import Answer, ReceiptLine
 from bot.service import credentials
 from bot.service.credentials import KEY
-from bot.service.incoming import held_mail
+from bot.service.incoming import held_mail, leftovers, questions
 from bot.service.incoming.authorisation import as_meant, reasons_to_hold
 from bot.service.incoming.queries import answer
 from bot.service.kinds import kind_of
 from bot.service.session import GameSession
 from bot.service.verified_letter import VerifiedLetter
 
+_NOT_DONE = ("refused", "unclear")
+
+
+def _in_order(lines: list[ReceiptLine]) -> list[ReceiptLine]:
+    return sorted(lines, key=lambda line: (line.number, line.offset))
+
+
+def _with(line: ReceiptLine, told: Note) -> ReceiptLine:
+    return replace(line, notes=(*line.notes, told))
+
 
 class ActionRunner:
-    def __init__(self, session: GameSession, verified: VerifiedLetter) -> None:
-        self.session, self.verified = session, verified
+    """With `replies_left` at 0 the letter gets no receipt, and at 1 the receipt says so."""
+
+    def __init__(
+        self, session: GameSession, verified: VerifiedLetter, replies_left: int | None = None
+    ) -> None:
+        self.session, self.verified, self.replies_left = session, verified, replies_left
         self.kind = kind_of(session.state.kind)
         self.lines: list[ReceiptLine] = []
         self.held: dict[int, list[HoldReason]] = {}
         self.secrets: list[ReceiptLine] = []
+        # Moves and words that came to nothing, which a player's private letter passes on.
+        self.not_done: list[ReceiptLine] = []
         self.changed = False
-        self.released: list[tuple[VerifiedLetter, Sequence[int]]] = []
+        self.released: list[VerifiedLetter] = []
 
-    def run(self, items: Sequence[int] | None = None) -> None:
-        """`items` picks among the letter's actions, when only those were held."""
-        reading, session = self.verified.reading, self.session
-        for index in range(len(reading.understood)) if items is None else items:
-            self._take(index, reading.understood[index])
-        if items is None:
-            self.lines += [
-                ReceiptLine(u.line, u.text, "unclear", (u.why,)) for u in reading.unclear
-            ]
-            self.lines.sort(key=lambda line: line.number)
+    def run(self, *, again: bool = False) -> None:
+        """`again` is for the actions of a held letter, the rest of which has had its answer."""
+        session, reading = self.session, self.verified.reading
+        was_stranger = not self.verified.party.known
+        self._record_presence()
+        for index, statement in enumerate(reading.understood):
+            self._take(index, statement)
+        if answers := {each.answers for each in reading.understood if each.answers is not None}:
+            assert self.verified.answering
+            questions.settle(session, self.verified.answering, answers)
+        rest = [] if again else questions.ask(session, self.verified)
+        if not again or (was_stranger and self.verified.forum == "private"):
+            rest += leftovers.leftover_lines(self.verified)
+        self.not_done += rest
+        self.lines = _in_order(self.lines + rest)
+        self._relay()
         hold = self._hold() if self.held else None
-        if self.lines:
+        if self.lines and self.replies_left != 0:
+            self._remind()
             self._send_receipt(hold)
         if self.secrets:
-            self.kind.copy_to_referee(session.mailer, session.state, self.verified, self.secrets)
-        for verified, held_items in self.released:
-            ActionRunner(session, verified).run(held_items)
+            self._copy_to_referee()
+        for verified in self.released:
+            ActionRunner(session, verified).run(again=True)
         if self.secrets:
             decision = new_decision(session.state, session.request(self.verified.at))
             self.kind.after_submission(decision)
             session.commit(decision)
 
+    def _record_presence(self) -> None:
+        state, name = self.session.state, self.verified.party.name
+        if state.secret_play and name and state.last_wrote.get(name) != state.period:
+            self.session.record([PlayerWrote(name)])
+
     def _take(self, index: int, statement: Understood) -> None:
-        state, action = self.session.state, as_meant(self.verified, statement.action)
-        line = ReceiptLine(statement.line, KEY.sub("...", statement.text), "done")
+        first = None if statement.answers is None else self.verified.answering
+        verified = questions.as_first_sent(self.verified) if first else self.verified
+        action = as_meant(verified, statement.action)
+        draft = action.draft if isinstance(action, actions.Propose | actions.Revise) else None
+        text = KEY.sub("...", statement.text)
+        line = ReceiptLine(statement.line, text, "done", offset=statement.offset)
         try:
-            if reasons := reasons_to_hold(state, self.verified, action):
+            if reasons := reasons_to_hold(self.session.state, verified, action):
+                if first:
+                    raise Refusal("receipts.answered_late", reference=first.reference)
                 self.held[index] = reasons
-                draft = (
-                    action.draft if isinstance(action, actions.Propose | actions.Revise) else None
-                )
                 notes = tuple(note("intake.held", reason=reason) for reason in reasons)
                 self.lines.append(replace(line, verdict="held", notes=notes, draft=draft))
                 return
-            done = self._carry_out(action, line)
+            done = self._carry_out(verified, action, line)
         except Refusal as refusal:
-            self.lines.append(replace(line, verdict="refused", notes=(refusal.note,)))
+            refused = replace(line, verdict="refused", notes=(refusal.note,))
+            self.lines.append(refused)
+            if not isinstance(action, actions.Query | actions.AboutIdentity):
+                self.not_done.append(replace(refused, draft=draft))
             return
         if done:
+            counted = (note("receipts.answered", reference=first.reference),) if first else ()
+            done = replace(done, draft=draft, notes=done.notes + counted)
             self.lines.append(done)
             if self.kind.is_secret(action):
                 self.secrets.append(done)
 
-    def _carry_out(self, action: actions.Action, line: ReceiptLine) -> ReceiptLine | None:
+    def _relay(self) -> None:
+        """Get to the referee what the bot has left undone, and say so in the receipt."""
+        session, verified, party = self.session, self.verified, self.verified.party
+        if deeds := [line.text for line in self.lines if line.mark == "noted"]:
+            told = leftovers.note_deeds(session, verified, deeds)
+            self.lines = [_with(line, told) if line.mark else line for line in self.lines]
+        elif self.not_done and verified.forum == "private" and party.name and not party.referee:
+            told = leftovers.pass_on(
+                session,
+                verified,
+                leftovers.word_for_word(verified.reading, _in_order(self.not_done)),
+                copied=bool(self.secrets),
+                at_once=self.replies_left != 0,
+            )
+            undone = (i for i, line in enumerate(self.lines) if line.verdict in _NOT_DONE)
+            last = max(undone)
+            self.lines[last] = _with(self.lines[last], told)
+
+    def _remind(self) -> None:
+        """A reply to the notice of a hold may have been meant to confirm it."""
+        hold = held_mail.answered_hold(self.session.state, self.verified.letter)
+        if hold and not self.secrets:
+            told = note("intake.still_held", reference=hold.reference)
+            self.lines[-1] = _with(self.lines[-1], told)
+        if self.replies_left == 1:
+            self.lines[-1] = _with(self.lines[-1], note("receipts.last_reply"))
+
+    def _copy_to_referee(self) -> None:
         session, verified = self.session, self.verified
+        held = [line for line in self.lines if line.verdict == "held"]
+        # Hints are for the player. The referee needs only to know why an action was refused.
+        undone = [
+            line if line.verdict == "refused" else replace(line, notes=())
+            for line in held + self.not_done
+        ]
+        lines = _in_order(self.secrets + leftovers.word_for_word(verified.reading, undone))
+        self.kind.copy_to_referee(session.mailer, session.state, verified, lines)
+
+    def _carry_out(
+        self, verified: VerifiedLetter, action: actions.Action, line: ReceiptLine
+    ) -> ReceiptLine | None:
+        session = self.session
         match action:
             case actions.Query():
                 return replace(line, verdict="answered", answer=answer(session, verified, action))
             case actions.Confirm():
                 hold = held_mail.confirmed(session.state, verified, action.code)
-                self.released.append((held_mail.reopen(session, hold, "sender"), hold.items))
+                self.released.append(held_mail.reopen(session, hold, "sender"))
                 session.record([HoldsEnded((hold.reference,))])
                 # The held letter's own receipt is the answer.
                 return None
@@ -113,9 +189,8 @@ class ActionRunner:
         self.changed = True
         if isinstance(action, actions.Join):
             party = credentials.party_at(session.game.config, session.state, verified.address)
-            self.verified = replace(verified, party=party)
-        draft = action.draft if isinstance(action, actions.Propose | actions.Revise) else None
-        return replace(line, notes=tuple(decision.notes), amendments=decision.preview, draft=draft)
+            self.verified = replace(self.verified, party=party)
+        return replace(line, notes=tuple(decision.notes), amendments=decision.preview)
 
     def _check_address(self, action: actions.SetAddress) -> None:
         """The bot's or a list's address would make a loop, or publish the player's secrets."""
@@ -135,9 +210,7 @@ class ActionRunner:
         hold = held_mail.named(session.state, action.message)
         decision = new_decision(session.state, session.request(self.verified.at))
         if action.accept:
-            self.released.append(
-                (held_mail.reopen(session, hold, "referee", action.author), hold.items)
-            )
+            self.released.append(held_mail.reopen(session, hold, "referee", action.author))
         elif hold.address:
             party = credentials.party_at(session.game.config, session.state, hold.address)
             session.mailer.tell(party, "discarded", hold=hold)
@@ -194,11 +267,10 @@ class ActionRunner:
         state, verified, mailer = self.session.state, self.verified, self.session.mailer
         # After a change of address, the party of before the change is the one to tell.
         party = verified.party
-        code = (
-            credentials.confirmation_code(state, party, hold.reference)
-            if hold and not hold.for_referee
-            else None
-        )
+        to_confirm = hold is not None and not hold.for_referee
+        labels = [verified.reference]
+        if to_confirm or verified.reference in state.questioned:
+            labels.append(credentials.confirmation_code(state, party, verified.reference))
         answers: list[Answer] = [line.answer for line in self.lines if line.answer]
         message = mailer.write(
             "receipt",
@@ -206,7 +278,7 @@ class ActionRunner:
             reference=verified.reference,
             at=verified.at,
             lines=self.lines,
-            code=code,
+            code=labels[-1] if to_confirm else None,
             **self.kind.receipt_context(state, verified),
             turn_in_doubt=bool(hold and hold.reason == "which_turn"),
             held_for_next=bool(hold and hold.period > state.period),
@@ -219,7 +291,7 @@ class ActionRunner:
             message,
             "receipt",
             answering=verified.letter,
-            labels=(verified.reference, code) if code else (verified.reference,),
+            labels=tuple(labels),
             attachments=tuple(each for given in answers for each in given.attachments),
             split=bool(answers),
         )

@@ -2,12 +2,14 @@
 
 import hmac
 import re
+from dataclasses import replace
 from typing import Literal
 
 from bot.game.notes import Refusal
 from bot.game.records import Hold, HoldReason
 from bot.game.shared.people import find_player
 from bot.game.state import Game
+from bot.language.reading import Reading
 from bot.mail.letter import Letter
 from bot.mail.reader import read_headers, read_mail
 from bot.service import credentials
@@ -81,7 +83,7 @@ def _stored(session: GameSession, reference: str) -> tuple[Letter, bool]:
 def reopen(
     session: GameSession, hold: Hold, by: Literal["sender", "referee"], author: str | None = None
 ) -> VerifiedLetter:
-    """The held letter, counted from its own arrival."""
+    """The held letter, with only its held actions, counted from its own arrival."""
     state, config = session.state, session.game.config
     address = hold.address
     if address is None:
@@ -91,13 +93,9 @@ def reopen(
         if not is_mailable(address):
             address = state.people[find_player(author, state.people)].addresses[0]
     letter, by_hand = _stored(session, hold.reference)
-    reading = routing.read(letter, state)
-    # The grammar or the map may have changed since: what was shown is what is confirmed.
-    shown = [each.text for index, each in enumerate(reading.understood) if index in hold.items]
-    if tuple(credentials.KEY.sub("...", text) for text in shown) != hold.lines:
-        raise Refusal("intake.reads_differently")
-    party = credentials.party_at(config, state, address)
     forum, _ = routing.forum_of(session.work, letter, by_hand)
+    reading = as_held(routing.read(letter, session.game, forum, address), hold)
+    party = credentials.party_at(config, state, address)
     return VerifiedLetter(
         letter,
         reading,
@@ -111,6 +109,26 @@ def reopen(
         by,
         hold.period,
     )
+
+
+def as_held(reading: Reading, hold: Hold) -> Reading:
+    """The reading with only the held actions, for what was shown is what is confirmed.
+
+    The grammar or the game may have changed since, so that the letter gives more actions or fewer.
+    """
+    statements = reading.understood
+    wanted = [_words(text) for text in hold.lines]
+    found = [_words(credentials.KEY.sub("...", each.text)) for each in statements]
+    indexes = [index for index in hold.items if index < len(found)]
+    if [found[index] for index in indexes] != wanted:
+        indexes = [index for index, words in enumerate(found) if words in wanted]
+    if [found[index] for index in indexes] != wanted:
+        raise Refusal("intake.reads_differently")
+    return replace(reading, understood=tuple(statements[index] for index in indexes))
+
+
+def _words(text: str) -> str:
+    return " ".join(text.split()).strip(" .,;!")
 
 
 def disowned(session: GameSession, verified: VerifiedLetter, written: str | None) -> str:

@@ -7,9 +7,11 @@ that passes them all has its actions run.
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Literal
 
 from bot.game.actions import Confirm
+from bot.game.correspondence import QuestionedLetter
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Hold
 from bot.game.referee.mail_events import AddressMarked, HoldsEnded, KeyRenewed, MailHeld
@@ -17,14 +19,19 @@ from bot.language.reading import Reading
 from bot.mail.letter import Letter
 from bot.mail.reader import read_headers, read_mail
 from bot.service import credentials
-from bot.service.incoming import routing
+from bot.service.credentials import REFERENCE, Party
+from bot.service.incoming import leftovers, questions, routing
 from bot.service.incoming.action_runner import ActionRunner
 from bot.service.incoming.authentication import keys_in, weigh
-from bot.service.incoming.held_mail import answered_hold, is_mailable
+from bot.service.incoming.held_mail import answered_hold, as_held, is_mailable
 from bot.service.outgoing.alerts import tell_referee, turn_away
 from bot.service.session import GameSession
 from bot.service.unit_of_work import Arrival, Handled, OpenGame, UnitOfWork
 from bot.service.verified_letter import Forum, Proof, VerifiedLetter
+
+# Receipts in a day for one sender's private letters that hold no action.
+REPLIES_TO_WORDS, REPLIES_TO_REPLIES = 20, 4
+DAY = timedelta(days=1)
 
 
 @dataclass
@@ -39,10 +46,23 @@ class IncomingMail:
     forum: Forum
     games: list[str]
     reading: Reading = field(default_factory=Reading)
+    answering: QuestionedLetter | None = None
 
     @property
     def game(self) -> OpenGame:
         return self.work.game(self.games[0])
+
+    @property
+    def party(self) -> Party | None:
+        game, author = self.game, self.letter.author
+        return credentials.party_at(game.config, game.state, author) if author else None
+
+    @cached_property
+    def proof(self) -> Proof:
+        game, party, public = self.game, self.party, self.forum != "private"
+        assert party is not None
+        config = self.work.config
+        return weigh(config, game.config, game.state, self.item, self.letter, party, public=public)
 
     @property
     def key(self) -> str:
@@ -158,20 +178,39 @@ def _unreadable(incoming: IncomingMail) -> Handled | None:
     return _reject(incoming, incoming.fault) if incoming.fault else None
 
 
+def _has_moves(reading: Reading) -> bool:
+    return bool(reading.understood or reading.unclear)
+
+
 def _which_game(incoming: IncomingMail) -> Handled | None:
-    games = routing.narrow(incoming.work, incoming.letter, incoming.games)
+    games = routing.narrow(incoming.work, incoming.letter, incoming.forum, incoming.games)
     if len(games) > 1:
-        return _reject(incoming, note("intake.which_game", games=games[:20]))
+        return _ask_which_game(incoming, games)
     incoming.games = games
     return None if games else Handled("discarded", "conversation")
 
 
+def _ask_which_game(incoming: IncomingMail, games: list[str]) -> Handled:
+    work, letter, why = incoming.work, incoming.letter, note("intake.which_game", games=games[:20])
+    if _has_moves(routing.trial_reading(work, letter, incoming.forum, games[0])):
+        return _reject(incoming, why)
+    # Mere words may be a responder's, which would answer this question too.
+    sender = f"{letter.author} any game"
+    if work.letters_from(sender, incoming.item.arrived_at - DAY) >= REPLIES_TO_REPLIES:
+        return Handled("discarded", "conversation")
+    return replace(_reject(incoming, why), sender=sender)
+
+
 def _conversation(incoming: IncomingMail) -> Handled | None:
+    letter, game, forum, party = incoming.letter, incoming.game, incoming.forum, incoming.party
+    if party and forum == "private":
+        incoming.answering = questions.answered(game.state, letter, party, lambda: incoming.proof)
+    asked = incoming.answering.questions if incoming.answering else ()
     try:
-        incoming.reading = routing.read(incoming.letter, incoming.game.state)
+        reading = incoming.reading = routing.read(letter, game, forum, letter.author, asked)
     except Refusal as refusal:
         return _reject(incoming, refusal.note)
-    if incoming.reading.understood or incoming.reading.unclear:
+    if _has_moves(reading) or leftovers.calls_for_answer(game.state, reading, forum, party):
         return None
     if incoming.forum == "private" and (
         hold := answered_hold(incoming.game.state, incoming.letter)
@@ -242,19 +281,34 @@ def _reject(incoming: IncomingMail, why: Note) -> Handled:
     return Handled("rejected", why.code, incoming.key, incoming.reference, letter.author)
 
 
+def _replies_left(incoming: IncomingMail, sender: str) -> tuple[str, int]:
+    """For a private letter with no action: the name that it is counted under, and its allowance.
+
+    A responder that does not say what it is would otherwise answer each receipt for ever.
+    """
+    answers_receipt = bool(REFERENCE.search("".join(incoming.letter.references[:1])))
+    sender += " reply" if answers_receipt else " words"
+    allowed = REPLIES_TO_REPLIES if answers_receipt else REPLIES_TO_WORDS
+    so_far = incoming.work.letters_from(sender, incoming.item.arrived_at - DAY)
+    return sender, max(0, allowed - so_far)
+
+
 def _run_actions(incoming: IncomingMail) -> Handled:
     work, item, letter, game = incoming.work, incoming.item, incoming.letter, incoming.game
     assert letter.author is not None
-    state = game.state
-    party = credentials.party_at(game.config, state, letter.author)
-    proof = weigh(
-        work.config, game.config, state, item, letter, party, public=incoming.forum != "private"
-    )
+    state, party, proof = game.state, incoming.party, incoming.proof
+    assert party is not None
     # Counted apart, so that a flood of forgeries cannot use up the real sender's allowance.
     confirms = any(isinstance(each.action, Confirm) for each in incoming.reading.understood)
     sender = f"{letter.author} {'confirm' if confirms else proof.name.lower()}"
+    replies_left = None
+    if incoming.forum == "private" and not _has_moves(incoming.reading):
+        sender, replies_left = _replies_left(incoming, sender)
     allowed = work.config.limits.messages_per_sender_per_hour
-    if work.letters_from(sender, item.arrived_at - timedelta(hours=1)) >= allowed:
+    if (
+        replies_left is None
+        and work.letters_from(sender, item.arrived_at - timedelta(hours=1)) >= allowed
+    ):
         return replace(
             _reject(incoming, note("intake.too_many_messages", limit=allowed)), sender=sender
         )
@@ -271,13 +325,16 @@ def _run_actions(incoming: IncomingMail) -> Handled:
         incoming.forum,
         item.arrived_at,
         game.length,
+        answering=incoming.answering,
     )
-    runner = ActionRunner(session, verified)
     if hold := state.holds.get(incoming.reference):
+        try:
+            verified = replace(verified, reading=as_held(incoming.reading, hold))
+        except Refusal as refusal:
+            return _reject(incoming, refusal.note)
         session.record([HoldsEnded((hold.reference,))])
-        runner.run(hold.items)
-    else:
-        runner.run()
+    runner = ActionRunner(session, verified, replies_left)
+    runner.run(again=hold is not None)
     session.close()
     outcome: Literal["held", "accepted"] = "held" if runner.held else "accepted"
     return Handled(outcome, "heard", incoming.key, incoming.reference, sender, game.name)

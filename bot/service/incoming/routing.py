@@ -1,20 +1,21 @@
 """Which game a letter is for, and whether it came by that game's list."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bot.game.actions import Join
+from bot.game.correspondence import Question
 from bot.game.names import same_name
 from bot.game.notes import Refusal
 from bot.game.records import Person
-from bot.game.state import Game
 from bot.language.reading import Reading, Unclear
 from bot.mail.letter import Letter
 from bot.service import credentials
 from bot.service.incoming.authentication import keys_in
+from bot.service.incoming.leftovers import has_leftovers
 from bot.service.kinds import kind_of
-from bot.service.unit_of_work import UnitOfWork
+from bot.service.unit_of_work import OpenGame, UnitOfWork
 from bot.service.verified_letter import Forum
 
 
@@ -72,40 +73,55 @@ def forum_of(work: UnitOfWork, letter: Letter, by_hand: bool) -> tuple[Forum, li
     return "elsewhere" if letter.lists else "private", directory(work).names
 
 
-def read(letter: Letter, state: Game) -> Reading:
-    """Raises Refusal past a limit."""
-    return kind_of(state.kind).read(letter, state)
+def read(
+    letter: Letter,
+    game: OpenGame,
+    forum: Forum,
+    address: str | None,
+    questions: Sequence[Question] = (),
+) -> Reading:
+    """As from `address`. Raises Refusal past a limit."""
+    state = game.state
+    party = credentials.party_at(game.config, state, address) if address else None
+    private = forum == "private"
+    return kind_of(state.kind).read(letter, state, party, private=private, questions=questions)
 
 
-def narrow(work: UnitOfWork, letter: Letter, games: list[str]) -> list[str]:
+def narrow(work: UnitOfWork, letter: Letter, forum: Forum, games: list[str]) -> list[str]:
     """The games that the letter may be for: one if it can be told, none if it asks for nothing."""
     if len(games) == 1:
         return games
-    for clue in _clues(work, letter, games):
+    for clue in _clues(work, letter, forum, games):
         if len(clue) == 1 and clue[0] in games:
             return clue
     mine = [name for name in games_of(work, letter.author) if name in games]
     kinds = {work.config.games[name].kind: name for name in (*games, *mine)}
-    readings = {kind: _reading(work, letter, name) for kind, name in kinds.items()}
+    readings = {kind: trial_reading(work, letter, forum, name) for kind, name in kinds.items()}
     if any(isinstance(each.action, Join) for r in readings.values() for each in r.understood):
         games = [name for name in games if name not in mine] or games
     else:
         games = mine or games
-    understood = [name for name in games if readings[work.config.games[name].kind].understood]
-    return understood or [name for name in games if readings[work.config.games[name].kind].unclear]
+    read_as = {name: readings[work.config.games[name].kind] for name in games}
+    has_more = has_leftovers if forum == "private" else lambda reading: bool(reading.noted)
+    return (
+        [name for name in games if read_as[name].understood]
+        or [name for name in games if read_as[name].unclear]
+        or [name for name in games if name in mine and has_more(read_as[name])]
+    )
 
 
-def _reading(work: UnitOfWork, letter: Letter, name: str) -> Reading:
+def trial_reading(work: UnitOfWork, letter: Letter, forum: Forum, name: str) -> Reading:
+    """As it would be read for that game. Past a limit, the refusal is its one question."""
     try:
-        return read(letter, work.game(name).state)
+        return read(letter, work.game(name), forum, letter.author)
     except Refusal as refusal:
         return Reading(unclear=(Unclear(0, "", refusal.note),))
 
 
-def _clues(work: UnitOfWork, letter: Letter, games: list[str]) -> Iterator[list[str]]:
+def _clues(work: UnitOfWork, letter: Letter, forum: Forum, games: list[str]) -> Iterator[list[str]]:
     """The strongest first."""
     if any(line.role == "own" and "game" in line.text.lower() for line in letter.lines):
-        named = _reading(work, letter, games[0]).game
+        named = trial_reading(work, letter, forum, games[0]).game
         if named and (name := same_name(named, games)):
             yield [name]
     by_tag = directory(work).by_tag

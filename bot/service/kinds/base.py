@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from typing import Any, Generic
@@ -9,22 +10,30 @@ from typing import Any, Generic
 from bot.game import actions
 from bot.game.actions import Action, Kind, Query
 from bot.game.board.map import Board
-from bot.game.board.names import knows
+from bot.game.board.names import knows, nearest
+from bot.game.correspondence import Question
 from bot.game.decision import Decision, G, Request
 from bot.game.extension import NewOrder
-from bot.game.notes import Refusal
+from bot.game.notes import Note, Refusal
 from bot.game.records import HoldReason
 from bot.game.rulebook.rules import Rulebook
 from bot.game.state import Event
+from bot.language.background import Background
 from bot.language.parser.phrases import Phrase
 from bot.language.reader import read_letter
-from bot.language.reading import Reading
-from bot.mail.letter import Letter
+from bot.language.reading import Reading, Unclear
+from bot.mail.letter import Letter, Line
 from bot.reports.receipts import Answer, ReceiptLine
+from bot.service.credentials import Party
 from bot.service.outgoing.mailer import Mailer
 from bot.service.outgoing.notifier import Notifier
 from bot.service.plugins import plugins_for
 from bot.service.verified_letter import VerifiedLetter
+
+
+def letter_of(text: str) -> Letter:
+    """A letter that says this and nothing else."""
+    return Letter(tuple(Line(number, row) for number, row in enumerate(text.split("\n"), 1)))
 
 
 class GameKind(ABC, Generic[G]):
@@ -48,12 +57,47 @@ class GameKind(ABC, Generic[G]):
         """The map whose places a letter may name."""
         return None
 
-    def read(self, letter: Letter, state: G) -> Reading:
-        """Raises Refusal past a limit."""
+    def background(self, state: G, player: str | None) -> Background:
+        """What the reader may know of the game, and of this player's part in it."""
         board = self.board(state)
         added = (action for plugin in plugins_for(self.name) for action in plugin.actions)
-        phrases = [Phrase(action.name, action.grammar) for action in added]
-        return read_letter(letter, self.name, partial(knows, board) if board else None, phrases)
+        return Background(
+            players=(*state.people, *(board.powers if board else ())),
+            titles=tuple(filter(None, (each.draft.title for each in state.live.values()))),
+            knows_place=partial(knows, board) if board else None,
+            nearest_place=partial(nearest, board) if board else None,
+            phrases=[Phrase(action.name, action.grammar) for action in added],
+        )
+
+    def read(
+        self,
+        letter: Letter,
+        state: G,
+        party: Party | None = None,
+        *,
+        private: bool = False,
+        questions: Sequence[Question] = (),
+    ) -> Reading:
+        """`questions` are those that the letter may answer. Raises Refusal past a limit."""
+        background = replace(
+            self.background(state, party.name if party else None),
+            private=private,
+            from_referee=party is not None and party.referee,
+        )
+        if questions:
+            asked = tuple(self._as_asked(question, background) for question in questions)
+            background = replace(background, asked=asked)
+        return read_letter(letter, self.name, background=background)
+
+    def _as_asked(self, question: Question, background: Background) -> Unclear:
+        reading = read_letter(letter_of(question.suggestion), self.name, background=background)
+        best = tuple(each.action for each in reading.understood)
+        suggestion = question.suggestion if best else None
+        return Unclear(question.line, question.text, question.why, suggestion, best)
+
+    def fitting_hint(self, state: G, hint: Note) -> Note:
+        """The reader's hint, or one whose examples work in this game as it stands."""
+        return hint
 
     # Secrets and standing
 
@@ -88,7 +132,7 @@ class GameKind(ABC, Generic[G]):
     def copy_to_referee(
         self, mailer: Mailer, state: G, verified: VerifiedLetter, lines: Sequence[ReceiptLine]
     ) -> None:
-        """`lines` are the letter's secret actions, which have been carried out."""
+        """`lines` are the letter's secret actions, and all of it that was not carried out."""
         return
 
     def after_submission(self, decision: Decision[G]) -> None:

@@ -1,11 +1,13 @@
 """Dipnomicy, as the service sees it: moves, votes and proposals are secret."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from bot.game import actions
 from bot.game.actions import Action, Query
+from bot.game.board.centres import adjustments
 from bot.game.board.map import Board
 from bot.game.board.pieces import Outcome
 from bot.game.decision import Decision, Request
@@ -16,9 +18,10 @@ from bot.game.dipnomicy.state import GRACE, Dipnomicy
 from bot.game.dipnomicy.submissions import on_call, submission_of
 from bot.game.dipnomicy.view import public_view
 from bot.game.notes import Refusal
-from bot.game.records import HoldReason
+from bot.game.records import HoldReason, SecretProposal
 from bot.game.rulebook.rules import Rulebook
 from bot.game.state import Event
+from bot.language.background import Background
 from bot.mail.compose import Attachment
 from bot.reports.receipts import Answer, ReceiptLine
 from bot.service import credentials
@@ -59,6 +62,24 @@ class DipnomicyKind(GameKind[Dipnomicy]):
 
     def board(self, state: Dipnomicy) -> Board:
         return state.board
+
+    def background(self, state: Dipnomicy, player: str | None) -> Background:
+        background = super().background(state, player)
+        if player is None or not state.turn:
+            return background
+        position, countries = state.position, state.countries(player)
+        retreating = (each.unit for each in position.dislodged)
+        units = retreating if state.phase == "retreat" else position.units
+        adjusting = state.phase == "adjustment"
+        due = adjustments(state.board, position, state.mechanics) if adjusting else {}
+        proposals = state.filed(player, SecretProposal)
+        return replace(
+            background,
+            titles=(*background.titles, *filter(None, (each.draft.title for each in proposals))),
+            phase=state.phase,
+            units=tuple(unit.at for unit in units if unit.power in countries),
+            builds=sum(due.get(power, 0) for power in countries),
+        )
 
     def is_secret(self, action: Action) -> bool:
         return isinstance(action, _SUBMISSIONS) or super().is_secret(action)

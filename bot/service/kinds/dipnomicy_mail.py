@@ -70,8 +70,18 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
     def _send_sheet(self, state: Dipnomicy) -> None:
         files = [submission_of(state, player) for player in state.players()]
         holds = list(state.holds.values())
+        passed_on = [
+            each
+            for each in state.passed_on
+            if each.period == state.period and each.reference not in state.voided
+        ]
         self.mailer.tell_referee(
-            "sheet", turn=state.turn, phase=state.phase, files=files, holds=holds
+            "sheet",
+            turn=state.turn,
+            phase=state.phase,
+            files=files,
+            holds=holds,
+            passed_on=passed_on,
         )
 
     def _ask_for_review(self, request: Request) -> None:

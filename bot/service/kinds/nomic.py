@@ -1,5 +1,6 @@
 """Nomic, as the service sees it: all play is on the list."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from bot.game import actions
@@ -11,6 +12,7 @@ from bot.game.nomic.state import Nomic
 from bot.game.nomic.view import public_view
 from bot.game.rulebook.rules import Rulebook
 from bot.game.state import Event
+from bot.language.background import Background
 from bot.service.kinds.base import GameKind
 from bot.service.outgoing.mailer import Mailer
 from bot.service.outgoing.notifier import Notifier
@@ -25,6 +27,10 @@ class NomicKind(GameKind[Nomic]):
 
     def notifier(self, mailer: Mailer) -> Notifier[Nomic]:
         return NomicNotifier(mailer)
+
+    def background(self, state: Nomic, player: str | None) -> Background:
+        posts = tuple(post.name for post in state.posts.values())
+        return replace(super().background(state, player), posts=posts)
 
     def is_ruling(self, state: Nomic, verified: VerifiedLetter, action: Action) -> bool:
         """The Administrator may answer any call for judgment. To answer another's is a command."""

@@ -2,16 +2,24 @@
 
 from datetime import datetime
 
-from bot.game.games import next_due, pass_time
+from bot.game import games
+from bot.game.state import Game
+from bot.service.outgoing.digest import digest_due, send_digest
 from bot.service.session import GameSession
 from bot.service.unit_of_work import OpenGame, UnitOfWork
 
-__all__ = ["advance", "next_due"]
+
+def next_due(state: Game) -> datetime | None:
+    """The game's next deadline or reminder, or the referee's digest if that is sooner."""
+    return min(filter(None, (games.next_due(state), digest_due(state))), default=None)
 
 
 def advance(work: UnitOfWork, game: OpenGame, until: datetime, now: datetime) -> None:
     """Do all that falls due up to `until`. Whatever that opens, opens `now`, with its report."""
     while (due := next_due(game.state)) is not None and due <= until:
         session = GameSession(work, game, max(now, due))
-        session.commit(pass_time(game.state, session.request(due)))
+        if due == digest_due(game.state):
+            session.record([send_digest(session.mailer)])
+        else:
+            session.commit(games.pass_time(game.state, session.request(due)))
         session.close()
