@@ -43,15 +43,6 @@ def find_place(board: Board, name: str) -> str:
     return places[0]
 
 
-def nearest(board: Board, name: str) -> str | None:
-    """The name of the territory that a misspelling was meant for, if only one is close."""
-    spelling = plain(name)[:60]
-    names = {plain(territory.name): territory.id for territory in board.territories.values()}
-    close = [key for key in board.territories if sorted(key) == sorted(spelling)]
-    close += [names[each] for each in get_close_matches(spelling, names, n=2, cutoff=0.78)]
-    return board.territories[close[0]].name if len(set(close)) == 1 else None
-
-
 def find_power(board: Board, name: str) -> str | None:
     wanted = plain(name).removeprefix("the ")
     for power in board.powers:

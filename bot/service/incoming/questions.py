@@ -17,7 +17,6 @@ from bot.reports.receipts import ReceiptLine
 from bot.service import credentials
 from bot.service.credentials import Party, without_secrets
 from bot.service.incoming.authorisation import as_meant, reasons_to_hold
-from bot.service.kinds import kind_of
 from bot.service.session import GameSession
 from bot.service.verified_letter import Proof, VerifiedLetter
 
@@ -33,7 +32,7 @@ def ask(session: GameSession, verified: VerifiedLetter) -> list[ReceiptLine]:
     lines, questions = [], []
     for unclear in verified.reading.unclear:
         text = without_secrets(unclear.text)
-        notes = [kind_of(state.kind).fitting_hint(state, unclear.why)]
+        notes = [unclear.why]
         if unclear.suggestion:
             wording = without_secrets(unclear.suggestion)
             obstacle = _obstacle(state, verified, unclear)

@@ -10,15 +10,16 @@ from typing import Any, Generic
 from bot.game import actions
 from bot.game.actions import Action, Kind, Query
 from bot.game.board.map import Board
-from bot.game.board.names import knows, nearest
+from bot.game.board.names import knows
 from bot.game.correspondence import Question
 from bot.game.decision import Decision, G, Request
 from bot.game.extension import NewOrder
-from bot.game.notes import Note, Refusal
+from bot.game.notes import Refusal
 from bot.game.records import HoldReason
 from bot.game.rulebook.rules import Rulebook
 from bot.game.state import Event
 from bot.language.background import Background
+from bot.language.orders.slips import nearest_place
 from bot.language.parser.phrases import Phrase
 from bot.language.reader import read_letter
 from bot.language.reading import Reading, Unclear
@@ -65,7 +66,7 @@ class GameKind(ABC, Generic[G]):
             players=(*state.people, *(board.powers if board else ())),
             titles=tuple(filter(None, (each.draft.title for each in state.live.values()))),
             knows_place=partial(knows, board) if board else None,
-            nearest_place=partial(nearest, board) if board else None,
+            nearest_place=partial(nearest_place, board) if board else None,
             phrases=[Phrase(action.name, action.grammar) for action in added],
         )
 
@@ -94,10 +95,6 @@ class GameKind(ABC, Generic[G]):
         best = tuple(each.action for each in reading.understood)
         suggestion = question.suggestion if best else None
         return Unclear(question.line, question.text, question.why, suggestion, best)
-
-    def fitting_hint(self, state: G, hint: Note) -> Note:
-        """The reader's hint, or one whose examples work in this game as it stands."""
-        return hint
 
     # Secrets and standing
 

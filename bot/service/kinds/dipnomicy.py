@@ -9,7 +9,7 @@ from bot.game import actions
 from bot.game.actions import Action, Query
 from bot.game.board.centres import adjustments
 from bot.game.board.map import Board
-from bot.game.board.pieces import Outcome
+from bot.game.board.pieces import Outcome, territory_of
 from bot.game.decision import Decision, Request
 from bot.game.dipnomicy import turns
 from bot.game.dipnomicy.rules import found
@@ -77,7 +77,7 @@ class DipnomicyKind(GameKind[Dipnomicy]):
             background,
             titles=(*background.titles, *filter(None, (each.draft.title for each in proposals))),
             phase=state.phase,
-            units=tuple(unit.at for unit in units if unit.power in countries),
+            units=tuple(territory_of(unit.at) for unit in units if unit.power in countries),
             builds=sum(due.get(power, 0) for power in countries),
         )
 
