@@ -34,15 +34,34 @@ class Forfeit(Action, json_kind="forfeit"):
     pass
 
 
+Role = Literal["instruction", "text", "note", "prose"]
+
+
+@dataclass(frozen=True)
+class Piece:
+    """What a stretch of a draft's text was read as. "text" is a rule's, old or new."""
+
+    role: Role
+    start: int
+    end: int
+
+
 @dataclass(frozen=True)
 class Draft:
-    """A proposal as written. `text` keeps its comments. "all" in `conflicts` means every other."""
+    """A proposal as written. `text` keeps its comments. "all" in `conflicts` means every other.
+
+    `headers` are lines such as "Adoption index: 3.0", as names and values. `citations` pairs rule
+    numbers with the titles that the author gave for them.
+    """
 
     title: str | None
     text: str
     changes: tuple[Change, ...]
     depends: tuple[str, ...] = ()
     conflicts: tuple[str, ...] = ()
+    headers: tuple[tuple[str, str], ...] = ()
+    citations: tuple[tuple[str, str], ...] = ()
+    pieces: tuple[Piece, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -59,10 +78,14 @@ class Repropose(Action, json_kind="repropose"):
 
 @dataclass(frozen=True)
 class Revise(Action, json_kind="revise"):
-    """With no `proposal`, the author's only pending one."""
+    """With no `proposal`, the author's only pending one.
+
+    The changes of a `patch` are edits to that proposal's text, which must then be read again.
+    """
 
     proposal: str | None
     draft: Draft
+    patch: bool = False
 
 
 @dataclass(frozen=True)

@@ -3,19 +3,50 @@
 A set of changes applies in order, wholly or not at all, and gives each rule one new revision.
 """
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.game.notes import Refusal
-from bot.game.rulebook.changes import Create, Repeal, Replace, Retitle, RuleChange, Transmute
-from bot.game.rulebook.edits import TextChange, edits_for, spliced, tidy
+from bot.game.rulebook.changes import (
+    Append,
+    Conditional,
+    Create,
+    Repeal,
+    Replace,
+    ReplaceText,
+    ReplaceThroughout,
+    Retitle,
+    RuleChange,
+    Transmute,
+    possible,
+)
+from bot.game.rulebook.conditions import Adopted, holds, no_proposals
+from bot.game.rulebook.edits import Edit, TextChange, edits_for, spliced, tidy
 from bot.game.rulebook.numbering import latest, look_up, next_number, read_number, spelled
-from bot.game.rulebook.phrases import excerpt
+from bot.game.rulebook.phrases import excerpt, find_phrase
+from bot.game.rulebook.prose import Extent
 from bot.game.rulebook.rules import Origin, Rule, Rulebook
 
 # Replacing every "a" with "a a", again and again, would otherwise double a rule without end.
-LONGEST_RULE = 2_000_000
+LONGEST_RULE = 500_000
+# For one set of changes: the places edited, and the characters of rule text searched for them.
+MOST_PLACES = 5_000
+MOST_SEARCHED = 3_000_000
+# An overlap is only a warning, and is looked for against every other proposal.
+_MOST_TRACED = 200_000
+
+
+@dataclass
+class _Allowance:
+    places: int = MOST_PLACES
+    searched: int = MOST_SEARCHED
+
+    def spend(self, *, places: int = 0, searched: int = 0) -> None:
+        self.places -= places
+        self.searched -= searched
+        if self.places < 0 or self.searched < 0:
+            raise Refusal("rulebook.too_much", places=MOST_PLACES, searched=MOST_SEARCHED)
 
 
 def find_rule(rulebook: Rulebook, reference: str) -> Rule:
@@ -23,19 +54,25 @@ def find_rule(rulebook: Rulebook, reference: str) -> Rule:
     return rulebook.rules.get(reference) or look_up(latest(rulebook), reference)
 
 
-def amend(rulebook: Rulebook, changes: Sequence[RuleChange], origin: Origin) -> tuple[Rule, ...]:
+def amend(
+    rulebook: Rulebook,
+    changes: Sequence[RuleChange],
+    origin: Origin,
+    adopted: Adopted = no_proposals,
+) -> tuple[Rule, ...]:
     """The new revisions, for `Rulebook.revised`, in the order that the rules were first touched."""
     before = latest(rulebook)
     rules = dict(before)
     touched: dict[str, Rule] = {}
-    for change in changes:
+    allowance = _Allowance()
+    for change in _due(changes, rules, adopted, allowance):
         if isinstance(change, Create):
             rule = _created(rules, rulebook.sections, change)
         else:
             rule = look_up(rules, change.rule)
             if not (rule.mutable or origin.by_referee or isinstance(change, Transmute)):
                 raise Refusal("rulebook.immutable", rule=rule.number)
-            rule = _changed(rule, change)
+            rule = _changed(rule, change, allowance)
         rules[rule.number] = touched[rule.number] = rule
     if _any_mutable(before) and not _any_mutable(rules):
         raise Refusal("rulebook.no_mutable_rule")
@@ -50,17 +87,49 @@ def _any_mutable(rules: dict[str, Rule]) -> bool:
     return any(rule.mutable and not rule.repealed for rule in rules.values())
 
 
+def _due(
+    changes: Sequence[RuleChange], rules: dict[str, Rule], adopted: Adopted, allowance: _Allowance
+) -> Iterator[Create | Repeal | Retitle | Transmute | TextChange]:
+    """Changes to one rule each. The caller updates `rules` between one and the next."""
+    for change in changes:
+        if isinstance(change, Conditional):
+            if change.condition.test == "contains":
+                allowance.spend(searched=_length_of(rules, change.condition.subject))
+            met = holds(change.condition, rules, adopted)
+            yield from _due(change.then if met else change.otherwise, rules, adopted, allowance)
+        elif isinstance(change, ReplaceThroughout):
+            texts = {number: rule.text for number, rule in rules.items() if not rule.repealed}
+            allowance.spend(searched=sum(map(len, texts.values())))
+            having = [n for n, t in texts.items() if find_phrase(t, change.old, Extent(0, len(t)))]
+            if not having:
+                raise Refusal("rulebook.phrase_nowhere", phrase=excerpt(change.old))
+            yield from (ReplaceText(number, change.old, change.new, True) for number in having)
+        else:
+            yield change
+
+
+def _length_of(rules: dict[str, Rule], reference: str) -> int:
+    try:
+        return len(look_up(rules, reference).text)
+    except Refusal:
+        return 0
+
+
 def _created(rules: dict[str, Rule], sections: dict[str, str], change: Create) -> Rule:
-    text = tidy(change.text)
-    if not text:
-        raise Refusal("rulebook.no_text")
+    title, text = change.title, tidy(change.text)
     if change.rule is None:
         number = next_number(rules, sections, change.section)
     else:
         number = spelled(rules, _number(change.rule))
         if number in rules and not rules[number].repealed:
             raise Refusal("rulebook.number_taken", rule=number, repealed=False)
-    return Rule(number, " ".join((change.title or "").split()), text)
+    if change.reenacts and number in rules:
+        title, text = title or rules[number].title, text or rules[number].text
+    elif change.reenacts and not text:
+        raise Refusal("rulebook.never_repealed", rule=number)
+    if not text:
+        raise Refusal("rulebook.no_text")
+    return Rule(number, " ".join((title or "").split()), text)
 
 
 def _number(written: str) -> str:
@@ -70,7 +139,9 @@ def _number(written: str) -> str:
     return number
 
 
-def _changed(rule: Rule, change: Repeal | Retitle | Transmute | TextChange) -> Rule:
+def _changed(
+    rule: Rule, change: Repeal | Retitle | Transmute | TextChange, allowance: _Allowance
+) -> Rule:
     if isinstance(change, Repeal):
         return replace(rule, repealed=True)
     if isinstance(change, Retitle):
@@ -81,8 +152,21 @@ def _changed(rule: Rule, change: Repeal | Retitle | Transmute | TextChange) -> R
         if change.mutable == rule.mutable:
             raise Refusal("rulebook.already", rule=rule.number, mutable=rule.mutable)
         return replace(rule, mutable=not rule.mutable)
+    return _edited(rule, _edits(rule, change, allowance))
+
+
+def _edits(rule: Rule, change: TextChange, allowance: _Allowance) -> list[Edit]:
+    at_end = isinstance(change, Append) and change.part is None and change.form != "item"
+    if not (at_end or isinstance(change, Replace)):
+        allowance.spend(searched=len(rule.text))
     edits = edits_for(rule, change)
-    if len(rule.text) + sum(len(new) - (end - start) for start, end, new in edits) > LONGEST_RULE:
+    allowance.spend(places=len(edits))
+    return edits
+
+
+def _edited(rule: Rule, edits: list[Edit]) -> Rule:
+    growth = sum(len(new) - (end - start) for start, end, new in edits)
+    if growth > 0 and len(rule.text) + growth > LONGEST_RULE:
         raise Refusal("rulebook.too_long", rule=rule.number, limit=LONGEST_RULE)
     text = spliced(rule.text, edits)
     if not text.strip():
@@ -119,7 +203,7 @@ def overlap(
 
 def _by_rule(rulebook: Rulebook, changes: Sequence[RuleChange]) -> dict[str, list[RuleChange]]:
     grouped: dict[str, list[RuleChange]] = {}
-    for change in changes:
+    for change in possible(changes):
         if change.rule is None:
             continue
         try:
@@ -145,6 +229,8 @@ def _clash(rule: Rule | None, one: list[RuleChange], other: list[RuleChange]) ->
         return False
     if Replace in kinds | other_kinds:
         return True
+    if all(isinstance(change, Append) and change.part is None for change in (*ours, *theirs)):
+        return False
     start = _Trace(rule, list(range(len(rule.text))), set())
     first, second = _traced(start, ours), _traced(start, theirs)
     if first is None or second is None:
@@ -175,9 +261,12 @@ def _traced(start: _Trace, changes: list[TextChange]) -> _Trace | None:
     """None if the changes do not apply."""
     rule, sources = start.rule, start.sources
     lost: set[int] = set()
+    allowance = _Allowance(searched=_MOST_TRACED)
     for change in changes:
         try:
-            edits, changed = edits_for(rule, change), _changed(rule, change)
+            allowance.spend(searched=len(rule.text))
+            edits = _edits(rule, change, allowance)
+            changed = _edited(rule, edits)
         except Refusal:
             return None
         kept: list[int] = []

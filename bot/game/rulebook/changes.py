@@ -4,8 +4,13 @@
 These are stored in the journal: `kind` tells them apart, and a new field needs a default.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
+
+Unit = Literal["section", "paragraph", "sentence", "item", "list", "passage"]
+# What the author called an added text, which decides how it is set off from its neighbours.
+Form = Literal["paragraph", "sentence", "item"]
 
 
 @dataclass(frozen=True)
@@ -14,22 +19,34 @@ class Part:
 
     `position` counts from 1, or from -1 at the end. `section` is a heading: it names the part
     when `unit` is "section", and otherwise says where to count. `quoting` picks the part by words
-    in it.
+    in it, and `edge` says where in it they stand. `count` takes in several parts, on from the
+    position or, at the end, back from it. A passage is the quoted words themselves, and runs on
+    `through` any others. `label` is the number or letter that an item bears. `within` is a larger
+    part to look in.
     """
 
-    unit: Literal["section", "paragraph", "sentence"]
+    unit: Unit
     position: int | None = None
     section: str | None = None
     quoting: str | None = None
+    edge: Literal["start", "end"] | None = None
+    count: int = 1
+    through: str | None = None
+    label: str | None = None
+    within: "Part | None" = None
 
 
 @dataclass(frozen=True)
 class Create:
+    """With `reenacts`, a repealed rule's last title and text stand in for any not given."""
+
     text: str
     title: str | None = None
     rule: str | None = None
     section: str | None = None
     kind: Literal["create"] = "create"
+    reenacts: bool = False
+    power: str | None = None
 
 
 @dataclass(frozen=True)
@@ -78,6 +95,7 @@ class Append:
     text: str
     part: Part | None = None
     kind: Literal["append"] = "append"
+    form: Form | None = None
 
 
 @dataclass(frozen=True)
@@ -87,6 +105,7 @@ class Insert:
     text: str
     before: bool = False
     kind: Literal["insert"] = "insert"
+    form: Form | None = None
 
 
 @dataclass(frozen=True)
@@ -105,6 +124,47 @@ class Transmute:
     kind: Literal["transmute"] = "transmute"
 
 
+@dataclass(frozen=True)
+class BreakParagraph:
+    """Start a new paragraph before or after a part."""
+
+    rule: str
+    part: Part
+    before: bool = False
+    kind: Literal["break_paragraph"] = "break_paragraph"
+
+
+@dataclass(frozen=True)
+class ReplaceThroughout:
+    """Replace a phrase wherever a rule in force has it."""
+
+    old: str
+    new: str
+    rule: None = None
+    kind: Literal["replace_throughout"] = "replace_throughout"
+
+
+@dataclass(frozen=True)
+class Condition:
+    """That the rule `subject` exists or contains `words`, or that the proposal was adopted."""
+
+    test: Literal["exists", "contains", "adopted"]
+    subject: str
+    words: str = ""
+    negated: bool = False
+
+
+@dataclass(frozen=True)
+class Conditional:
+    """The condition is tested once, after the changes that stand before it."""
+
+    condition: Condition
+    then: "tuple[RuleChange, ...]"
+    otherwise: "tuple[RuleChange, ...]" = ()
+    rule: None = None
+    kind: Literal["conditional"] = "conditional"
+
+
 RuleChange = (
     Create
     | Repeal
@@ -116,13 +176,29 @@ RuleChange = (
     | Insert
     | Retitle
     | Transmute
+    | BreakParagraph
+    | ReplaceThroughout
+    | Conditional
 )
+
+
+def possible(changes: Iterable[object]) -> Iterator[RuleChange]:
+    """The rule changes among these, with both branches in place of each Conditional."""
+    for change in changes:
+        if isinstance(change, Conditional):
+            yield from possible((*change.then, *change.otherwise))
+        elif isinstance(change, RuleChange):
+            yield change
 
 
 @dataclass(frozen=True)
 class Freeform:
-    """An instruction that only a person can carry out."""
+    """An instruction that only a person can carry out.
+
+    One that `rewrites` gives words for a rule, so the other rule changes may depend on it.
+    """
 
     text: str
     rule: str | None = None
     kind: Literal["freeform"] = "freeform"
+    rewrites: bool = False

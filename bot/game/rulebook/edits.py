@@ -6,7 +6,17 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from bot.game.notes import Refusal
-from bot.game.rulebook.changes import Append, Insert, RemovePart, Replace, ReplacePart, ReplaceText
+from bot.game.rulebook.changes import (
+    Append,
+    BreakParagraph,
+    Insert,
+    Part,
+    RemovePart,
+    Replace,
+    ReplacePart,
+    ReplaceText,
+)
+from bot.game.rulebook.lists import break_between_items, items
 from bot.game.rulebook.parts import Place, locate, phrase_in
 from bot.game.rulebook.phrases import excerpt, has_comment, name_key, tokens
 from bot.game.rulebook.prose import (
@@ -21,7 +31,7 @@ from bot.game.rulebook.prose import (
 )
 from bot.game.rulebook.rules import Rule
 
-TextChange = Replace | ReplaceText | ReplacePart | RemovePart | Append | Insert
+TextChange = Replace | ReplaceText | ReplacePart | RemovePart | Append | Insert | BreakParagraph
 
 _BREAK = "\n\n"
 _CLINGS_LEFT = tuple(".,;:!?)")
@@ -56,25 +66,69 @@ def edits_for(rule: Rule, change: TextChange) -> list[Edit]:
         return _replace_phrase(rule, change)
     if isinstance(change, RemovePart):
         return [_remove_part(rule.text, locate(rule, change.part).extent)]
+    if isinstance(change, BreakParagraph):
+        start, end = locate(rule, change.part).extent
+        return [Edit(*_space_around(rule.text, start if change.before else end), _BREAK)]
     new = tidy(change.text)
     if not new:
         raise Refusal("rulebook.no_text")
     if isinstance(change, Replace):
         return [Edit(0, len(rule.text), new)]
-    if change.part is None:
-        end = len(rule.text.rstrip())
-        return [Edit(end, end, _BREAK + new if end else new)]
-    place = locate(rule, change.part)
-    start, end = place.extent
     if isinstance(change, ReplacePart):
-        return [_replace_part(rule.text, place, new)]
-    inline = change.part.unit == "sentence" or (
-        change.part.unit == "paragraph" and isinstance(change, Append)
-    )
-    gap = _BREAK if not inline or _opening_heading(new) else "\n" if is_list_item(new) else " "
-    if isinstance(change, Insert) and change.before:
-        return [Edit(start, start, new + gap)]
-    return [Edit(end, end, gap + new)]
+        return [_replace_part(rule.text, locate(rule, change.part), new)]
+    return [_addition(rule, change, new)]
+
+
+def _addition(rule: Rule, change: Append | Insert, new: str) -> Edit:
+    text, part = rule.text, change.part
+    if part is None and change.form == "item" and (listed := items(text)):
+        ends_in_list = any(not text[item.extent.end :].strip() for item in listed)
+        part = Part("list", -1 if ends_in_list else None)
+    if part is None:
+        end = len(text.rstrip())
+        return Edit(end, end, _BREAK + new if end else new)
+    extent = locate(rule, part).extent
+    before = isinstance(change, Insert) and change.before
+    gap = _gap(text, change, part, extent, new)
+    start, end = _space_around(text, extent.start if before else extent.end)
+    if gap == _BREAK and start > 0 and end < len(text) and text.count("\n", start, end) < 2:
+        # A new paragraph in the middle of an old one has a break on both sides.
+        return Edit(start, end, _BREAK + new + _BREAK)
+    if before:
+        return Edit(extent.start, extent.start, new + gap)
+    clings = gap == " " and new.startswith(_CLINGS_LEFT)
+    return Edit(extent.end, extent.end, new if clings else gap + new)
+
+
+def _gap(text: str, change: Append | Insert, part: Part, extent: Extent, new: str) -> str:
+    """What sets the new text off from the part that it joins."""
+    extends = isinstance(change, Append)
+    if part.unit == "list" or (part.unit == "item" and (is_list_item(new) or not extends)):
+        return break_between_items(text, extent)
+    if part.unit == "section" or _opening_heading(new):
+        return _BREAK
+    if change.form == "paragraph":
+        return _BREAK
+    if part.unit == "paragraph" and not extends:
+        return _BREAK
+    if is_list_item(new):
+        return break_between_items(text, extent) if part.unit == "passage" else "\n"
+    if part.unit == "passage" and change.form != "sentence":
+        before, after = (text[slice(*_space_around(text, at))] for at in extent)
+        starts, ends = extent.start == 0 or "\n" in before, extent.end == len(text) or "\n" in after
+        if starts and ends:
+            # Whole lines get a neighbour of their own kind.
+            return "\n" if 1 in (before.count("\n"), after.count("\n")) else _BREAK
+    return " "
+
+
+def _space_around(text: str, at: int) -> Extent:
+    start = end = at
+    while start and text[start - 1].isspace():
+        start -= 1
+    while end < len(text) and text[end].isspace():
+        end += 1
+    return Extent(start, end)
 
 
 def _opening_heading(text: str) -> Heading | None:
@@ -113,11 +167,7 @@ def _remove_part(text: str, extent: Extent) -> Edit:
 
 def _removal(text: str, extent: Extent) -> Edit:
     """Take the space on one side too, and leave the wider break of the two."""
-    left, right = extent
-    while left and text[left - 1].isspace():
-        left -= 1
-    while right < len(text) and text[right].isspace():
-        right += 1
+    left, right = _space_around(text, extent.start).start, _space_around(text, extent.end).end
     before, after = text[left : extent.start], text[extent.end : right]
     if left == 0 or right == len(text):
         return Edit(left, right, "")

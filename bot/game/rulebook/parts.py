@@ -1,11 +1,13 @@
 """Where in a rule "the last paragraph of the VACANCIES section" is."""
 
+import re
 from bisect import bisect_right
 from typing import NamedTuple
 
 from bot.game.notes import Refusal
 from bot.game.rulebook.changes import Part
-from bot.game.rulebook.phrases import excerpt, find_phrase, name_key, search
+from bot.game.rulebook.lists import items, lists
+from bot.game.rulebook.phrases import excerpt, find_phrase, name_key, search, tokens
 from bot.game.rulebook.prose import (
     Extent,
     Heading,
@@ -18,6 +20,8 @@ from bot.game.rulebook.prose import (
 from bot.game.rulebook.rules import Rule
 
 _HEADINGS_SHOWN = 12
+# How far into a part its first word may be, past a bullet or a number.
+_LONGEST_MARKER = 8
 
 
 class Place(NamedTuple):
@@ -30,8 +34,9 @@ class Place(NamedTuple):
 def locate(rule: Rule, part: Part) -> Place:
     headings, paragraphs = outline(rule.text)
     sections = _sections(rule.text, headings)
-    scope = Extent(0, len(rule.text))
+    scope = locate(rule, part.within).extent if part.within else Extent(0, len(rule.text))
     if part.unit == "section":
+        sections = [section for section in sections if scope.holds(section.extent)]
         places = _named(rule, sections, part.section) if part.section else _main(sections)
         if part.section and len(places) > 1 and part.position is None and not part.quoting:
             raise Refusal(
@@ -42,14 +47,43 @@ def locate(rule: Rule, part: Part) -> Place:
     else:
         if part.section:
             scope = locate(rule, Part("section", section=part.section)).extent
-        extents = [paragraph for paragraph in paragraphs if scope.holds(paragraph)]
-        if part.unit == "sentence":
-            law = masked(rule.text)
-            extents = [each for paragraph in extents for each in sentences(law, paragraph)]
-        places = [Place(extent) for extent in extents]
+        if part.unit == "passage":
+            return _passage(rule, part, scope)
+        extents = _extents(rule.text, part, paragraphs)
+        places = [Place(extent) for extent in extents if scope.holds(extent)]
     if part.quoting:
-        places = _quoting(rule, part.unit, places, phrase_in(rule, part.quoting, scope))
+        places = _quoting(rule, part, places, phrase_in(rule, part.quoting, scope))
     return _pick(rule, part, places)
+
+
+def _extents(text: str, part: Part, paragraphs: list[Extent]) -> list[Extent]:
+    if part.unit == "sentence":
+        law = masked(text)
+        return [each for paragraph in paragraphs for each in sentences(law, paragraph)]
+    if part.unit == "list":
+        return [Extent(each[0].extent.start, each[-1].extent.end) for each in lists(text)]
+    if part.unit == "item" and part.label:
+        marker = re.compile(rf"\(?{re.escape(part.label)}[.)]\s", re.I)
+        return [item.extent for item in items(text) if marker.match(text, item.extent.start)]
+    if part.unit == "item" and part.quoting:
+        return [item.extent for item in items(text)]
+    if part.unit == "item":
+        return [item.extent for each in lists(text) for item in each]
+    return paragraphs
+
+
+def _passage(rule: Rule, part: Part, scope: Extent) -> Place:
+    """A span ends where its last words first follow its opening ones."""
+    matches = phrase_in(rule, part.quoting or "", scope)
+    if len(matches) > 1 and part.position is None:
+        phrase = excerpt(part.quoting or "")
+        raise Refusal(
+            "rulebook.passage_ambiguous", rule=rule.number, phrase=phrase, count=len(matches)
+        )
+    start, end = _pick(rule, part, [Place(match) for match in matches]).extent
+    if part.through:
+        end = phrase_in(rule, part.through, Extent(end, scope.end))[0].end
+    return Place(Extent(start, end))
 
 
 def phrase_in(rule: Rule, phrase: str, scope: Extent) -> list[Extent]:
@@ -108,20 +142,32 @@ def _named(rule: Rule, sections: list[Place], name: str) -> list[Place]:
     return exact or [place for place, _ in named]
 
 
-def _quoting(rule: Rule, unit: str, places: list[Place], matches: list[Extent]) -> list[Place]:
-    """The innermost place around each match."""
+def _quoting(rule: Rule, part: Part, places: list[Place], matches: list[Extent]) -> list[Place]:
+    """The innermost place around each match: at the edge that is named, if any is there."""
     starts = [place.extent.start for place in places]
-    around = set()
+    unit, nests = part.unit, part.unit in ("section", "item")
+    around, at_edge = set(), set()
     for match in matches:
         index = bisect_right(starts, match.start) - 1
-        while unit == "section" and index > 0 and not places[index].extent.holds(match):
+        while nests and index > 0 and not places[index].extent.holds(match):
             index -= 1
         if index >= 0 and places[index].extent.holds(match):
             around.add(index)
+            if _is_at_edge(rule.text, part, places[index].extent, match):
+                at_edge.add(index)
+    around = at_edge or around
     if not around:
         words = excerpt(rule.text[slice(*matches[0])])
         raise Refusal("rulebook.phrase_straddles", rule=rule.number, unit=unit, phrase=words)
     return [places[index] for index in sorted(around)]
+
+
+def _is_at_edge(text: str, part: Part, place: Extent, match: Extent) -> bool:
+    """Nothing but marks, or an item's number, may stand between the match and the edge."""
+    start, end = (place.start, match.start) if part.edge == "start" else (match.end, place.end)
+    if part.edge is None or end - start > _LONGEST_MARKER:
+        return False
+    return not any(len(word.text) > 1 and word.text.isalpha() for word in tokens(text[start:end]))
 
 
 def _pick(rule: Rule, part: Part, places: list[Place]) -> Place:
@@ -135,7 +181,7 @@ def _pick(rule: Rule, part: Part, places: list[Place]) -> Place:
             quoting=excerpt(part.quoting or ""),
         )
     position = 1 if part.position is None else part.position
-    if not 1 <= abs(position) <= count:
+    if not 1 <= abs(position) <= count - (part.count - 1):
         raise Refusal(
             "rulebook.part_missing",
             rule=rule.number,
@@ -144,4 +190,7 @@ def _pick(rule: Rule, part: Part, places: list[Place]) -> Place:
             section=excerpt(part.section or ""),
             quoting=excerpt(part.quoting or ""),
         )
-    return places[position - 1 if position > 0 else position]
+    first = position - 1 if position > 0 else count + position - (part.count - 1)
+    if part.count == 1:
+        return places[first]
+    return Place(Extent(places[first].extent.start, places[first + part.count - 1].extent.end))

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import Any
+from dataclasses import replace
 
 from bot.game.rulebook.changes import (
     Append,
+    BreakParagraph,
+    Condition,
+    Conditional,
     Create,
+    Form,
     Insert,
     Part,
     RemovePart,
@@ -16,67 +18,18 @@ from bot.game.rulebook.changes import (
     Replace,
     ReplacePart,
     ReplaceText,
+    ReplaceThroughout,
     Retitle,
     RuleChange,
     Transmute,
 )
-from bot.language.parser.grammar import Match
-from bot.language.parser.values import number, ordinal, rule_number, title
+from bot.language.parser.values import ordinal, proposal_number, rule_number, title
+from bot.language.proposals.places import RULES, Scope, unit_of
+from bot.language.proposals.wording import Clause
 
 # "__Lamps__" or "Title: Lamps" at the head of a new rule.
 _OWN_TITLE = re.compile(r"\s*(?:__(?!_)([^{}]{1,200}?)__|_([^_\n]{1,120})_(?!\w)|Title: *(.+))\s*")
-_RULES = ("RULE_NO", "DASHED_RULE", "MORE_RULE", "RULE_TITLE", "RULE_LABEL")
-
-
-@dataclass(frozen=True)
-class Scope:
-    """Where an instruction applies. It carries over to those that name no rule of their own."""
-
-    rules: tuple[str, ...] = ()
-    part: Part | None = None
-
-
-NOWHERE = Scope()
-
-
-def scope_of(match: Match, outer: Scope) -> Scope | None:
-    """None where the parts are nested more finely than a Part can say."""
-    rules = tuple(
-        title(match.text(label)) if label[0] in _RULES[3:] else rule_number(match.text(label))
-        for label in match.labels
-        if label[0] in _RULES
-    )
-    if _nests_rules(match):
-        return None
-    part = None if rules else outer.part
-    units = match.all("UNIT", "UNITS")
-    if len(units) > 1 or len(match.all("SECTION")) > 1 or len(match.all("ORDINAL")) > 1:
-        return None
-    section = title(match["SECTION"]).strip("= ") or None
-    if units or match.has("ORDINAL"):
-        if part and part.unit != "section":
-            return None
-        unit = (units[0] if units else match["ADDED"] or "paragraph").lower()
-        position = ordinal(match["ORDINAL"]) if match.has("ORDINAL") else None
-        part = Part(
-            "section" if "section" in unit else "sentence" if "sent" in unit else "paragraph",
-            number(match["POSITION"]) if match.has("POSITION") else position,
-            section or (part.section if part else None),
-            match.get("QUOTING"),
-        )
-    elif section:
-        part = Part("section", section=section)
-    return Scope(rules or outer.rules, part)
-
-
-def _nests_rules(match: Match) -> bool:
-    """No rule is inside another: the second of "of rule 1 / In rule 2" opens a new instruction."""
-    named = [label for label in match.labels if label[0] in _RULES]
-    for (_, _, stop), (_, start, _) in pairwise(named):
-        between = {token.word for token in match.passage.tokens[stop:start]}
-        if between & {"in", "from"} and "and" not in between:
-            return True
-    return False
+_POWER_ASIDE = re.compile(r"\(\s*power[ =:]{1,3}(\d(?:\.\d{1,3})?)\s*\)", re.I)
 
 
 def new_rule(text: str, name: str | None = None) -> Create:
@@ -87,109 +40,177 @@ def new_rule(text: str, name: str | None = None) -> Create:
     return Create(text, name)
 
 
-def create(match: Match, text: str) -> Create:
-    name = match.get("NEW_TITLE", "LABEL", "BLOCK_TITLE")
+def _created(clause: Clause, text: str, name: str | None) -> Create:
+    aside = _POWER_ASIDE.search(clause.passage.phrase(clause.first, clause.stop))
     return replace(
         new_rule(text, name and title(name)),
-        rule=rule_number(match["RULE_NO"]) or None,
-        section=match.get("IN_SECTION", "SECTION"),
+        rule=rule_number(clause["RULE_NO"]) or None,
+        section=clause.get("IN_SECTION", "SECTION"),
+        reenacts=clause.shape == "reenact",
+        power=clause.get("POWER") or (aside[1] if aside else None),
     )
 
 
-def rule_changes(match: Match, scope: Scope, text: str) -> list[RuleChange]:
-    """`text` is the instruction's block or prose. Empty if the instruction makes no sense."""
-    build = _BUILDERS[match.shape]
-    return [change for rule in scope.rules for change in build(match, rule, scope.part, text)]
+def _create(clause: Clause) -> list[RuleChange]:
+    name = clause.get("NEW_TITLE", "BLOCK_TITLE") or clause.get("LABEL", "PROPER")
+    return [_created(clause, "".join(clause.texts("TEXT")), name)]
 
 
-def _passages(match: Match, name: str) -> list[str]:
-    """Wrapping inside quotation marks is the mail's. Inside braces it may be the author's."""
-    source = match.passage.source
+def _create_several(clause: Clause) -> list[RuleChange]:
+    rules: list[RuleChange] = []
+    name = None
+    for label in clause.labels:
+        if label[0] == "LABEL":
+            name = clause.text(label)
+        elif label[0] == "TEXT":
+            token = clause.passage.tokens[label[1]]
+            rules += [_created(clause, text, name) for text in clause.wording.blocks_in(token)]
+            name = None
+    return rules if len(rules) > 1 else []
+
+
+CREATORS: dict[str, Callable[[Clause], list[RuleChange]]] = {
+    "create": _create,
+    "reenact": _create,
+    "create_several": _create_several,
+}
+
+
+def rule_changes(clause: Clause, scope: Scope) -> list[RuleChange]:
+    """Empty if the instruction makes no sense there."""
+    if scope.ruleset:
+        swaps = _swaps(clause) if clause.shape in ("replace_text", "remove_text") else []
+        return [] if scope.parts or clause.has("NTH") else [ReplaceThroughout(*s) for s in swaps]
+    if len(scope.parts) > 1 and clause.shape != "remove":
+        return []
     return [
-        source.excerpt(*token.inner)
-        if token.kind == "block" or "\n\n" in token.text
-        else source.phrase(*token.inner)
-        for token in match.tokens(name)
+        change for rule in scope.rules for change in BUILDERS[clause.shape](clause, rule, scope)
     ]
 
 
-def text_of(match: Match) -> str:
-    return "".join(_passages(match, "TEXT"))
+def _swaps(clause: Clause) -> list[tuple[str, str]]:
+    new = "".join(clause.texts("NEW"))
+    more = zip(clause.texts("ALSO_OLD"), clause.texts("ALSO_NEW"), strict=True)
+    return [*((old, new) for old in clause.texts("OLD")), *more]
 
 
-def _replace_text(match: Match, rule: str, part: Part | None, _: str) -> list[RuleChange]:
-    new = "".join(_passages(match, "NEW"))
-    olds = _passages(match, "OLD")
-    bulk = len(olds) > 1 or len(match.all(*_RULES)) > 1
-    every = bulk or match.has("EVERY", "EVERYWHERE", "WHEREVER")
-    more = zip(_passages(match, "ALSO_OLD"), _passages(match, "ALSO_NEW"), strict=True)
-    swaps = [*((old, new) for old in olds), *more]
-    return [ReplaceText(rule, old, new, every, part) for old, new in swaps]
+def _replace_text(clause: Clause, rule: str, scope: Scope) -> list[RuleChange]:
+    bulk = len(clause.all("OLD")) > 1 or len(clause.all(*RULES)) > 1
+    every = bulk or clause.has("EVERY", "EVERYWHERE", "WHEREVER")
+    found: list[RuleChange] = []
+    for old, new in _swaps(clause):
+        part = scope.part
+        if clause["NTH"].lower() not in ("", "only", "sole"):
+            part = Part("passage", ordinal(clause["NTH"]), quoting=old, within=part)
+        change = ReplaceText(rule, old, new, every, part)
+        optional = clause.has("IF_PRESENT")
+        found.append(
+            Conditional(Condition("contains", rule, old), (change,)) if optional else change
+        )
+    return found
 
 
-def _insert_words(match: Match, rule: str, part: Part | None, _: str) -> list[RuleChange]:
-    (old,), (new,) = _passages(match, "OLD"), _passages(match, "NEW")
-    first, second = (new, old) if match.has("BEFORE") else (old, new)
-    joined = first + ("" if second.startswith(tuple(",.;:")) else " ") + second
-    return [ReplaceText(rule, old, joined, part=part)]
-
-
-def _remove(match: Match, rule: str, part: Part | None, _: str) -> list[RuleChange]:
-    if part:
-        return [RemovePart(rule, part)]
-    return [Repeal(rule)] if match.has(*_RULES) else []
-
-
-def several_removals(match: Match, outer: Scope) -> list[RuleChange]:
+def _remove(clause: Clause, rule: str, scope: Scope) -> list[RuleChange]:
     """In an order in which no removal moves the parts that are still to go."""
-    counting = ("ORDINAL", "UNITS", "END", "HOW_MANY")
-    where = [label for label in match.labels if label[0] not in counting]
-    scope = scope_of(replace(match, labels=where), outer)
-    if scope is None or (scope.part and scope.part.unit != "section"):
+    if not scope.parts:
+        return [Repeal(rule)] if clause.has(*RULES) else []
+    parts: list[Part] = []
+    for part in scope.parts:
+        if part.count > 1 and part.position:
+            # One at a time, so that a heading between them stays.
+            steps = range(part.count) if part.position > 0 else [0] * part.count
+            parts += [replace(part, position=part.position + n, count=1) for n in steps]
+        else:
+            parts.append(part)
+    parts.sort(key=lambda part: ((part.position or 0) > 0, -abs(part.position or 0)))
+    return [RemovePart(rule, part) for part in parts]
+
+
+def _form(clause: Clause) -> Form | None:
+    unit = unit_of(clause["AS_FORM"]) or unit_of(" ".join(clause.all("ADDED")))
+    return unit if unit == "paragraph" or unit == "sentence" or unit == "item" else None
+
+
+def _add(clause: Clause, rule: str, scope: Scope) -> list[RuleChange]:
+    text, part, form = "".join(clause.texts("TEXT")), scope.part, _form(clause)
+    sides = len(clause.all("BEFORE", "AFTER", "AS_NEW", "BETWEEN"))
+    starts = clause.has("AT_START", "PREPEND")
+    if sides > 1 or (sides and (starts or not part)) or (starts and clause.has("AT_END")):
         return []
-    positions = sorted(map(ordinal, match.all("ORDINAL")), key=lambda at: (at > 0, -abs(at)))
-    if match.has("END"):
-        positions = [ordinal(match["END"])] * number(match["HOW_MANY"])
-    elif len(set(positions)) < max(2, len(positions)):
+    if part and sides:
+        # A new second paragraph goes before the old one, and a new last one after.
+        before = (part.position or 0) > 0 if clause.has("AS_NEW") else clause.has("BEFORE")
+        quoted = all(token.kind == "quoted" for token in clause.tokens("TEXT", "QUOTING"))
+        if part.unit == "passage" and quoted and not form and "line" not in clause["ADDED"]:
+            return [_among_words(rule, part, text, before)]
+        return [Insert(rule, part, text, before, form=form if form != part.unit else None)]
+    if starts:
+        return [Insert(rule, _first_in(part, form), text, True)]
+    if clause.has("INSERT") and not clause.has("AT_END"):
         return []
-    unit: Any = match["UNITS"].lower().removesuffix("s")
-    section = scope.part.section if scope.part else None
-    return [RemovePart(rule, Part(unit, at, section)) for rule in scope.rules for at in positions]
+    return [Append(rule, text, part, form=form if part or form == "item" else None)]
 
 
-def _prepend(_: Match, rule: str, part: Part | None, text: str) -> list[RuleChange]:
-    if part and part.unit != "section":
-        return []
-    return [Insert(rule, Part("paragraph", 1, part.section if part else None), text, True)]
+def _among_words(rule: str, part: Part, new: str, before: bool) -> RuleChange:
+    old = part.quoting or ""
+    first, second = (new, old) if before else (old, new)
+    joined = first + ("" if second.startswith(tuple(",.;:")) else " ") + second
+    within = Part("section", section=part.section) if part.section else part.within
+    return ReplaceText(rule, old, joined, part=within)
 
 
-def _goes_before(match: Match, part: Part) -> bool:
-    """A new second paragraph goes before the old one, and a new last one after."""
-    return (part.position or 0) > 0 if match.has("AS_NEW") else match.has("BEFORE")
+def _first_in(part: Part | None, form: Form | None) -> Part:
+    if part is None:
+        return Part(form or "paragraph", 1)
+    if part.unit == "section":
+        return (
+            Part("paragraph", 1, part.section)
+            if part.section
+            else Part("paragraph", 1, within=part)
+        )
+    if part.unit == "paragraph" and form == "paragraph":
+        return part
+    return Part("item" if part.unit == "list" else "sentence", 1, within=part)
 
 
-def _transmute(match: Match, rule: str, *_: object) -> list[RuleChange]:
-    becomes = match["MUTABILITY"].lower()
+def _replace(clause: Clause, rule: str, scope: Scope) -> list[RuleChange]:
+    text = "".join(clause.texts("TEXT"))
+    return [ReplacePart(rule, scope.part, text) if scope.part else Replace(rule, text)]
+
+
+def _transmute(clause: Clause, rule: str, _: Scope) -> list[RuleChange]:
+    becomes = clause["MUTABILITY"].lower()
     return [Transmute(rule, becomes == "mutable" if becomes else None)]
 
 
-_BUILDERS: dict[str, Callable[[Match, str, Part | None, str], list[RuleChange]]] = {
-    "repeal": lambda match, rule, part, text: [Repeal(rule)],
-    "retitle": lambda match, rule, part, text: [Retitle(rule, title(match["NEW_TITLE"]))],
+BUILDERS: dict[str, Callable[[Clause, str, Scope], list[RuleChange]]] = {
+    "repeal": lambda clause, rule, scope: [] if scope.parts else [Repeal(rule)],
+    "retitle": lambda clause, rule, scope: [Retitle(rule, title(clause["NEW_TITLE"]))],
     "transmute": _transmute,
-    "replace": lambda match, rule, part, text: [
-        ReplacePart(rule, part, text) if part else Replace(rule, text)
-    ],
+    "replace": _replace,
     "replace_text": _replace_text,
-    "substitution": lambda match, rule, part, text: [
-        ReplaceText(rule, match["BARE_OLD"], match["BARE_NEW"], match.has("GLOBALLY"), part)
+    "substitution": lambda clause, rule, scope: [
+        ReplaceText(
+            rule, clause["BARE_OLD"], clause["BARE_NEW"], clause.has("GLOBALLY"), scope.part
+        )
     ],
     "remove": _remove,
     "remove_text": _replace_text,
-    "append": lambda match, rule, part, text: [Append(rule, text, part)],
-    "prepend": _prepend,
-    "insert": lambda match, rule, part, text: (
-        [Insert(rule, part, text, _goes_before(match, part))] if part else []
+    "add": _add,
+    "break_paragraph": lambda clause, rule, scope: (
+        [BreakParagraph(rule, scope.part, clause.has("BEFORE"))] if scope.part else []
     ),
-    "insert_words": _insert_words,
 }
+
+
+def condition(clause: Clause, scope: Scope) -> Condition | None:
+    negated = len(clause.all("UNLESS", "NOT", "DOESNT", "FAILED")) % 2 == 1
+    if clause.has("PASSED", "FAILED"):
+        number = clause.get("ID", "P_ID")
+        named = proposal_number(number) if number else title(clause.get("LABEL", "PROPER") or "")
+        return Condition("adopted", named, negated=negated)
+    if len(scope.rules) != 1:
+        return None
+    if clause.has("CONTAINS"):
+        return Condition("contains", scope.rules[0], "".join(clause.texts("OLD")), negated)
+    return Condition("exists", scope.rules[0], negated=negated)

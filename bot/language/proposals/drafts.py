@@ -5,30 +5,34 @@ sender's own business: an order, a vote, a key, a sign-off or closing talk.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from bot.game.actions import Draft, Kind
+from bot.game.actions import Draft, Kind, Piece
 from bot.game.effects import Effect
-from bot.game.notes import Note, note
+from bot.game.notes import Note, Refusal, note
 from bot.game.rulebook.changes import Freeform
+from bot.language.limits import MAX_ACTIONS
 from bot.language.parser.values import title
+from bot.language.proposals.body import Body, read_body
 from bot.language.proposals.changes import new_rule
-from bot.language.proposals.instructions import (
-    Contents,
-    heading_at,
-    instruction_at,
-    looks_like_title,
-    note_heading,
-    read_contents,
-)
+from bot.language.proposals.headings import Headings, heading_at, looks_like_title, note_heading
+from bot.language.proposals.instructions import instruction_at, read_contents, text_between, written
+from bot.language.proposals.layout import Question
+from bot.language.proposals.patches import patch_in
 from bot.language.text.passage import Passage
-from bot.language.text.source import QUOTE_MARK
 from bot.language.text.tokens import BARRIERS, Gap
 from bot.language.text.tone import Tone, is_sign_off, tone
 from bot.language.text.vocabulary import cues
 
 # How many sentences of talk may stand between an opener and its block.
 _PREAMBLE = 12
+_NAMES_THE_AUTHOR = ("Author", "Co", "By", "Proposer", "Sponsor")
+
+
+class _Unreadable(Exception):
+    def __init__(self, why: Note, stop: int) -> None:
+        super().__init__(why)
+        self.why, self.stop = why, stop
 
 
 @dataclass
@@ -58,9 +62,31 @@ class DraftReader:
         self, at: int, name: str | None = None, *, as_rule: bool = False, inline: bool = False
     ) -> DraftBody:
         """With `as_rule` the text is a new rule's. `inline` text continues the opener."""
-        heads = Contents(title=name)
+        try:
+            return self._read(at, Headings(name), as_rule, inline)
+        except _Unreadable as unreadable:
+            return DraftBody(unreadable.stop, problem=unreadable.why, marked=True)
+
+    def patch(self, at: int) -> DraftBody | None:
+        """Edits to an earlier proposal's text, as in "by replacing "two" with "three"."."""
+        tokens = self.tokens
+        while at < len(tokens) and tokens[at].word in (":", ","):
+            at += 1
+        if at >= len(tokens) or tokens[at].kind in BARRIERS:
+            return None
+        if tokens[at].kind == "block":
+            text, stop = written(self.passage, *tokens[at].inner), at + 1
+        else:
+            stop = self.unbraced_end(at)
+            text = text_between(self.passage, at, stop)
+        draft = patch_in(text)
+        return DraftBody(stop, draft) if draft else None
+
+    def _read(self, at: int, heads: Headings, as_rule: bool, inline: bool) -> DraftBody:
+        opener = self.passage.sentence_start(max(0, min(at, len(self.tokens)) - 1), 40)
         if not inline:
             at = self._past_headings(at, heads)
+            heads.note_index(self.passage.phrase(opener, min(at, opener + 60)))
             if marked := self._delimited(at):
                 return self._marked(*marked, heads, as_rule)
         if at < len(self.tokens) and self.tokens[at].kind == "quote":
@@ -71,13 +97,11 @@ class DraftReader:
             return DraftBody(len(self.tokens), problem=note("reading.unclosed"), marked=True)
         if at >= end:
             return DraftBody(at)
-        if QUOTE_MARK in self.passage.source.text[self.tokens[at].start : self.tokens[end - 1].end]:
-            return DraftBody(end, problem=note("reading.quoted_proposal"), marked=True)
         return self._unbraced(at, end, heads, as_rule)
 
-    def _past_headings(self, at: int, heads: Contents) -> int:
+    def _past_headings(self, at: int, heads: Headings) -> int:
         tokens = self.tokens
-        for _ in range(_PREAMBLE):
+        for _ in range(2 * _PREAMBLE):
             if at >= len(tokens):
                 break
             token = tokens[at]
@@ -206,23 +230,26 @@ class DraftReader:
                 break
         return None
 
-    def _marked(self, inside: Passage, stop: int, heads: Contents, as_rule: bool) -> DraftBody:
-        source = self.passage.source
-        if QUOTE_MARK in source.text[inside.start : inside.end]:
+    def _marked(self, inside: Passage, stop: int, heads: Headings, as_rule: bool) -> DraftBody:
+        text = written(self.passage, inside.start, inside.end)
+        if inside.tokens and all(token.kind == "quote" for token in inside.tokens):
             return DraftBody(stop, problem=note("reading.quoted_proposal"), marked=True)
-        text = source.excerpt(inside.start, inside.end)
         if as_rule and inside.tokens:
-            contents = Contents([rule := new_rule(text, heads.title)], rule.title)
+            body = _as_rule(text, heads)
         else:
-            contents = read_contents(inside, 0, len(inside.tokens), strict=True)
-        if not contents.changes and any(token.kind == "word" for token in inside.tokens):
-            contents.changes.append(Freeform(text))
-        end = self._riders(stop, contents)
+            body = _body_of(text, stop, enclosed=True)
+        if not body.changes and any(token.kind == "word" for token in inside.tokens):
+            body.changes, body.pieces = [Freeform(text)], [Piece("prose", 0, len(text))]
+        end = self._riders(stop, body)
         if end > stop:
-            text += "\n\n" + source.excerpt(self.tokens[stop - 1].end, self.tokens[end - 1].end)
-        return DraftBody(end, _draft(heads, contents, text.strip()), marked=True)
+            riders = self.passage.source.excerpt(
+                self.tokens[stop - 1].end, self.tokens[end - 1].end
+            )
+            text += "\n\n" + riders
+            body.pieces.append(Piece("instruction", len(text) - len(riders), len(text)))
+        return DraftBody(end, self._draft(heads, body, text), marked=True)
 
-    def _riders(self, at: int, contents: Contents) -> int:
+    def _riders(self, at: int, body: Body) -> int:
         """Effects and dependencies right after a block belong to its proposal."""
         passage, tokens, end = self.passage, self.tokens, at
         while at < len(tokens):
@@ -230,19 +257,23 @@ class DraftReader:
             if token.kind == "mark" or token.word in ("and", "effect", "effects"):
                 at += 1
             elif heading_at(passage, at, ("depends", "conflicts")):
-                at = end = note_heading(passage, at, contents)
+                at = end = note_heading(passage, at, body.headings)
             elif token.kind == "block":
                 inside = passage.inside(token)
                 more = read_contents(inside, 0, len(inside.tokens), strict=True).changes
                 if not more or not all(isinstance(change, Effect) for change in more):
                     break
-                contents.add(more)
+                body.changes += more
                 at = end = at + 1
-            elif (found := instruction_at(passage, at, token.stop)) and found.sure:
-                contents.add(found.changes)
+            elif (
+                (found := instruction_at(passage, at, token.stop)) and found.sure and found.changes
+            ):
+                body.changes += found.changes
                 at = end = found.stop
             else:
                 break
+            if len(body.changes) > MAX_ACTIONS:
+                raise Refusal("reading.too_many", limit=MAX_ACTIONS)
         return end
 
     def unbraced_end(self, first: int) -> int:
@@ -290,29 +321,47 @@ class DraftReader:
                 return True
         return False
 
-    def _unbraced(self, first: int, end: int, heads: Contents, as_rule: bool) -> DraftBody:
+    def _unbraced(self, first: int, end: int, heads: Headings, as_rule: bool) -> DraftBody:
         passage, tokens = self.passage, self.tokens
         first += tokens[first].kind == "ruler"
         if first >= end:
             return DraftBody(end)
         if as_rule:
-            prose_end = first
-            while prose_end < end and not (
-                prose_end > first and instruction_at(passage, prose_end, end, depth=-1)
-            ):
-                prose_end = min(end, tokens[prose_end].stop)
-            contents = read_contents(passage, prose_end, end, strict=False)
-            prose = passage.excerpt(first, self._before_talk(first, prose_end))
-            contents.changes.insert(0, new_rule(prose, heads.title))
-        else:
-            contents = read_contents(passage, first, end, strict=False)
-            only_effects = all(isinstance(change, Effect) for change in contents.recognised)
-            if self.kind == "dipnomicy" and only_effects:
-                contents = read_contents(passage, first, self._before_talk(first, end), strict=True)
-        text = passage.excerpt(first, self._before_talk(first, end))
-        if not contents.changes and self.kind == "dipnomicy":
-            contents.changes.append(Freeform(text))
-        return DraftBody(end, _draft(heads, contents, text))
+            return self._unbraced_rule(first, end, heads)
+        text = text_between(passage, first, self._before_talk(first, end))
+        body = _body_of(text, end, enclosed=False)
+        if self.kind == "dipnomicy" and all(isinstance(c, Effect) for c in body.recognised):
+            body = _body_of(text, end, enclosed=True)
+        if not body.changes and self.kind == "dipnomicy":
+            body.changes, body.pieces = [Freeform(text)], [Piece("prose", 0, len(text))]
+        return DraftBody(end, self._draft(heads, body, text))
+
+    def _unbraced_rule(self, first: int, end: int, heads: Headings) -> DraftBody:
+        """The rule's text runs up to the first instruction."""
+        passage, rule_end = self.passage, first
+        while rule_end < end and not (
+            rule_end > first and instruction_at(passage, rule_end, end, depth=-1)
+        ):
+            rule_end = min(end, self.tokens[rule_end].stop)
+        text = text_between(passage, first, self._before_talk(first, rule_end))
+        body = _as_rule(text, heads)
+        if rule_end < end:
+            rest = text_between(passage, rule_end, self._before_talk(rule_end, end))
+            more, shift = _body_of(rest, end, enclosed=False), len(text) + 2
+            body.changes += more.changes
+            body.headings.take(more.headings)
+            body.pieces += [Piece(p.role, p.start + shift, p.end + shift) for p in more.pieces]
+            text += "\n\n" + rest
+        return DraftBody(end, self._draft(heads, body, text))
+
+    def _draft(self, heads: Headings, body: Body, text: str) -> Draft | None:
+        if not body.changes:
+            return None
+        heads.take(body.headings)
+        if self.kind == "dipnomicy":
+            named = [name for name in heads.headers if name.startswith(_NAMES_THE_AUTHOR)]
+            heads.headers = {n: value for n, value in heads.headers.items() if n not in named}
+        return replace(body, headings=heads).draft(text)
 
     def _before_talk(self, first: int, end: int) -> int:
         """Where the talk that closes these tokens starts."""
@@ -334,13 +383,13 @@ class DraftReader:
         return end
 
 
-def _draft(heads: Contents, contents: Contents, text: str) -> Draft | None:
-    if not contents.changes:
-        return None
-    return Draft(
-        heads.title or contents.title,
-        text,
-        tuple(contents.changes),
-        (*heads.depends, *contents.depends),
-        (*heads.conflicts, *contents.conflicts),
-    )
+def _body_of(text: str, stop: int, *, enclosed: bool) -> Body:
+    try:
+        return read_body(text, enclosed=enclosed)
+    except Question as question:
+        raise _Unreadable(question.why, stop) from None
+
+
+def _as_rule(text: str, heads: Headings) -> Body:
+    rule = new_rule(text, heads.title)
+    return Body([rule], [Piece("text", 0, len(text))], Headings(rule.title))

@@ -145,6 +145,9 @@ def revise(match: Match, context: Context, drafts: DraftReader) -> Meaning | Non
     plain = bool(words & {"proposal", "prop", "revise", "revising", "revision"}) or match.has(
         "P_ID"
     )
+    proposal = named[0] if named else context.thread_title or context.thread_number
+    if plain and (patch := drafts.patch(match.said)) and patch.draft:
+        return Meaning(patch.stop, [Revise(proposal, patch.draft, patch=True)])
     body = drafts.read(_body_start(match))
     if body.problem:
         return Meaning(body.stop, problem=body.problem)
@@ -153,7 +156,6 @@ def revise(match: Match, context: Context, drafts: DraftReader) -> Meaning | Non
         if context.has_withdrawn and not named and "it" in words:
             draft = replace(body.draft, title=body.draft.title or context.withdrawn)
             return Meaning(body.stop, [Propose(draft)])
-        proposal = named[0] if named else context.thread_title or context.thread_number
         return Meaning(body.stop, [Revise(proposal, body.draft)])
     return Meaning(match.stop, problem=note("reading.revise")) if plain else None
 

@@ -1,0 +1,69 @@
+"""The lists in a rule's text, and their items, as offsets into it."""
+
+import re
+from typing import NamedTuple
+
+from bot.game.rulebook.prose import Extent, is_list_item, masked
+
+_LINE = re.compile(r"^([ \t]*)(\S.*?)[ \t]*$", re.M)
+_LEADS_TO_AN_ITEM = (":", ";", ",", ".", " and", " or")
+
+
+class Item(NamedTuple):
+    """`extent` takes in the items nested in this one, which have a greater `indent`."""
+
+    extent: Extent
+    indent: int
+
+
+def items(text: str) -> list[Item]:
+    """An item runs to the next one that is not nested in it, or to an unindented paragraph."""
+    law = masked(text)
+    found: list[Item] = []
+    unfinished: list[int] = []
+    previous: re.Match[str] | None = None
+
+    def finish(indent: int) -> None:
+        while previous and unfinished and found[unfinished[-1]].indent >= indent:
+            index = unfinished.pop()
+            (start, _), own_indent = found[index]
+            found[index] = Item(Extent(start, previous.end(2)), own_indent)
+
+    for line in _LINE.finditer(law):
+        indent = len(line[1])
+        apart = previous is None or law.count("\n", previous.end(), line.start()) > 1
+        # Wrapping can leave the "2." of "see rule 2." at the start of a line.
+        expected = apart or unfinished or (previous and previous[2].endswith(_LEADS_TO_AN_ITEM))
+        opens = is_list_item(line[2]) and (expected or line[2][0] in "-*•")
+        if opens or apart:
+            finish(indent)
+        if opens:
+            unfinished.append(len(found))
+            found.append(Item(Extent(*line.span(2)), indent))
+        previous = line
+    finish(0)
+    return found
+
+
+def lists(text: str) -> list[list[Item]]:
+    """The outermost items of each list."""
+    found: list[list[Item]] = []
+    end = 0
+    for item in items(text):
+        if item.extent.start < end:
+            continue
+        if not found or text[end : item.extent.start].strip():
+            found.append([])
+        found[-1].append(item)
+        end = item.extent.end
+    return found
+
+
+def break_between_items(text: str, near: Extent) -> str:
+    """What parts the items of the list at this place: a blank line, or only a new one."""
+    for members in lists(text):
+        whole = Extent(members[0].extent.start, members[-1].extent.end)
+        if whole.holds(near) and len(members) > 1:
+            return text[members[0].extent.end : members[1].extent.start]
+    before = text[len(text[: near.start].rstrip()) : near.start]
+    return before if "\n" in before else "\n\n"

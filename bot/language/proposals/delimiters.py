@@ -1,0 +1,112 @@
+"""Where a text or a note that opens at some offset of a proposal closes.
+
+Each search is remembered if it fails, so that no stretch of the proposal is searched twice in vain.
+"""
+
+import re
+from typing import NamedTuple
+
+from bot.language.text.source import Source
+
+_QUOTE_OR_BREAK = re.compile(r'"|\n[ \t]*\n')
+_SINGLE = re.compile(r"[`'](?=\S)((?:[^'\n]|\n(?![ \t]*\n)|'(?=\w)){1,1000})(?<=\S)'(?!\w)")
+_TITLE = re.compile(r"__(?!_)([^{}]{1,200}?)__|_([^\W_][^_{}]{0,120})_(?!\w)")
+_TAG = re.compile(r"<(proposal|prop|rule|text|body|title)(?: [^<>\n]{0,200})?>", re.I)
+_BRACKET = re.compile(r"[\[\]]")
+RULER = re.compile(r"([-=*_~#+`/])(?: ?\1){2,200}[ \t]*$", re.M)
+
+
+class Delimited(NamedTuple):
+    """A `kind` of "block", "quoted" or "title". The inner offsets leave out the delimiters."""
+
+    kind: str
+    start: int
+    end: int
+    inner_start: int
+    inner_end: int
+
+
+class Delimiters:
+    """Looks no further than `end`."""
+
+    def __init__(self, source: Source, start: int, end: int) -> None:
+        self.source, self.plain, self.end = source, source.plain, end
+        self._no_quote_before = start
+        self._unclosed: set[str] = set()
+        self._brackets: dict[int, int] = {}
+        opened: list[int] = []
+        for found in _BRACKET.finditer(self.plain, start, end):
+            if found[0] == "[":
+                opened.append(found.start())
+            elif opened:
+                self._brackets[opened.pop()] = found.end()
+
+    def braces(self, at: int) -> Delimited | None:
+        closers = self.source.closers
+        close = closers.get(at, self.end)
+        if close >= self.end:
+            return None
+        width = 1
+        while closers.get(at + width) == close - width:
+            width += 1
+        return Delimited("block", at, close + 1, at + width, close - width + 1)
+
+    def tags(self, at: int) -> Delimited | None:
+        opener = _TAG.match(self.plain, at, self.end)
+        closer = opener and self._search(f"(?i)</{opener[1].lower()}>", opener.end())
+        if not (opener and closer):
+            return None
+        kind = "title" if opener[1].lower() == "title" else "block"
+        return Delimited(kind, at, closer.end(), opener.end(), closer.start())
+
+    def fence(self, at: int) -> Delimited | None:
+        """Between two rows of the same mark."""
+        opener = RULER.match(self.plain, at, self.end)
+        if opener is None:
+            return None
+        row = rf"(?m)^[ \t]*{re.escape(opener[1])}(?: ?{re.escape(opener[1])}){{2,200}}[ \t]*$"
+        closer = self._search(row, opener.end())
+        return closer and Delimited("block", at, closer.end(), opener.end(), closer.start())
+
+    def _search(self, pattern: str, at: int) -> re.Match[str] | None:
+        if pattern in self._unclosed:
+            return None
+        found = re.compile(pattern).search(self.plain, at, self.end)
+        if found is None:
+            self._unclosed.add(pattern)
+        return found
+
+    def underscores(self, at: int) -> Delimited | None:
+        found = _TITLE.match(self.plain, at, self.end)
+        return found and Delimited("title", at, found.end(), *found.span(found.lastindex or 1))
+
+    def quotation(self, at: int, *, paragraphs: bool) -> Delimited | None:
+        """Quotations nest. Only with `paragraphs` may one run past a blank line."""
+        if self.plain[at] != '"':
+            found = _SINGLE.match(self.plain, at, self.end)
+            return found and Delimited("quoted", at, found.end(), *found.span(1))
+        if at < self._no_quote_before:
+            return None
+        depth, reached = 1, self.end
+        for mark in _QUOTE_OR_BREAK.finditer(self.plain, at + 1, self.end):
+            if mark[0] == '"':
+                depth += 1 if self._opens(mark.start(), at) else -1
+                if depth == 0:
+                    return Delimited("quoted", at, mark.end(), at + 1, mark.start())
+            elif not paragraphs:
+                reached = mark.start()
+                break
+        self._no_quote_before = reached
+        return None
+
+    def _opens(self, at: int, outer: int) -> bool:
+        if self.source.text[at] in "“”" and self.source.text[outer] == "“":
+            return self.source.text[at] == "“"
+        before, after = self.plain[at - 1], self.plain[at + 1 : at + 2]
+        return (before in " \n([/" or at == outer + 1) and (after.isalnum() or after in ("[", "~"))
+
+    def note_end(self, at: int) -> int | None:
+        """Past a `[note]`, a `[[comment]]` or a `/* comment */`."""
+        if self.plain.startswith(("[[", "/*"), at, self.end):
+            return min(self.source.comment_end(at), self.end)
+        return self._brackets.get(at)
