@@ -63,6 +63,10 @@ class Draft:
     citations: tuple[tuple[str, str], ...] = ()
     pieces: tuple[Piece, ...] = ()
 
+    def revising(self, earlier: "Draft") -> "Draft":
+        """What a proposal becomes when this revises it. The reader's patches know otherwise."""
+        return self
+
 
 @dataclass(frozen=True)
 class Propose(Action, json_kind="propose"):
@@ -80,7 +84,7 @@ class Repropose(Action, json_kind="repropose"):
 class Revise(Action, json_kind="revise"):
     """With no `proposal`, the author's only pending one.
 
-    The changes of a `patch` are edits to that proposal's text, which must then be read again.
+    The changes of a `patch` are edits to that proposal's text: see `Draft.revising`.
     """
 
     proposal: str | None

@@ -14,11 +14,12 @@ from bot.game.notes import Refusal, note
 from bot.game.records import Entry, Proposal, SecretProposal
 from bot.game.referee import rulings
 from bot.game.rulebook.amend import find_rule
-from bot.game.rulebook.changes import Create, Freeform, Repeal, RuleChange, Transmute
+from bot.game.rulebook.changes import Create, Freeform, Repeal, RuleChange, Transmute, possible
 from bot.game.shared.drafting import bundle_warning, prepare, show_rehearsal, values_set
 from bot.game.shared.draws import keyed
 from bot.game.shared.filing import Filed, file
 from bot.game.shared.proposals import AuthorNoted, ProposalRecorded, bare_title, find_proposal
+from bot.game.shared.read_back import read_back
 from bot.game.shared.tasks import open_task
 
 
@@ -40,10 +41,12 @@ def read_prose(
 
 def _check_rule_4(state: Dipnomicy, changes: tuple[Change, ...]) -> None:
     """One change to one rule. Several edits to that rule's text are one alteration."""
-    texts = [change for change in changes if isinstance(change, RuleChange)]
+    texts = list(possible(changes))
     touched = set()
     for change in texts:
         if not isinstance(change, Create):
+            if change.rule is None:
+                raise Refusal("dipnomicy.one_change_only", count=len(state.law.rulebook.rules))
             rule = find_rule(state.law.rulebook, change.rule)
             if not rule.mutable and not isinstance(change, Transmute):
                 raise Refusal("dipnomicy.immutable", rule=rule.number)
@@ -79,6 +82,7 @@ def _file(decision: Decision[Dipnomicy], draft: Draft, replaces: str | None) -> 
     decision.say(
         note("dipnomicy.proposal_filed", replaces=choices[0] in slots, anonymous=anonymous)
     )
+    decision.say(*read_back(decision.state.law.rulebook, draft))
     show_rehearsal(decision, changes, rider)
     if bundle := bundle_warning(decision, changes):
         decision.say(bundle)
@@ -109,7 +113,10 @@ def revise(decision: Decision[Dipnomicy], action: actions.Revise) -> None:
     slots = _slots(decision.state, submitter(decision))
     meant = _titled(slots, action.proposal) or (list(slots) if len(slots) == 1 else [])
     title = slots[meant[0]].draft.title if meant else None
-    _file(decision, replace(action.draft, title=action.draft.title or title), title)
+    if action.patch and not meant:
+        raise Refusal("rulebook.nothing_to_patch")
+    draft = action.draft.revising(slots[meant[0]].draft) if meant else action.draft
+    _file(decision, replace(draft, title=draft.title or title), title)
 
 
 def withdraw(decision: Decision[Dipnomicy], action: actions.Withdraw) -> None:

@@ -18,6 +18,7 @@ from bot.game.shared.proposals import (
     matching,
     only,
 )
+from bot.game.shared.read_back import read_back
 from bot.game.shared.tasks import open_task
 
 
@@ -62,13 +63,16 @@ def repropose(decision: Decision[Nomic], action: Repropose) -> None:
 
 def revise(decision: Decision[Nomic], action: Revise) -> None:
     found = _meant(decision, action.proposal)
+    if not found and action.patch:
+        raise Refusal("rulebook.nothing_to_patch")
     if not found:
         title = None if action.proposal is None or is_number(action.proposal) else action.proposal
         decision.say(note("nomic.filed_as_new", reference=action.proposal))
         propose(decision, Propose(replace(action.draft, title=action.draft.title or title)))
         return
     old = _still_pending(only(action.proposal or "", found))
-    draft = replace(action.draft, title=action.draft.title or old.draft.title)
+    draft = action.draft.revising(old.draft)
+    draft = replace(draft, title=draft.title or old.draft.title)
     revised = replace(old, draft=draft, revision=old.revision + 1, reviewed=False)
     decision.say(
         note("nomic.revised", number=old.number, revision=revised.revision, title=draft.title)
@@ -107,6 +111,7 @@ def _rule_changes(changes: tuple[Change, ...]) -> list[RuleChange]:
 def _file(decision: Decision[Nomic], proposal: Proposal) -> None:
     state, draft = decision.state, proposal.draft
     changes, rider = prepare(decision, draft)
+    decision.say(*read_back(decision.state.law.rulebook, draft))
     show_rehearsal(decision, changes, rider)
     mine = _rule_changes(changes)
     for number, other in state.live.items() if mine else ():

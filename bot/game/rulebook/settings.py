@@ -22,6 +22,7 @@ class Setting:
     """`rule` is the number or title of the initial rule that governs it.
 
     Settings of one `topic` belong together in a proposal. `about` describes a plug-in's setting.
+    `before` is how games behaved until the setting came, where the default is otherwise.
     """
 
     name: str
@@ -33,6 +34,12 @@ class Setting:
     minimum: int = 0
     maximum: int = 1_000_000
     about: str = ""
+    before: Value | None = None
+
+    @property
+    def fallback(self) -> Value:
+        """Its value in a game that was founded without it."""
+        return self.default if self.before is None else self.before
 
 
 _NDAYS = (
@@ -59,6 +66,7 @@ _NOMIC = (
     Setting("transmutation_threshold", "threshold", "unanimous", "voting", "Adoption"),
     Setting("quorum", "number", 0, "voting", "Adoption"),
     Setting("conflicts", "choice", "margin", "voting", "Adoption", ("margin", "newer", "older")),
+    Setting("changes_beside_prose", "switch", True, "voting", "Adoption", before=False),
     Setting("candidatures_open", "number", 1, "elections", "Elections", minimum=1, maximum=100),
     Setting("candidatures_close", "number", 8, "elections", "Elections", minimum=1, maximum=100),
     Setting("elect_held_posts", "switch", True, "elections", "Elections"),

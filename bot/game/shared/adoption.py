@@ -1,13 +1,15 @@
 """Deciding the open proposals, and putting the adopted ones into effect."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.game.decision import Decision, G
 from bot.game.effects import Effect
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Proposal, Tally
-from bot.game.rulebook.changes import Create, Retitle, Transmute
+from bot.game.rulebook.changes import Create
 from bot.game.rulebook.rules import Origin
+from bot.game.shared.drafting import prose_apart
 from bot.game.shared.enactment import enact
 from bot.game.shared.proposals import ProposalRecorded, is_number, matching, numbered
 from bot.game.shared.tasks import close_tasks_on_proposal, open_task
@@ -74,37 +76,47 @@ def settle(decision: Decision[G], decided: list[Proposal]) -> list[Proposal]:
     for proposal in decided:
         close_tasks_on_proposal(decision, proposal.number)
         if proposal.status == "adopted":
-            proposal = _adopt(decision, proposal)
+            proposal = _adopt(decision, proposal, decided)
         decision.record(ProposalRecorded(proposal))
         settled.append(proposal)
     return settled
 
 
-def _adopt(decision: Decision[G], proposal: Proposal) -> Proposal:
+def _adopt(decision: Decision[G], proposal: Proposal, counted: list[Proposal]) -> Proposal:
     number = proposal.number
+    prose = prose_apart(decision, proposal.changes)
+    changes = tuple(change for change in proposal.changes if change not in prose)
     try:
-        proposal = put_into_effect(decision, proposal)
+        done = put_into_effect(decision, replace(proposal, changes=changes), counted)
     except Refusal as refusal:
         open_task(decision, note("law.adopted_not_applied", number=number), number)
         return replace(proposal, remarks=(note("law.not_applied"), refusal.note))
-    # The bot itself follows transmutations, and a title changes no mechanic.
-    understood = any(isinstance(change, Effect) for change in proposal.changes) or all(
-        isinstance(change, Transmute | Retitle) for change in proposal.changes
-    )
-    if not understood and not proposal.reviewed:
+    if prose:
+        texts = [each.text for each in prose]
+        open_task(decision, note("rulebook.prose_task", number=number, texts=texts), number)
+    elif _may_need_effects(done) and not proposal.reviewed:
         open_task(decision, note("law.adopted_without_effects", number=number), number)
-    return proposal
+    left = (note("rulebook.prose_left", text=each.text) for each in prose)
+    return replace(done, changes=proposal.changes, remarks=(*done.remarks, *left))
+
+
+def _may_need_effects(proposal: Proposal) -> bool:
+    """A new rule may call for a mechanic. An edit is asked about only if a setting is tied to it."""
+    creates = any(amendment.before is None for amendment in proposal.amendments)
+    return creates and not any(isinstance(change, Effect) for change in proposal.changes)
 
 
 def origin_of(state: Game, proposal: Proposal) -> Origin:
     return Origin(proposal.number, state.era + 1, proposal.tally.in_favour if proposal.tally else 0)
 
 
-def put_into_effect(decision: Decision[G], proposal: Proposal) -> Proposal:
+def put_into_effect(
+    decision: Decision[G], proposal: Proposal, counted: Sequence[Proposal] = ()
+) -> Proposal:
     changes = list(proposal.changes)
     for index, change in enumerate(changes):
         if isinstance(change, Create) and proposal.rule_number:
             changes[index] = replace(change, rule=proposal.rule_number)
             break
-    done = enact(decision, changes, origin_of(decision.state, proposal))
+    done = enact(decision, changes, origin_of(decision.state, proposal), counted=counted)
     return replace(proposal, enacted=True, amendments=done.amendments, remarks=done.remarks)

@@ -8,7 +8,16 @@ from bot.game.decision import Decision, G
 from bot.game.effects import DefineAttribute, Effect, SetSetting
 from bot.game.notes import Note, Refusal, note
 from bot.game.rulebook.amend import find_rule
-from bot.game.rulebook.changes import Append, Create, Freeform, Repeal, RuleChange, Transmute
+from bot.game.rulebook.changes import (
+    Append,
+    Conditional,
+    Create,
+    Freeform,
+    Repeal,
+    ReplaceThroughout,
+    RuleChange,
+    Transmute,
+)
 from bot.game.rulebook.precedence import claim, claims
 from bot.game.rulebook.rules import Origin, Rule, numeric
 from bot.game.rulebook.settings import Value
@@ -31,7 +40,12 @@ def complete(
     """
     values, changes = values_set(decision, changes), list(changes)
     rulebook = decision.state.law.rulebook
-    texts = [change for change in changes if isinstance(change, RuleChange)]
+    texts = [
+        change
+        for change in changes
+        if isinstance(change, RuleChange)
+        and not isinstance(change, Conditional | ReplaceThroughout)
+    ]
     host = next((c for c in texts if not isinstance(c, Repeal | Transmute)), None)
     rewritten = {_number(decision, c.rule) for c in texts if not isinstance(c, Create)} | {rule}
     older = [n for n in _overridden(decision, values) if n not in rewritten]
@@ -94,6 +108,18 @@ def rehearse(decision: Decision[G], changes: Sequence[Change]) -> Enactment:
     return enact(decision.trial(), [c for c in changes if not isinstance(c, Freeform)], Origin())
 
 
+def prose_apart(decision: Decision[G], changes: Sequence[Change]) -> list[Freeform]:
+    """The prose that goes to the referee by itself. With none, the changes stand or fall together.
+
+    A rule change that the bot cannot read holds up the others, which may depend on it.
+    """
+    prose = [change for change in changes if isinstance(change, Freeform)]
+    setting = "changes_beside_prose"
+    allowed = setting in decision.settings() and current_value(decision, setting)
+    separable = len(prose) < len(changes) and not any(each.rewrites for each in prose)
+    return prose if allowed and separable else []
+
+
 def show_rehearsal(decision: Decision[G], changes: Sequence[Change], rider: str) -> None:
     """A proposal that does not apply today is only warned about: another may pave its way."""
     try:
@@ -108,9 +134,8 @@ def show_rehearsal(decision: Decision[G], changes: Sequence[Change], rider: str)
             decision.say(note("law.if_adopted"), *enactment.remarks)
     if rider:
         decision.say(note("law.rider", text=rider))
-    decision.say(
-        *(note("law.left_to_referee", text=c.text) for c in changes if isinstance(c, Freeform))
-    )
+    code = "rulebook.prose_apart" if prose_apart(decision, changes) else "law.left_to_referee"
+    decision.say(*(note(code, text=c.text) for c in changes if isinstance(c, Freeform)))
 
 
 def bundle_warning(decision: Decision[G], changes: Sequence[Change]) -> Note | None:

@@ -6,19 +6,21 @@ an immutable rule cannot change, and a change to a tied rule puts a question to 
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from bot.game.actions import Change
 from bot.game.decision import Decision, G
 from bot.game.effects import AttributeEffect, DeclareWinners, Effect, SetSetting
 from bot.game.names import same_name
 from bot.game.notes import Note, Refusal, note
-from bot.game.records import Amendment, Law
+from bot.game.records import Amendment, Law, Proposal
 from bot.game.rulebook.amend import amend, find_rule
 from bot.game.rulebook.changes import Freeform, RuleChange
 from bot.game.rulebook.rules import Origin, Rule, Rulebook
 from bot.game.rulebook.settings import SETTINGS, Value, checked_value, find_setting, identifier
 from bot.game.shared import attributes
 from bot.game.shared.people import find_player
+from bot.game.shared.proposals import matching
 from bot.game.shared.tasks import close_tasks_on_setting, open_task
 from bot.game.state import Event, Game, without
 
@@ -88,18 +90,26 @@ def settings_in(decision: Decision[G], effect: SetSetting) -> dict[str, Value]:
 
 
 def current_value(decision: Decision[G], name: str) -> Value:
-    return decision.state.law.settings.get(name, decision.settings()[name].default)
+    return decision.state.law.settings.get(name, decision.settings()[name].fallback)
 
 
 def enact(
-    decision: Decision[G], changes: Sequence[Change], origin: Origin, rule: str | None = None
+    decision: Decision[G],
+    changes: Sequence[Change],
+    origin: Origin,
+    rule: str | None = None,
+    counted: Sequence[Proposal] = (),
 ) -> Enactment:
-    """Effects are tied to the first rule that the changes leave in force, or else to `rule`."""
+    """Effects are tied to the first rule that the changes leave in force, or else to `rule`.
+
+    `counted` are the proposals just decided, whose results may not be recorded yet.
+    """
     for change in changes:
         if isinstance(change, Freeform):
             raise Refusal("law.needs_a_person", text=change.text)
     trial, law = decision.trial(), decision.state.law
-    revisions = amend(law.rulebook, [c for c in changes if isinstance(c, RuleChange)], origin)
+    texts = [change for change in changes if isinstance(change, RuleChange)]
+    revisions = amend(law.rulebook, texts, origin, partial(_was_adopted, decision.state, counted))
     if revisions:
         trial.record(RulesRevised(revisions))
     rule = next((revision.number for revision in revisions if not revision.repealed), rule)
@@ -117,6 +127,17 @@ def enact(
     remarks += _question_ties(trial, amendments)
     decision.record(*trial.events)
     return Enactment(amendments, tuple(remarks))
+
+
+def _was_adopted(state: Game, counted: Sequence[Proposal], reference: str) -> bool:
+    """A title means a proposal of this count before an earlier one."""
+    found = matching(reference, counted) or matching(reference, state.live.values())
+    found = found or matching(reference, state.settled.values())
+    if not found:
+        raise Refusal("rulebook.condition_unknown", reference=reference)
+    if any(proposal.status in ("pending", "open") for proposal in found):
+        raise Refusal("rulebook.condition_undecided", reference=reference)
+    return any(proposal.status == "adopted" for proposal in found)
 
 
 def _carry_out(decision: Decision[G], effect: Effect, rule: str | None, law: Law) -> list[Note]:
@@ -180,6 +201,7 @@ def _question_ties(decision: Decision[G], amendments: Iterable[Amendment]) -> li
             question = note(
                 "law.tied_rule_changed", rule=after.number, repealed=after.repealed, names=names
             )
-            open_task(decision, question, settings=names)
+            if all(task.what != question for task in decision.state.tasks.values()):
+                open_task(decision, question, settings=names)
             questions.append(question)
     return questions

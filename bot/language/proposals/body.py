@@ -300,6 +300,9 @@ class _BodyReader:
         statement, before, index = prose.statement, self.previous, len(self.entries)
         governs = prose.governs
         rewrites = prose.rewrites(bool(self.scope.rules))
+        if prose.names_a_rule or rewrites:
+            # What follows may be about that rule, and not about the last one that was read.
+            self.scope = NOWHERE if prose.names_a_rule else self.outer
         if not governs and prose.is_talk(self.enclosed):
             self._add_note(statement.start, statement.end)
             return
@@ -309,9 +312,6 @@ class _BodyReader:
             prose.is_conditional,
         )
         self._append(entry)
-        if prose.names_a_rule or rewrites:
-            # What follows may be about that rule, and not about the last one that was read.
-            self.scope = self.outer if self.depth == 0 or not prose.names_a_rule else NOWHERE
         if governs in ("all", "rest"):
             self._govern(0 if governs == "all" else index)
         elif before is not None and (

@@ -52,7 +52,9 @@ def _created(clause: Clause, text: str, name: str | None) -> Create:
 
 
 def _create(clause: Clause) -> list[RuleChange]:
-    name = clause.get("NEW_TITLE", "BLOCK_TITLE") or clause.get("LABEL", "PROPER")
+    name = clause.get("NEW_TITLE", "BLOCK_TITLE") or clause.get("LABEL", "PROPER", "TITLE")
+    if clause["TITLE"][:1].islower():
+        return []
     return [_created(clause, "".join(clause.texts("TEXT")), name)]
 
 

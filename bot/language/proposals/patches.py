@@ -17,6 +17,13 @@ from bot.language.proposals.places import Scope
 _ITSELF = "0"
 
 
+class Patch(Draft):
+    """Its changes are edits to the earlier draft's text."""
+
+    def revising(self, earlier: Draft) -> Draft:
+        return _patched(earlier, self)
+
+
 def patch_in(text: str) -> Draft | None:
     """None unless the text is all edits, and they name no rule."""
     try:
@@ -29,19 +36,19 @@ def patch_in(text: str) -> Draft | None:
         and change.rule == _ITSELF
         for change in body.changes
     )
-    return Draft(None, text, tuple(body.changes)) if edits and body.changes else None
+    return Patch(None, text, tuple(body.changes)) if edits and body.changes else None
 
 
-def patched(earlier: Draft, patch: Draft, number: int | None) -> Draft:
+def _patched(earlier: Draft, patch: Draft) -> Draft:
     """The earlier draft with the edits made in its text, read afresh."""
     rulebook = Rulebook().revised([Rule(_ITSELF, earlier.title or "", earlier.text)])
     edits = [change for change in patch.changes if isinstance(change, RuleChange)]
     try:
         (edited,) = amend(rulebook, edits, Origin())
     except Refusal as refusal:
-        raise Refusal("rulebook.patch_failed", number=number) from refusal
+        raise Refusal("rulebook.patch_failed") from refusal
     if earlier.pieces and earlier.pieces[0].role == "text":
-        return _patched_rule(earlier, edited, number)
+        return _patched_rule(earlier, edited)
     try:
         body = read_body(edited.text, enclosed=True)
     except Question as question:
@@ -58,10 +65,10 @@ def patched(earlier: Draft, patch: Draft, number: int | None) -> Draft:
     return body.draft(edited.text)
 
 
-def _patched_rule(earlier: Draft, edited: Rule, number: int | None) -> Draft:
+def _patched_rule(earlier: Draft, edited: Rule) -> Draft:
     """After "I propose this rule:", the text is the rule's and holds no instruction."""
     if len(earlier.pieces) > 1:
-        raise Refusal("rulebook.patch_failed", number=number)
+        raise Refusal("rulebook.patch_failed")
     name = edited.title or None
     return replace(
         earlier,

@@ -132,7 +132,8 @@ class Prose:
         gives_text = any(token.kind == "block" for token in tokens)
         if sounds is Tone.TALK:
             introduces = any(token.word == ":" for token in tokens) or gives_text
-            return not (enclosed and introduces and commands)
+            leads_in = self.statement.last == ":" and self.names_a_rule
+            return not (enclosed and (leads_in or (introduces and commands)))
         return sounds is Tone.NEUTRAL and not (enclosed or commands or gives_text)
 
     @property
