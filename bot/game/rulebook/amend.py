@@ -18,6 +18,7 @@ from bot.game.rulebook.changes import (
     ReplaceThroughout,
     Retitle,
     RuleChange,
+    SetPower,
     Transmute,
     possible,
 )
@@ -89,7 +90,7 @@ def _any_mutable(rules: dict[str, Rule]) -> bool:
 
 def _due(
     changes: Sequence[RuleChange], rules: dict[str, Rule], adopted: Adopted, allowance: _Allowance
-) -> Iterator[Create | Repeal | Retitle | Transmute | TextChange]:
+) -> Iterator[Create | Repeal | Retitle | Transmute | SetPower | TextChange]:
     """Changes to one rule each. The caller updates `rules` between one and the next."""
     for change in changes:
         if isinstance(change, Conditional):
@@ -116,7 +117,7 @@ def _length_of(rules: dict[str, Rule], reference: str) -> int:
 
 
 def _created(rules: dict[str, Rule], sections: dict[str, str], change: Create) -> Rule:
-    title, text = change.title, tidy(change.text)
+    title, text, power = change.title, tidy(change.text), change.power
     if change.rule is None:
         number = next_number(rules, sections, change.section)
     else:
@@ -125,11 +126,12 @@ def _created(rules: dict[str, Rule], sections: dict[str, str], change: Create) -
             raise Refusal("rulebook.number_taken", rule=number, repealed=False)
     if change.reenacts and number in rules:
         title, text = title or rules[number].title, text or rules[number].text
+        power = power or rules[number].power
     elif change.reenacts and not text:
         raise Refusal("rulebook.never_repealed", rule=number)
     if not text:
         raise Refusal("rulebook.no_text")
-    return Rule(number, " ".join((title or "").split()), text)
+    return Rule(number, " ".join((title or "").split()), text, power=power)
 
 
 def _number(written: str) -> str:
@@ -140,7 +142,7 @@ def _number(written: str) -> str:
 
 
 def _changed(
-    rule: Rule, change: Repeal | Retitle | Transmute | TextChange, allowance: _Allowance
+    rule: Rule, change: Repeal | Retitle | Transmute | SetPower | TextChange, allowance: _Allowance
 ) -> Rule:
     if isinstance(change, Repeal):
         return replace(rule, repealed=True)
@@ -148,6 +150,8 @@ def _changed(
         if not change.title.strip():
             raise Refusal("rulebook.no_title", rule=rule.number)
         return replace(rule, title=" ".join(change.title.split()))
+    if isinstance(change, SetPower):
+        return replace(rule, power=change.power)
     if isinstance(change, Transmute):
         if change.mutable == rule.mutable:
             raise Refusal("rulebook.already", rule=rule.number, mutable=rule.mutable)
@@ -221,7 +225,7 @@ def _clash(rule: Rule | None, one: list[RuleChange], other: list[RuleChange]) ->
     kinds, other_kinds = {type(change) for change in one}, {type(change) for change in other}
     if rule is None or {Create, Repeal} & (kinds | other_kinds):
         return True
-    if {Retitle, Transmute} & kinds & other_kinds:
+    if {Retitle, Transmute, SetPower} & kinds & other_kinds:
         return True
     ours = [change for change in one if isinstance(change, TextChange)]
     theirs = [change for change in other if isinstance(change, TextChange)]

@@ -125,6 +125,13 @@ class Transmute:
 
 
 @dataclass(frozen=True)
+class SetPower:
+    rule: str
+    power: str
+    kind: Literal["set_power"] = "set_power"
+
+
+@dataclass(frozen=True)
 class BreakParagraph:
     """Start a new paragraph before or after a part."""
 
@@ -176,6 +183,7 @@ RuleChange = (
     | Insert
     | Retitle
     | Transmute
+    | SetPower
     | BreakParagraph
     | ReplaceThroughout
     | Conditional

@@ -75,7 +75,10 @@ def edits_for(rule: Rule, change: TextChange) -> list[Edit]:
     if isinstance(change, Replace):
         return [Edit(0, len(rule.text), new)]
     if isinstance(change, ReplacePart):
-        return [_replace_part(rule.text, locate(rule, change.part), new)]
+        place = locate(rule, change.part)
+        if change.part.unit == "item" and not is_list_item(new):
+            new = _marker(rule.text, place.extent) + new
+        return [_replace_part(rule.text, place, new)]
     return [_addition(rule, change, new)]
 
 
@@ -89,6 +92,11 @@ def _addition(rule: Rule, change: Append | Insert, new: str) -> Edit:
         return Edit(end, end, _BREAK + new if end else new)
     extent = locate(rule, part).extent
     before = isinstance(change, Insert) and change.before
+    is_item = (part.unit == "list" and isinstance(change, Append)) or (part.unit == "item" and isinstance(change, Insert))
+    if is_item and not is_list_item(new):
+        if (marker := _marker(text, extent))[0] not in "-*•":
+            raise Refusal("rulebook.item_unnumbered", rule=rule.number)
+        new = marker + new
     gap = _gap(text, change, part, extent, new)
     start, end = _space_around(text, extent.start if before else extent.end)
     if gap == _BREAK and start > 0 and end < len(text) and text.count("\n", start, end) < 2:
@@ -100,16 +108,21 @@ def _addition(rule: Rule, change: Append | Insert, new: str) -> Edit:
     return Edit(extent.end, extent.end, new if clings else gap + new)
 
 
+def _marker(text: str, item: Extent) -> str:
+    """Its bullet or number."""
+    return text[item.start : item.start + 10].split()[0] + " "
+
+
 def _gap(text: str, change: Append | Insert, part: Part, extent: Extent, new: str) -> str:
     """What sets the new text off from the part that it joins."""
     extends = isinstance(change, Append)
-    if part.unit == "list" or (part.unit == "item" and (is_list_item(new) or not extends)):
+    if part.unit in ("list", "item") and is_list_item(new):
         return break_between_items(text, extent)
     if part.unit == "section" or _opening_heading(new):
         return _BREAK
     if change.form == "paragraph":
         return _BREAK
-    if part.unit == "paragraph" and not extends:
+    if part.unit in ("paragraph", "list") and not extends:
         return _BREAK
     if is_list_item(new):
         return break_between_items(text, extent) if part.unit == "passage" else "\n"

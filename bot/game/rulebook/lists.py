@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.game.rulebook.prose import Extent, is_list_item, masked
 
-_LINE = re.compile(r"^([ \t]*)(\S.*?)[ \t]*$", re.M)
+_LINE = re.compile(r"^([ \t]*)(\S(?:.*\S)?)", re.M)
 _LEADS_TO_AN_ITEM = (":", ";", ",", ".", " and", " or")
 
 

@@ -16,6 +16,7 @@ from bot.game.rulebook.changes import (
     Repeal,
     ReplaceThroughout,
     RuleChange,
+    SetPower,
     Transmute,
 )
 from bot.game.rulebook.precedence import claim, claims
@@ -99,7 +100,14 @@ def _definition(terms: DefineAttribute) -> str:
 def prepare(decision: Decision[G], draft: Draft) -> tuple[tuple[Change, ...], str]:
     if not draft.changes:
         raise Refusal("law.empty_proposal")
-    changes = decision.rules.read_prose(draft.changes, draft.title, False)
+    changes = draft.changes
+    if not any(rule.power for rule in decision.state.law.rulebook.rules.values()):
+        # In a game whose rules have no powers, only a person can say what setting one means.
+        changes = tuple(
+            Freeform(f"Set the power of rule {c.rule} to {c.power}.", c.rule) if isinstance(c, SetPower) else c
+            for c in changes
+        )
+    changes = decision.rules.read_prose(changes, draft.title, False)
     return complete(decision, changes, draft.title)
 
 

@@ -21,6 +21,7 @@ from bot.game.rulebook.changes import (
     ReplaceThroughout,
     Retitle,
     RuleChange,
+    SetPower,
     Transmute,
 )
 from bot.language.parser.values import ordinal, proposal_number, rule_number, title
@@ -189,6 +190,7 @@ BUILDERS: dict[str, Callable[[Clause, str, Scope], list[RuleChange]]] = {
     "repeal": lambda clause, rule, scope: [] if scope.parts else [Repeal(rule)],
     "retitle": lambda clause, rule, scope: [Retitle(rule, title(clause["NEW_TITLE"]))],
     "transmute": _transmute,
+    "set_power": lambda clause, rule, scope: [SetPower(rule, clause["POWER"])],
     "replace": _replace,
     "replace_text": _replace_text,
     "substitution": lambda clause, rule, scope: [

@@ -12,6 +12,7 @@ _QUOTE_OR_BREAK = re.compile(r'"|\n[ \t]*\n')
 _SINGLE = re.compile(r"[`'](?=\S)((?:[^'\n]|\n(?![ \t]*\n)|'(?=\w)){1,1000})(?<=\S)'(?!\w)")
 _TITLE = re.compile(r"__(?!_)([^{}]{1,200}?)__|_([^\W_][^_{}]{0,120})_(?!\w)")
 _TAG = re.compile(r"<(proposal|prop|rule|text|body|title)(?: [^<>\n]{0,200})?>", re.I)
+_ANGLES = re.compile(r"<{2,5}")
 _BRACKET = re.compile(r"[\[\]]")
 RULER = re.compile(r"([-=*_~#+`/])(?: ?\1){2,200}[ \t]*$", re.M)
 
@@ -52,6 +53,10 @@ class Delimiters:
         return Delimited("block", at, close + 1, at + width, close - width + 1)
 
     def tags(self, at: int) -> Delimited | None:
+        """Between <text> and </text>, or between << and >>."""
+        if angles := _ANGLES.match(self.plain, at, self.end):
+            shut = self._search(">" * len(angles[0]), angles.end())
+            return shut and Delimited("block", at, shut.end(), angles.end(), shut.start())
         opener = _TAG.match(self.plain, at, self.end)
         closer = opener and self._search(f"(?i)</{opener[1].lower()}>", opener.end())
         if not (opener and closer):

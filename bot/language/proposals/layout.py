@@ -40,6 +40,12 @@ _SHORT_LINE = 50
 _FULL_LINE = 70
 
 
+def _joins_clauses(word: str) -> bool:
+    """As against a name that is written in lower case."""
+    lists = (cues("DANGLING"), cues("JOINT"), cues("CONDITION"), cues("IMPERATIVE"))
+    return word in ("after", "before", "so", "also") or word.endswith("ing") or any(word in each for each in lists)
+
+
 class Question(Exception):
     """Only the author can say what the proposal is."""
 
@@ -233,7 +239,7 @@ class Layout:
             if fenced := self.delimiters.fence(at):
                 return fenced
             raise doubt_about_end(self.plain[self.line_end(at) :][:200])
-        if self._width(self._line_start(at), at) <= margin or self.plain[at] == "{":
+        if self._width(self._line_start(at), at) <= margin or self.plain.startswith(("{", "<<"), at):
             return None
         if self.plain[at] == '"':
             quoted = self.delimiters.quotation(at, paragraphs=True)
@@ -307,7 +313,8 @@ class Layout:
         if mark in ",.;:" or (last.startswith("<") and self._links(following)):
             return True
         if last == ":" or blank:
-            return last.startswith("<") and mark.islower()
+            first = plain[following : self.line_end(following)].split()[0].strip(",:")
+            return last.startswith("<") and mark.islower() and _joins_clauses(first)
         if not mark.isupper() or last in cues("DANGLING") or last == ",":
             return True
         if last == "<block>" or _OPENS_AN_INSTRUCTION.match(plain, following):

@@ -30,8 +30,11 @@ _REWRITES = re.compile(
     r"\b(?:amend|replac|append|prepend|insert|delet|remov|add|chang|strik|rewrit|retitl|renam)(?:e|ing|ed)?\b"
 )
 _MAKES_OR_REPEALS = re.compile(
-    r"\b(?:repeal|re-?enact)(?:ing|ed)?\b|\b(?:enact|create)\b.{0,40}\brules?\b"
+    r"^(?:\w+ ){0,2}(?:repeal|re-?enact)\b|\b(?:repeal|re-?enact)(?:ing)? (?:\w+ ){0,4}(?:rules?|r\d+|it)\b"
+    r"|\brules? (?:\S+ ){1,12}(?:is|are) (?:hereby )?repealed|\b(?:enact|create)\b.{0,40}\brules?\b"
 )
+# "…who held it before this proposal took effect" tells a time, and sets no condition.
+_TELLS_A_TIME = re.compile(r"\b(?:before|after|when|time|as|by) this proposal(?: \w+){0,3}? (?:effect|adopted|passes)\b")
 _PARTS = re.compile(
     r"\b(?:paragraphs?|sentences?|items?|list|words?|text|instances?|following|follows)\b"
 )
@@ -48,7 +51,7 @@ class Prose:
     @property
     def governs(self) -> Literal["all", "rest", "previous"] | None:
         """Which instructions depend on this, and so must go to the referee with it."""
-        words, unfinished = self.words, self.statement.last == ":"
+        words, unfinished = _TELLS_A_TIME.sub("", self.words), self.statement.last == ":"
         if self.is_labelled_note or self._is_bracketed and not _QUALIFIES.match(words):
             return None
         limits = _LIMITS_THEM.search(words)

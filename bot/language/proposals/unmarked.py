@@ -12,6 +12,8 @@ from bot.language.text.tone import Tone, is_sign_off, tone
 from bot.language.text.vocabulary import cues
 
 _WITH = re.compile(r"^[ \t]*(?:with|by|to)\b[^\n:]{0,30}(?::|$)|\bwith:", re.I | re.M)
+# Marks that are no word or bullet, and no heading or comment: the author may mean them to enclose.
+_STRANGE_DELIMITER = re.compile(r"[^\w\s]{1,80}[ \t]*$|[<|'`~/\\]{2}|\(\(|BEGIN\b", re.M)
 _LONGEST_OLD = 5000
 # What a proposal does once, or says about itself, reads differently from a standing rule.
 _DONE_ONCE = re.compile(
@@ -38,6 +40,8 @@ def text_end(layout: Layout, passage: Passage, start: int, instructs: Callable[[
     `instructs` says whether an instruction that ends a text starts at a token of the passage.
     """
     tokens, plain = passage.tokens, layout.plain
+    if _STRANGE_DELIMITER.match(plain, start):
+        raise doubt_about_end(plain[start : start + 200])
     first = bisect_left(tokens, start, key=lambda token: token.start)
     at = tokens[first].stop if first < len(tokens) else first
     while at < len(tokens) and not _ends_text(layout, passage, at, instructs):

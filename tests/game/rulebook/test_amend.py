@@ -133,7 +133,7 @@ def test_refusals_name_the_cause(rulebook, change, said):
 
 def test_a_rule_cannot_be_doubled_without_end():
     growth = ReplaceText("2", "Loose", "Loose " * 2000, every=True)
-    assert "longer than 2,000,000" in refusal(adopt, PLAIN, growth, growth)
+    assert "longer than 500,000" in refusal(adopt, PLAIN, growth, growth)
 
 
 def test_history_follows_a_renumbered_rule():
