@@ -92,7 +92,9 @@ def _addition(rule: Rule, change: Append | Insert, new: str) -> Edit:
         return Edit(end, end, _BREAK + new if end else new)
     extent = locate(rule, part).extent
     before = isinstance(change, Insert) and change.before
-    is_item = (part.unit == "list" and isinstance(change, Append)) or (part.unit == "item" and isinstance(change, Insert))
+    is_item = (part.unit == "list" and isinstance(change, Append)) or (
+        part.unit == "item" and isinstance(change, Insert)
+    )
     if is_item and not is_list_item(new):
         if (marker := _marker(text, extent))[0] not in "-*•":
             raise Refusal("rulebook.item_unnumbered", rule=rule.number)

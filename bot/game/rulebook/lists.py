@@ -33,8 +33,10 @@ def items(text: str) -> list[Item]:
         indent = len(line[1])
         apart = previous is None or law.count("\n", previous.end(), line.start()) > 1
         # Wrapping can leave the "2." of "see rule 2." at the start of a line.
-        expected = apart or unfinished or (previous and previous[2].endswith(_LEADS_TO_AN_ITEM))
-        opens = is_list_item(line[2]) and (expected or line[2][0] in "-*•")
+        led_to = previous is None or previous[2].endswith(_LEADS_TO_AN_ITEM)
+        opens = is_list_item(line[2]) and (
+            apart or led_to or bool(unfinished) or line[2][0] in "-*•"
+        )
         if opens or apart:
             finish(indent)
         if opens:

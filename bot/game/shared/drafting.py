@@ -104,7 +104,9 @@ def prepare(decision: Decision[G], draft: Draft) -> tuple[tuple[Change, ...], st
     if not any(rule.power for rule in decision.state.law.rulebook.rules.values()):
         # In a game whose rules have no powers, only a person can say what setting one means.
         changes = tuple(
-            Freeform(f"Set the power of rule {c.rule} to {c.power}.", c.rule) if isinstance(c, SetPower) else c
+            Freeform(f"Set the power of rule {c.rule} to {c.power}.", c.rule)
+            if isinstance(c, SetPower)
+            else c
             for c in changes
         )
     changes = decision.rules.read_prose(changes, draft.title, False)

@@ -138,6 +138,10 @@ def _add(clause: Clause, rule: str, scope: Scope) -> list[RuleChange]:
     text, part, form = "".join(clause.texts("TEXT")), scope.part, _form(clause)
     sides = len(clause.all("BEFORE", "AFTER", "AS_NEW", "BETWEEN"))
     starts = clause.has("AT_START", "PREPEND")
+    if part and part.quoting and clause.has("ALSO_OLD"):
+        left, right = part.quoting, "".join(clause.texts("ALSO_OLD"))
+        new = _run_together(_run_together(left, text), right)
+        return [] if sides else [ReplaceText(rule, f"{left} {right}", new, part=part.within)]
     if sides > 1 or (sides and (starts or not part)) or (starts and clause.has("AT_END")):
         return []
     if part and sides:
@@ -154,10 +158,13 @@ def _add(clause: Clause, rule: str, scope: Scope) -> list[RuleChange]:
     return [Append(rule, text, part, form=form if part or form == "item" else None)]
 
 
+def _run_together(first: str, second: str) -> str:
+    return first + ("" if second.startswith(tuple(",.;:")) else " ") + second
+
+
 def _among_words(rule: str, part: Part, new: str, before: bool) -> RuleChange:
     old = part.quoting or ""
-    first, second = (new, old) if before else (old, new)
-    joined = first + ("" if second.startswith(tuple(",.;:")) else " ") + second
+    joined = _run_together(new, old) if before else _run_together(old, new)
     within = Part("section", section=part.section) if part.section else part.within
     return ReplaceText(rule, old, joined, part=within)
 

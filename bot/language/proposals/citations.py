@@ -15,7 +15,7 @@ _SMALL = r"(?:of|the|a|an|and|for|on|in|is|&|with|without)"
 _CAPITALISED = rf"[A-Z][\w&'!?-]*(?:\s+(?:{_SMALL}\s+){{0,2}}[A-Z][\w&'!?-]*){{0,8}}"
 _BARE = re.compile(
     rf"(?:[,:]| -)?\s{{1,40}}(?:([A-Z][\w&'!?-]*(?:\s+{_WORD}){{0,8}}?)"
-    r"(?=,?\s+(?:by\b|to\s+(?:read|be)|so\s+that|as\s+follows))"
+    r"(?=(?:,| -)?\s+(?:by\b|to\s+(?:read|be)|so\s+that|as\s+follows))"
     rf"|({_CAPITALISED})(?=[,.:;]|[ \t]*$))",
     re.M,
 )

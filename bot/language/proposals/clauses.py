@@ -18,6 +18,7 @@ from bot.language.text.vocabulary import cues
 
 _JOINERS = frozenset({"and", "then", "by", "also", "finally", "please", "hereby", "now"})
 _NARROWING = frozenset({"only", "except", "but", "not", "after", "before", "instead"})
+_THROUGHOUT = ("in", "within", "throughout", "amend")
 _DEFINES = re.compile(r'"[^"\n]{1,80}",? (?:is|are|means?|refers)\b')
 
 
@@ -179,7 +180,15 @@ class ClauseReader:
             return [*created]
         scope = scope_of(clause, sense.scope, self.listed)
         # "…and to read" goes on from an "Amend" in the same statement.
-        follows_on = self.tokens[clause.first].word in ("to", "read", "so", "be", "have")
+        follows_on = self.tokens[clause.first].word in (
+            "to",
+            "read",
+            "so",
+            "be",
+            "have",
+            "its",
+            "text",
+        )
         if scope is None or (follows_on and not self.scoped):
             return []
         found = changes.rule_changes(clause, scope)
@@ -207,7 +216,9 @@ class ClauseReader:
             sense.condition = changes.condition(clause, scope)
             sense.scope, sense.opens = scope, not trails
             return sense.condition is not None
-        if not (scope.rules or scope.ruleset) or not self._leads_on(clause, stop):
+        # "A change to the rules" describes a proposal, and names no place.
+        everywhere = scope.ruleset and self.tokens[clause.first].word in _THROUGHOUT
+        if not (scope.rules or everywhere) or not self._leads_on(clause, stop):
             return False
         sense.scope, sense.opens, self.scoped = scope, True, True
         return True

@@ -43,7 +43,11 @@ _FULL_LINE = 70
 def _joins_clauses(word: str) -> bool:
     """As against a name that is written in lower case."""
     lists = (cues("DANGLING"), cues("JOINT"), cues("CONDITION"), cues("IMPERATIVE"))
-    return word in ("after", "before", "so", "also") or word.endswith("ing") or any(word in each for each in lists)
+    return (
+        word in ("after", "before", "so", "also")
+        or word.endswith("ing")
+        or any(word in each for each in lists)
+    )
 
 
 class Question(Exception):
@@ -239,7 +243,9 @@ class Layout:
             if fenced := self.delimiters.fence(at):
                 return fenced
             raise doubt_about_end(self.plain[self.line_end(at) :][:200])
-        if self._width(self._line_start(at), at) <= margin or self.plain.startswith(("{", "<<"), at):
+        if self._width(self._line_start(at), at) <= margin or self.plain.startswith(
+            ("{", "<<"), at
+        ):
             return None
         if self.plain[at] == '"':
             quoted = self.delimiters.quotation(at, paragraphs=True)
@@ -286,7 +292,8 @@ class Layout:
                         break
                     raise doubt_about_end(plain[at:closed])
             end = line_end
-        return Delimited("block", start, end, first - 1, end)
+        # A text of one character borrows the space before it, to make room for its stand-in.
+        return Delimited("block", min(start, end - 2), end, first - 1, end)
 
     def _goes_on(self, statement: Statement, at: int, following: int, blank: bool) -> bool:
         """Whether the statement continues on the next line."""

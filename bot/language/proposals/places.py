@@ -44,7 +44,8 @@ def scope_of(clause: Clause, outer: Scope, listed: tuple[str, ...] = ()) -> Scop
     if (
         any(label[0] in NUMBERED for label in named)
         and len(named) == 2
-        and named[0][0] == "RULE_LABEL"
+        and named[0][0] not in NUMBERED
+        and _is_bracketed(clause, named[1])
     ):
         named = named[1:]
     rules = tuple(
@@ -62,6 +63,11 @@ def scope_of(clause: Clause, outer: Scope, listed: tuple[str, ...] = ()) -> Scop
     if inherits:
         return replace(outer, parts=parts)
     return Scope(rules, parts, not rules and clause.has("RULESET"))
+
+
+def _is_bracketed(clause: Clause, number: Label) -> bool:
+    """The number of "Moorings" (rule 14), which names the same rule again."""
+    return any(token.word == "(" for token in clause.passage.tokens[number[1] - 2 : number[1]])
 
 
 def _nests_rules(clause: Clause, named: list[Label]) -> bool:

@@ -34,7 +34,9 @@ _MAKES_OR_REPEALS = re.compile(
     r"|\brules? (?:\S+ ){1,12}(?:is|are) (?:hereby )?repealed|\b(?:enact|create)\b.{0,40}\brules?\b"
 )
 # "…who held it before this proposal took effect" tells a time, and sets no condition.
-_TELLS_A_TIME = re.compile(r"\b(?:before|after|when|time|as|by) this proposal(?: \w+){0,3}? (?:effect|adopted|passes)\b")
+_TELLS_A_TIME = re.compile(
+    r"\b(?:before|after|when|time|as|by) this proposal(?: \w+){0,3}? (?:effect|adopted|passes)\b"
+)
 _PARTS = re.compile(
     r"\b(?:paragraphs?|sentences?|items?|list|words?|text|instances?|following|follows)\b"
 )
