@@ -17,7 +17,7 @@ from bot.language.parser.values import title
 from bot.language.proposals.citations import rule_list
 from bot.language.proposals.clauses import ClauseReader, Sense, UnmarkedText
 from bot.language.proposals.delimiters import Delimited
-from bot.language.proposals.headings import Headings, looks_like_title, note_heading
+from bot.language.proposals.headings import Headings, looks_like_title, note_heading, note_label
 from bot.language.proposals.layout import Layout, Question, Statement
 from bot.language.proposals.places import NOWHERE, Scope
 from bot.language.proposals.prose import Prose
@@ -150,6 +150,8 @@ class _BodyReader:
         token = passage.tokens[first]
         if token.kind == "title" and self.previous is None and not headings.title:
             headings.title, stop = title(passage.source.phrase(*token.inner)), first + 1
+        elif not self.entries and (stop := note_label(passage, first, headings)) > first:
+            pass
         elif (stop := note_heading(passage, first, headings)) == first:
             if self.entries or self.depth or not self._is_bare_title(first):
                 return None

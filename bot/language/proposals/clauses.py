@@ -264,9 +264,22 @@ class ClauseReader:
     def _may_end(self, clause: Clause) -> bool:
         """Another clause must be joined on, or the rest be a remark."""
         stop = self._past_joiners(clause.stop)
+        if stop == self.limit and self._text_is_to_come(clause):
+            return False
         if stop == self.limit or self._is_remark(clause.stop, stop):
             return True
         return bool(self.wording.clauses(stop, self.limit))
+
+    def _text_is_to_come(self, clause: Clause) -> bool:
+        """Then the quotation in 'Append this to rule 14 "Moorings":' is a title, and no text."""
+        statement = self.wording.statement
+        if clause.shape in effects.BUILDERS or self.listed:
+            return False
+        last_two = [name for name, _, _ in clause.labels[-2:]]
+        cites = len(last_two) == 2 and last_two[0] in NUMBERED and last_two[1] == "TEXT"
+        touches = cites and self.tokens[clause.labels[-1][1] - 1].word != ":"
+        unfinished = statement.promises_text and not statement.ended
+        return statement.last == ":" or (touches and unfinished)
 
     def _cite(self, clause: Clause) -> None:
         """Notes the title that stands beside each number, to be checked against the rule's."""

@@ -226,7 +226,7 @@ class DraftReader:
             if ends or (same and not begins and passage.starts_line(index + 1)):
                 inside = Passage(passage.source, tokens[first - 1].end, token.start)
                 return inside, ends.stop if ends else index + 1
-            if opener.kind == "ruler" and token.opens and self.interrupts(index):
+            if opener.kind == "ruler" and index > first and token.opens and self.interrupts(index):
                 break
         return None
 

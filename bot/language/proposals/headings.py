@@ -77,6 +77,20 @@ def note_heading(passage: Passage, at: int, headings: Headings) -> int:
     return match.stop
 
 
+def note_label(passage: Passage, at: int, headings: Headings) -> int:
+    """Past a "Proposal" that heads the text, and the title beside or below it."""
+    tokens = passage.tokens
+    first = at + 1 + (at + 1 < len(tokens) and tokens[at + 1].word == ":")
+    if tokens[at].word != "proposal" or not (first > at + 1 or passage.starts_line(first)):
+        return at
+    stop = passage.next_gap(first, Gap.WRAP, most=14) if first < len(tokens) else first
+    titles = stop < len(tokens) and looks_like_title(passage, first, stop)
+    if not titles or tokens[first].word in cues("IMPERATIVE") or tokens[stop - 1].word == ":":
+        return first
+    headings.title = headings.title or title(passage.phrase(first, stop))
+    return stop
+
+
 def looks_like_title(passage: Passage, first: int, stop: int) -> bool:
     tokens = passage.tokens[first:stop]
     if not tokens or len(tokens) > 12 or tokens[-1].word in (".", ","):

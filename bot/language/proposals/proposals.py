@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from bot.game.actions import Action, Draft, Propose, Repropose, Revise, Withdraw
 from bot.game.notes import note
@@ -79,6 +80,8 @@ def _title_above(match: Match) -> str | None:
 
 def _may_open(match: Match, words: list[str], weak: bool) -> bool:
     passage, at = match.passage, match.said
+    if _submits_something_else(match, words):
+        return False
     if match.has("INLINE"):
         if words[-1] in ("to", "that") and words[0] not in ("for", "as"):
             return not weak or words[0] == "my" or passage.starts_line(match.first)
@@ -90,6 +93,17 @@ def _may_open(match: Match, words: list[str], weak: bool) -> bool:
         return True
     block = any(token.kind == "block" for token in passage.tokens[at : match.stop + 1])
     return block or (words[0] != "this" and passage.starts_line(match.stop))
+
+
+def _submits_something_else(match: Match, words: list[str]) -> bool:
+    """ "I submit the following ***-delimited charter"."""
+    tokens = match.passage.tokens
+    if words[-1] not in ("following", "this") or any(word.startswith("propos") for word in words):
+        return False
+    rest = tokens[match.said : tokens[match.said - 1].stop]
+    described = [*takewhile(lambda token: token.word not in (":", ",", "("), rest)]
+    named = [token.word for token in described if token.kind == "word"]
+    return bool(named) and described[0].kind == "mark" and not {"proposal", "prop"} & {*named}
 
 
 def _body(match: Match, words: list[str], name: str | None, drafts: DraftReader) -> DraftBody:
