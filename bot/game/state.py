@@ -69,7 +69,7 @@ class Game:
 
     def setting(self, name: str) -> Value:
         settings = self.law.settings
-        return settings[name] if name in settings else SETTINGS[self.kind][name].default
+        return settings[name] if name in settings else SETTINGS[self.kind][name].fallback
 
     def number(self, name: str) -> int:
         return int(self.setting(name))

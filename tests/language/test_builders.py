@@ -12,10 +12,9 @@ def test_every_statement_has_a_builder():
 
 
 def test_every_instruction_has_a_builder():
-    # These span several statements, so instructions.py builds them itself.
-    spanning = {"create", "create_several", "remove_several", "scope", "set_settings"}
-    spanning |= {"replace_prose", "with_prose"}
-    built = {*changes._BUILDERS, *effects.BUILDERS, *spanning}
+    # These bear on the rest of their sentence, so clauses.py takes them itself.
+    spanning = {"scope", "aside", "condition", "otherwise", "no_effect", "unfinished"}
+    built = {*changes.BUILDERS, *changes.CREATORS, *effects.BUILDERS, *spanning, "set_settings"}
     assert grammar("changes", "effects").shapes == built
 
 

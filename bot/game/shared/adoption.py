@@ -101,7 +101,7 @@ def _adopt(decision: Decision[G], proposal: Proposal, counted: list[Proposal]) -
 
 
 def _may_need_effects(proposal: Proposal) -> bool:
-    """A new rule may call for a mechanic. An edit is asked about only if a setting is tied to it."""
+    """A new rule may call for a mechanic. An edit raises a task only through a tied setting."""
     creates = any(amendment.before is None for amendment in proposal.amendments)
     return creates and not any(isinstance(change, Effect) for change in proposal.changes)
 

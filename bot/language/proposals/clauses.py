@@ -94,7 +94,7 @@ class ClauseReader:
         return at
 
     def _is_remark(self, stop: int, at: int) -> bool:
-        """ "…, because it is broken" leaves the sense alone, and "(but only on Sundays)" does not."""
+        """ "…, because it is broken" leaves the sense alone; "(but only on Sundays)" does not."""
         rest = [token.word for token in self.tokens[at : self.limit]]
         bracketed = any(token.word == "(" for token in self.tokens[stop:at]) and ")" in rest[-2:]
         reason = rest[0] in ("because", "since", "which", "it", "it's") or (

@@ -60,7 +60,7 @@ def written(passage: Passage, start: int, end: int) -> str:
 
 
 def instruction_at(passage: Passage, at: int, end: int, *, depth: int = 0) -> Instruction | None:
-    """The instruction that starts here. With a negative `depth`, only its first sentence is read."""
+    """The instruction that starts here. With a negative `depth`, only one sentence is read."""
     tokens = passage.tokens
     at = past_bullet(passage, at)
     limit = min(tokens[at].stop, end)

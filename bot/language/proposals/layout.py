@@ -132,6 +132,13 @@ class Layout:
             return self.line_end(at)
         return None
 
+    def lone_note_end(self, at: int) -> int | None:
+        """Past a [note] that has its lines to itself. A [[comment]] may be part of a rule."""
+        if self.plain[at] != "[" or self.plain.startswith("[[", at):
+            return None
+        end = self.delimiters.note_end(at)
+        return end if end and self.plain[end : self.line_end(end)].strip() in ("", ".") else None
+
     def statement(self, start: int, unmarked: Mapping[int, int]) -> Statement:
         """`unmarked` has the start and end of each text that the instruction showed to be one."""
         statement, at = Statement(start, start), start
@@ -286,11 +293,10 @@ class Layout:
                 if blank or finished or (BULLET.match(plain, at) and not full):
                     break
                 rewrapped = True
-            elif blank and (closed := self.delimiters.note_end(at)) and plain[at + 1] not in "[*":
-                if plain[closed : self.line_end(closed)].strip() in ("", "."):
-                    if indent < depth:
-                        break
-                    raise doubt_about_end(plain[at:closed])
+            elif blank and (closed := self.lone_note_end(at)):
+                if indent < depth:
+                    break
+                raise doubt_about_end(plain[at:closed])
             end = line_end
         # A text of one character borrows the space before it, to make room for its stand-in.
         return Delimited("block", min(start, end - 2), end, first - 1, end)

@@ -11,8 +11,10 @@ from bot.language.text.vocabulary import cues
 _RULE_NUMBER = re.compile(r"\b(?:rules? |r)(\d[\w.-]*)")
 _ABOUT_THE_CHANGES = re.compile(
     r"\b(?:this|these|those|that|above|preceding|previous|foregoing|following|next) "
-    r"(?:rule )?(?:proposal|changes?|amendments?|repeals?|provisions?|instructions?|paragraphs?|steps?)\b"
-    r"|\bthe (?:above|foregoing|rest|remainder)\b|^(?:all (?:of )?)?(?:this|that|it|these)\b(?! rule)"
+    r"(?:rule )?(?:proposal|changes?|amendments?|repeals?|provisions?"
+    r"|instructions?|paragraphs?|steps?)\b"
+    r"|\bthe (?:above|foregoing|rest|remainder)\b"
+    r"|^(?:all (?:of )?)?(?:this|that|it|these)\b(?! rule)"
     r"|\bnone of (?:this|that|these)\b"
 )
 _LIMITS_THEM = re.compile(
@@ -30,7 +32,8 @@ _REWRITES = re.compile(
     r"\b(?:amend|replac|append|prepend|insert|delet|remov|add|chang|strik|rewrit|retitl|renam)(?:e|ing|ed)?\b"
 )
 _MAKES_OR_REPEALS = re.compile(
-    r"^(?:\w+ ){0,2}(?:repeal|re-?enact)\b|\b(?:repeal|re-?enact)(?:ing)? (?:\w+ ){0,4}(?:rules?|r\d+|it)\b"
+    r"^(?:\w+ ){0,2}(?:repeal|re-?enact)\b"
+    r"|\b(?:repeal|re-?enact)(?:ing)? (?:\w+ ){0,4}(?:rules?|r\d+|it)\b"
     r"|\brules? (?:\S+ ){1,12}(?:is|are) (?:hereby )?repealed|\b(?:enact|create)\b.{0,40}\brules?\b"
 )
 # "…who held it before this proposal took effect" tells a time, and sets no condition.
@@ -54,7 +57,7 @@ class Prose:
     def governs(self) -> Literal["all", "rest", "previous"] | None:
         """Which instructions depend on this, and so must go to the referee with it."""
         words, unfinished = _TELLS_A_TIME.sub("", self.words), self.statement.last == ":"
-        if self.is_labelled_note or self._is_bracketed and not _QUALIFIES.match(words):
+        if self.is_labelled_note or (self._is_bracketed and not _QUALIFIES.match(words)):
             return None
         limits = _LIMITS_THEM.search(words)
         if limits and _ABOUT_THE_CHANGES.search(words) and not self._is_opinion:

@@ -64,9 +64,8 @@ def text_end(layout: Layout, passage: Passage, start: int, instructs: Callable[[
 def _takes_up_again(layout: Layout, at: int) -> bool:
     """A note on lines of its own, or an "and by replacing"."""
     plain = layout.plain
-    if plain[at] == "[" and plain[at + 1 : at + 2] != "[":
-        closed = layout.note_end(at) or at
-        return not plain[closed : layout.line_end(closed)].strip()
+    if layout.lone_note_end(at):
+        return True
     finished = plain[max(0, at - 40) : at].rstrip(" ").endswith(("\n\n", ".\n"))
     return finished and plain[at].islower() and bool(LINK.match(plain, at))
 

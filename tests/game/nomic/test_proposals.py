@@ -124,6 +124,7 @@ def test_a_proposal_falls_with_the_one_it_depends_on(nomic):
 
 
 def test_the_referee_carries_out_what_the_bot_cannot(nomic):
+    nomic.rule("Set changes_beside_prose to off.")
     nomic.adopt("Repeal rule 3-2.\nPut an accent on the second word of rule 1-1.")
     assert "3-2" in nomic.state.law.rulebook.rules
     nomic.rule('Attach to P1: { In rule 1-1, replace "The game is" with "The gáme is". }')
