@@ -85,7 +85,8 @@ def _parts(clause: Clause, outer: Part | None) -> tuple[Part, ...] | None:
     if not all(named):
         return None
     # "The item in the list" names the inner first, which the sort keeps for parts of one kind.
-    nested = sorted(named[::-1], key=lambda parts: _OUTERMOST_FIRST.index(parts[0].unit))
+    named.reverse()
+    nested = sorted(named, key=lambda parts: _OUTERMOST_FIRST.index(parts[0].unit))
     parts: tuple[Part, ...] = (outer,) if outer else ()
     for inner in nested:
         if len(parts) > 1:
