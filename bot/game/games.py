@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from bot.game import actions
+from bot.game import actions, roster_actions
 from bot.game.actions import Action, Kind
 from bot.game.decision import Decision, GameRules, Request
 from bot.game.dipnomicy.rules import DIPNOMICY
@@ -13,7 +13,7 @@ from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.nomic.rules import NOMIC
 from bot.game.nomic.state import Nomic
 from bot.game.notes import Refusal, note
-from bot.game.referee import rulings
+from bot.game.referee import roster, rulings
 from bot.game.referee.voiding import void
 from bot.game.shared import attributes, people, plugin_calls, tasks
 from bot.game.state import Game
@@ -126,4 +126,9 @@ _SHARED: dict[type[Action], Callable[[Decision[Any], Any], None]] = {
     actions.CloseTask: tasks.close_task,
     actions.ActFor: _act_for,
     actions.VoidMessage: _void_message,
+    roster_actions.Enrol: roster.enrol,
+    roster_actions.Decline: roster.decline,
+    roster_actions.RenamePlayer: roster.rename_player,
+    roster_actions.RemovePlayer: roster.remove_player,
+    roster_actions.SetNextProposal: roster.set_next_proposal,
 }

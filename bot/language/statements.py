@@ -10,7 +10,7 @@ from functools import partial
 from heapq import merge
 
 from bot.game.actions import Command, Custom, Query, UnknownOrder
-from bot.language.actions import answers, headings, players, rankings, referee, votes
+from bot.language.actions import answers, headings, players, rankings, referee, roster, votes
 from bot.language.actions.free_text import HOLDERS
 from bot.language.background import Background
 from bot.language.context import Builder, Context, Meaning
@@ -43,11 +43,12 @@ FAMILIES: dict[tuple[str, ...], Mapping[str, Builder]] = {
         **referee.BUILDERS,
         **{shape: _with_drafts(build) for shape, build in proposals.BUILDERS.items()},
     },
+    ("roster",): roster.BUILDERS,
 }
 _BUILDERS = {shape: build for family in FAMILIES.values() for shape, build in family.items()}
 
 # In a player's unbraced proposal, these are more likely part of it than statements.
-_LAWLIKE = frozenset({*referee.BUILDERS, "answer", "take_post", "query"})
+_LAWLIKE = frozenset({*referee.BUILDERS, *roster.BUILDERS, "answer", "take_post", "query"})
 _HEADINGS = frozenset({"turn", "game", "vote_heading", "enclosure"})
 _WITH_TEXT = frozenset({*HOLDERS, *_HEADINGS, "call_judgment", "judge"})
 

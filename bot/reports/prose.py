@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from markupsafe import Markup, escape
 
 from bot.game.rulebook.prose import comments, is_list_item, outline
+from bot.game.rulebook.rules import RULE_NUMBER
 from bot.reports.diffs import word_diff
 from bot.reports.messages import without_controls
 
-_CITATION = re.compile(r"\b[Rr]ule (\d+(?:[-.]\d+)*)")
+_CITATION = re.compile(rf"\b[Rr]ule ({RULE_NUMBER})(?![0-9])")
 # A line is taken to have been wrapped if the next word would have carried it past this column.
 _WRAPPED_AT = 60
 # Fenced lines have hard ends, so they are short enough for a phone.
@@ -45,9 +46,9 @@ def prose(text: str, links: Mapping[str, str], root: str) -> Markup:
     marks = [(*extent, Markup("<i>{}</i>")) for extent in comments(text)]
     marks += [(*heading.line, Markup("<b>{}</b>")) for heading in outline(text).headings]
     marks += [
-        (*cited.span(), Markup('<a href="{}">{{}}</a>').format(root + links[cited[1]]))
+        (*cited.span(), Markup('<a href="{}">{{}}</a>').format(root + links[cited[1].upper()]))
         for cited in _CITATION.finditer(text)
-        if cited[1] in links
+        if cited[1].upper() in links
     ]
     pieces, at = [], 0
     for start, end, form in sorted(marks):

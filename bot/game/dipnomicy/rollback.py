@@ -10,6 +10,7 @@ from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.notes import Refusal, note
 from bot.game.records import Entry, Law, Proposal, Task, Win
 from bot.game.shared.draws import DrawSpent
+from bot.game.shared.renaming import with_names_of
 from bot.game.state import Event, Game
 
 
@@ -42,6 +43,7 @@ class RolledBack(Event, stored_as="RolledBack"):
 
 
 def _restore(decision: Decision[Dipnomicy], earlier: Game) -> None:
+    earlier = with_names_of(decision.state, earlier)
     parts = {each.name: getattr(earlier, each.name) for each in fields(Restorable)}
     # A newcomer who has taken an old name must not inherit its secrets.
     parts["file"] = {

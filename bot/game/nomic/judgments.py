@@ -9,11 +9,12 @@ from bot.game.decision import Decision
 from bot.game.names import same_name
 from bot.game.nomic.state import Judgment, Nomic
 from bot.game.notes import Refusal, note
+from bot.game.rulebook.numbering import by_former_number
+from bot.game.rulebook.rules import RULE_NUMBER
 from bot.game.shared.draws import dealt, standing_draw
 from bot.game.state import Event, Game, without
 
-_RULE_NUMBER = r"\d+(?:-\d+)?"
-_CITATION = re.compile(rf"\b(?:rules?\s*|r)((?:{_RULE_NUMBER}(?:/\d+)?(?:,|\s|and|or)*)+)", re.I)
+_CITATION = re.compile(rf"\b(?:rules?\s*|r)((?:{RULE_NUMBER}(?:/\d+)?(?:,|\s|and|or)*)+)", re.I)
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,10 @@ class JudgmentStruck(Event, stored_as="JudgmentStruck"):
 
 def _cited(state: Nomic, text: str) -> tuple[str, ...]:
     named = [
-        n for run in _CITATION.findall(text) for n in re.findall(rf"(?<![/\d]){_RULE_NUMBER}", run)
+        n for run in _CITATION.findall(text) for n in re.findall(rf"(?<![/\d]){RULE_NUMBER}", run)
     ]
-    return tuple(n for n in dict.fromkeys(named) if n in state.law.rulebook.rules)
+    rules = by_former_number(state.law.rulebook.rules.values()) | state.law.rulebook.rules
+    return tuple(dict.fromkeys(rules[n.upper()].number for n in named if n.upper() in rules))
 
 
 def call(decision: Decision[Nomic], action: CallJudgment) -> None:

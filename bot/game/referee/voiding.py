@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from bot.game.decision import Decision, G
 from bot.game.notes import Refusal
 from bot.game.shared.filing import Filed
+from bot.game.shared.renaming import PlayerRenamed, step_with_names_of
 from bot.game.state import Bookkeeping, Game, Step
 
 
@@ -27,6 +28,9 @@ def void(decision: Decision[G], reference: str) -> bool:
     # What a slot held when the period opened: a vote outlasts a phase, and so may a whole file.
     standing: dict[tuple[str, str], Filed] = {}
     for step in decision.request.past():
+        this_period = step.before is not None and step.before.period == state.period
+        if step.letter == reference or (this_period and isinstance(step.event, Filed)):
+            step = step_with_names_of(state, step)
         event = step.event
         if step.letter == reference and not isinstance(event, Bookkeeping):
             steps.append(step)
@@ -39,6 +43,8 @@ def void(decision: Decision[G], reference: str) -> bool:
     standing |= {(event.player, event.slot): event for event in filings if event not in cancelled}
     if not steps:
         raise Refusal("game.nothing_to_void", reference=reference)
+    # The other steps now use the new name, so a renaming is undone after them.
+    steps.sort(key=lambda step: not isinstance(step.event, PlayerRenamed))
     for step in reversed(steps):
         event = step.event
         if not isinstance(event, Filed):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 
 from bot.game.notes import Refusal
@@ -33,7 +34,7 @@ def spelled(rules: Mapping[str, Rule], number: str) -> str:
 def look_up(rules: Mapping[str, Rule], reference: str) -> Rule:
     """The rule in force that has this number or title. `rules` may hold repealed ones too."""
     number = read_number(reference)
-    if number and (rule := rules.get(spelled(rules, number))):
+    if number and (rule := rules.get(spelled(rules, number)) or _formerly(rules, number)):
         found = [rule]
     else:
         key = _title_key(reference)
@@ -57,6 +58,43 @@ def look_up(rules: Mapping[str, Rule], reference: str) -> Rule:
     )
 
 
+def by_former_number(rules: Iterable[Rule]) -> dict[str, Rule]:
+    return {number: rule for rule in rules for number in rule.former_numbers}
+
+
+def _formerly(rules: Mapping[str, Rule], number: str) -> Rule | None:
+    former = by_former_number(rules.values())
+    return former.get(spelled(former, number))
+
+
+def checked_number(written: str) -> str:
+    number = read_number(written)
+    if number is None:
+        raise Refusal("rulebook.bad_number", number=excerpt(written))
+    return number
+
+
+def renumber(rulebook: Rulebook, old: str, new: str) -> Rulebook:
+    """Move a rule and its history. Other rules that cite the old number keep their text."""
+    used = latest(rulebook)
+    moved = look_up(used, old)
+    number = spelled(used, checked_number(new))
+    if number in used:
+        raise Refusal("rulebook.number_taken", rule=number, repealed=used[number].repealed)
+
+    def follow(rule: Rule) -> Rule:
+        if rule.number == moved.number:
+            former = tuple(each for each in moved.numbers if each != number)
+            return replace(rule, number=number, former_numbers=former)
+        if number in rule.former_numbers:
+            former = tuple(each for each in rule.former_numbers if each != number)
+            return replace(rule, former_numbers=former)
+        return rule
+
+    rules = {rule.number: rule for rule in map(follow, rulebook.rules.values())}
+    return replace(rulebook, rules=rules, history=tuple(map(follow, rulebook.history))).revised(())
+
+
 def _title_key(title: str) -> str:
     return name_key(title).removeprefix("the ")
 
@@ -77,9 +115,9 @@ def _near(rules: list[Rule], number: str | None, reference: str) -> list[Rule]:
     return slips + sorted(beside, key=lambda rule: abs(numeric(rule.number)[-1] - place))[:2]
 
 
-def next_number(used: Iterable[str], sections: Mapping[str, str], section: str | None) -> str:
+def next_number(rules: Mapping[str, Rule], sections: Mapping[str, str], section: str | None) -> str:
     """One past the highest ever used, in the section named or else the last one."""
-    used = list(used)
+    used = [number for rule in rules.values() for number in rule.numbers]
     numbers = [numeric(number) for number in used]
     compound = [number for number in numbers if len(number) > 1]
     if not compound and (numbers or not sections):

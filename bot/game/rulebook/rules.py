@@ -21,7 +21,10 @@ class Origin:
 
 @dataclass(frozen=True)
 class Rule:
-    """`power` is as the ruleset wrote it, such as "3.0" or "1/2": `Fraction` reads either."""
+    """`power` is as the ruleset wrote it, such as "3.0" or "1/2": `Fraction` reads either.
+
+    `former_numbers` still lead to the rule, unless another has been given one since.
+    """
 
     number: str
     title: str
@@ -31,6 +34,11 @@ class Rule:
     repealed: bool = False
     origin: Origin = Origin()
     power: str | None = None
+    former_numbers: tuple[str, ...] = ()
+
+    @property
+    def numbers(self) -> tuple[str, ...]:
+        return (self.number, *self.former_numbers)
 
 
 # Each change to the rules sorts all their numbers again.

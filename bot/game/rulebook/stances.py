@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.game.rulebook.prose import HIDDEN, masked, outline, sentences
-from bot.game.rulebook.rules import Rule, numeric
+from bot.game.rulebook.rules import RULE_NUMBER, Rule, numeric
 
 _CLAIMS = (
     r"(?:tak(?:e|es|ing)|ha(?:s|ve|ving)|claims?|(?:is|be) given) (?:precedence|priority)"
@@ -18,9 +18,9 @@ _DEFERS = (
     r"|(?:overridden|overruled|superseded|trumped) by"
 )
 _VERB = re.compile(rf"\b(?:(?P<claims>{_CLAIMS})|{_DEFERS})\b")
-_NUMBER = r"\d{1,9}(?:[-.]\d{1,9}){0,3}"
 _NAME = re.compile(
-    rf"(?P<number>(?<![\w.])r?{_NUMBER})(?:/\d+)?\b(?: (?:to|through) (?P<last>{_NUMBER})\b)?"
+    rf"(?P<number>(?<![\w.])r?{RULE_NUMBER})(?:/\d+)?\b"
+    rf"(?: (?:to|through) (?P<last>{RULE_NUMBER})\b)?"
     r"|(?P<self>\bthis(?: rule| one)?\b)"
     r"|(?P<all>\b(?:(?:all|any|every|each)(?: of)?(?: the)?(?: other)?|(?:the )?other)"
     r"(?: conflicting)?(?: (?P<kind>mutable|immutable))? rules?\b|\ball others\b"
@@ -37,9 +37,9 @@ _AUXILIARIES = re.compile(
     r"|not|never|neither|nor|no longer|\w+n['’]t)\b"
 )
 _ASIDE = re.compile(r", [^,]{1,60}, ?$")
-_LISTED = re.compile(rf"\brules? {_NUMBER}(?:,? (?:and |or )?(?:rule )?{_NUMBER})*$")
+_LISTED = re.compile(rf"\brules? {RULE_NUMBER}(?:,? (?:and |or )?(?:rule )?{RULE_NUMBER})*$")
 _NEXT_CLAUSE = re.compile(
-    rf"\b(?:and|but) rule {_NUMBER} (?:is|does|has|shall|still|stays|remains|applies)\b"
+    rf"\b(?:and|but) rule {RULE_NUMBER} (?:is|does|has|shall|still|stays|remains|applies)\b"
 )
 _REACH = 240
 

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
+from bot.game.rulebook.numbering import by_former_number
 from bot.game.rulebook.rules import Rule, numeric
 from bot.game.rulebook.settings import Setting
 from bot.game.view import View
@@ -49,6 +50,12 @@ class Site:
         self._histories: dict[str, list[Rule]] = {}
         for rule in sorted(view.law.rulebook.history, key=lambda rule: numeric(rule.number)):
             self._histories.setdefault(rule.number, []).append(rule)
+        latest = (revisions[-1] for revisions in self._histories.values())
+        self._moved = {
+            number: rule.number
+            for number, rule in by_former_number(latest).items()
+            if number not in self._histories
+        }
         self._context: dict[str, Any] = {
             "view": view,
             "game": view.name,
@@ -59,7 +66,10 @@ class Site:
             "signature": SIGNATURE,
             "settings": settings,
             "histories": self._histories,
-            "rule_pages": {number: f"rules/{number}.html" for number in self._histories},
+            "rule_pages": {
+                number: f"rules/{self._moved.get(number, number)}.html"
+                for number in (*self._histories, *self._moved)
+            },
             "happenings": feeds.happenings(view),
             "charts": charts(view),
             "liveries": liveries(reports_for(view).powers(view)),
@@ -71,8 +81,10 @@ class Site:
         """What is linked to comes before what links to it, as far as it can."""
         view = self._view
         yield self._page("style.css")
-        for number, path in self._context["rule_pages"].items():
-            yield self._page(path, "rule.html", revisions=self._histories[number])
+        # A former number keeps its page, for links from outside the site.
+        for number in self._context["rule_pages"]:
+            revisions = self._histories[self._moved.get(number, number)]
+            yield self._page(f"rules/{number}.html", "rule.html", revisions=revisions)
         for number, proposal in view.proposals.items():
             yield self._page(f"proposals/{number}.html", "proposal.html", proposal=proposal)
         for path in ("rules.html", "settings.html", "proposals.html", "notices.html", "feed.xml"):

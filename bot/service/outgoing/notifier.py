@@ -7,6 +7,7 @@ from bot.game.decision import Announced, G, Request
 from bot.game.games import public_view
 from bot.game.records import Notice, Task
 from bot.game.referee.mail_events import KeyRenewed
+from bot.game.referee.roster import Enrolled
 from bot.game.shared.people import PersonUpdated
 from bot.game.shared.tasks import TaskOpened
 from bot.game.state import Event, Game
@@ -38,6 +39,9 @@ class Notifier(ABC, Generic[G]):
                     self._send_new_key(event.holder)
                 case PersonUpdated():
                     self._tell_new_address(before, event)
+                case Enrolled(person):
+                    self.mailer.tell(self.party(person.name), "enrolled", waiting=person.waiting)
+                    self.on_event(before, event, events, request)
                 case _:
                     self.on_event(before, event, events, request)
 
