@@ -109,7 +109,8 @@ def in_clause(
     if not found:
         return _instruction(passage, at, context) if bare and at == clause else None
     match, meaning = found
-    if meaning.problem and (extra := extra_wording(passage, at, token.stop, context)):
+    partial = meaning.problem or meaning.stop < token.stop
+    if partial and (extra := extra_wording(passage, at, token.stop, context)):
         return replace(extra, clause=clause)
     shown = match.stop if match.shape in proposals.OPENERS else None
     return Statement(Form.CLAUSE, clause, at, meaning, match, implied_i, shown)

@@ -16,7 +16,8 @@ _NAMED = re.compile(r"^(?:i approve of |i like )?(?:proposal |prop |p)(\d{1,9})\
 
 def vote_here(match: Match, context: Context) -> Meaning | None:
     ballot = context.ballot
-    listed = None if ballot.faint and not context.voting else ballot.proposal
+    revoting = ballot.voted or (context.answering and _quotes_a_vote(context))
+    listed = None if ballot.faint and not (context.voting or revoting) else ballot.proposal
     proposal = listed or ballot.mentioned or context.thread_number
     if spoken_of := _antecedent(match):
         plain = (
@@ -28,6 +29,10 @@ def vote_here(match: Match, context: Context) -> Meaning | None:
     if others := _further_answers(match):
         return Meaning(others, problem=note("reading.positional"))
     return cast(match, [proposal])
+
+
+def _quotes_a_vote(context: Context) -> bool:
+    return any(line.text.split(",")[0] in SHOUTED for line in context.quote.lines[-3:])
 
 
 def _which(match: Match) -> Meaning:
@@ -62,6 +67,9 @@ def answer(match: Match, context: Context) -> Meaning | None:
         or not ballot.proposal
         or not _may_answer(word, context)
     ):
+        alone = match.first == 0 and match.stop == limit and not _further_answers(match)
+        if emphatic and alone and context.thread_number and not context.reporting:
+            return cast(match, [context.thread_number])
         lost = emphatic and tokens[match.first].opens and not ballot.voted
         if lost and (match.stop == limit or _further_answers(match)):
             stop = _further_answers(match) or match.stop
@@ -93,7 +101,8 @@ def _may_answer(word: Token, context: Context) -> bool:
     """A numbered line is a ballot line only if the subject or the answer shows it to be."""
     ballot = context.ballot
     if ballot.faint:
-        return context.voting and is_formal(word)
+        shouted = word.text in SHOUTED or word.word in ("aye", "nay")
+        return shouted or (context.voting and is_formal(word))
     return not ballot.loose or context.voting or is_formal(word)
 
 

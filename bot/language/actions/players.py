@@ -1,6 +1,7 @@
 """Turns the shapes of grammar/players.lark into actions."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, Literal
 
 from bot.game import actions
@@ -10,10 +11,13 @@ from bot.language.actions.free_text import free_text, prose_end
 from bot.language.context import Builder, Context, Meaning
 from bot.language.parser.grammar import Match, grammar
 from bot.language.parser.slots import past_own_name
+from bot.language.parser.subjects import CASE
 from bot.language.parser.values import number, proposal_number, rule_number, title
 from bot.language.text.passage import Passage
+from bot.language.text.tone import is_sign_off
 from bot.language.text.vocabulary import cues, names_an_office
 
+_JUDGMENT = ("judgment", "judgement", "ruling", "verdict")
 _TOPICS = {"commands": "help", "ruleset": "rules", "map": "picture", "tasks": "todo", "to": "todo"}
 
 
@@ -80,7 +84,7 @@ def _posts(build: Callable[[str | None], Action]) -> Builder:
         said = {token.word for token in match.passage.tokens[match.first : match.said]}
         if posts and posts[0].lower() in cues("IDEAL") and not said & {"post", "office"}:
             return Meaning(match.stop, problem=note("reading.stand"))
-        named: list[str | None] = [title(post) for post in posts]
+        named: list[str | None] = [post if post.count(".") > 1 else title(post) for post in posts]
         return Meaning(match.stop, [build(post) for post in named or [None]])
 
     return only_in("nomic", each)
@@ -89,6 +93,9 @@ def _posts(build: Callable[[str | None], Action]) -> Builder:
 def _resign(match: Match, context: Context) -> Meaning | None:
     if context.kind == "dipnomicy":
         return Meaning(match.stop, problem=note("reading.forfeit"))
+    # "I cease to be an Entrant" gives up no Post.
+    if "cease" in _said(match) and {"a", "an"}.intersection(_said(match)):
+        return None
     return _posts(actions.Resign)(match, context)
 
 
@@ -100,31 +107,77 @@ def _take_post(match: Match, _: Context) -> Meaning | None:
 
 
 def _call(match: Match, context: Context) -> Meaning | None:
-    if match["REST"].endswith(":") or match["REST"].lower().startswith("the following"):
+    passage, tokens, at = match.passage, match.passage.tokens, match.stop
+    if match.has("REST") and _only_introduces(match):
         return None
-    passage, at = match.passage, match.stop
-    tokens = passage.tokens
     start = match.labels[-1][1] if match.has("PROSE") else at
     calls: list[str] = []
-    if match.has("TEXT", "REST") or not _statement_lines(passage, start):
-        if match.has("TEXT", "REST", "PROSE"):
-            text, at = free_text(match, context)
-            calls = [text] if text else []
-        elif at < len(tokens) and tokens[at].kind in ("block", "quoted"):
-            calls, at = [passage.source.phrase(*tokens[at].inner)], at + 1
-    else:
-        at = start
-        while found := _statement_lines(passage, at):
-            first = found[0].labels[-1][1]
-            if found[0].has("TEXT"):
-                text, at = found[0]["TEXT"], found[0].stop
-            else:
-                at = tokens[first].stop
-                text = passage.phrase(first, at)
-            calls.append(text)
+    if match.has("TEXT"):
+        calls = [match["TEXT"]]
+    elif match.has("REST") or (match.has("PROSE") and not _statement_lines(passage, start)):
+        calls, at = _unbraced_statement(passage, match.labels[-1][1], context)
+    elif _statement_lines(passage, start):
+        calls, at = _listed_statements(passage, start)
+    elif at < len(tokens) and tokens[at].kind in ("block", "quoted"):
+        calls, at = [passage.source.phrase(*tokens[at].inner)], at + 1
+    elif _heads_calls(passage, tokens[match.first].stop):
+        return Meaning(tokens[match.first].stop)
+    elif at == tokens[match.first].stop and "following" in _said(match):
+        calls, at = _unbraced_statement(passage, at, context)
+    elif at < tokens[match.first].stop:
+        return None
     if not calls or not all(calls):
-        return Meaning(at, problem=note("reading.judgment"))
+        return Meaning(max(at, match.stop), problem=note("reading.judgment"))
+    several = any(word in ("statements", "questions", "cfjs") for word in _said(match))
+    while several and at < len(tokens) and tokens[at].kind in ("block", "quoted"):
+        calls, at = [*calls, passage.source.phrase(*tokens[at].inner)], at + 1
     return Meaning(at, [actions.CallJudgment(text) for text in calls])
+
+
+def _said(match: Match) -> list[str]:
+    return [token.word for token in match.passage.tokens[match.first : match.said]]
+
+
+def _only_introduces(match: Match) -> bool:
+    """ "On the following:" and "on the statement "..."" are no part of the statement."""
+    rest = match["REST"].lower()
+    return rest.endswith(":") or rest.startswith(("the following", 'the statement "'))
+
+
+def _heads_calls(passage: Passage, at: int) -> bool:
+    """ "I call two CFJs:" may stand over lines that each start "CFJ:"."""
+    return [token.word for token in passage.tokens[at : at + 2]] in (["cfj", ":"], ["cfi", ":"])
+
+
+def _unbraced_statement(passage: Passage, first: int, context: Context) -> tuple[list[str], int]:
+    """It ends before its arguments, and before anything else that the caller does."""
+    tokens = passage.tokens
+    if first >= len(tokens) or (tokens[first].word == "-" and is_sign_off(passage, first)):
+        return [], first
+    if _heads_calls(passage, first):
+        first += 2 * (first + 2 < len(tokens))
+    end, at = prose_end(passage, first, context), tokens[first].stop
+    while at < end:
+        words = [token.word for token in tokens[at : at + 3]]
+        if words[0] in cues("ARGUING") and ":" in words:
+            break
+        if words[0] == "i" and words[1:] and words[1] not in cues("NO_DEED"):
+            break
+        at = tokens[at].stop
+    return [passage.phrase(first, min(at, end))], min(at, end)
+
+
+def _listed_statements(passage: Passage, at: int) -> tuple[list[str], int]:
+    calls = []
+    while found := _statement_lines(passage, at):
+        first = found[0].labels[-1][1]
+        if found[0].has("TEXT") or first >= len(passage.tokens):
+            calls.append(found[0]["TEXT"])
+            at = found[0].stop
+        else:
+            at = passage.tokens[first].stop
+            calls.append(passage.phrase(first, at))
+    return calls, at
 
 
 def _statement_lines(passage: Passage, at: int) -> list[Match]:
@@ -134,9 +187,11 @@ def _statement_lines(passage: Passage, at: int) -> list[Match]:
 def _judge(match: Match, context: Context) -> Meaning | None:
     passage, at = match.passage, match.stop
     case = int(match["NUMBER"]) if match.has("NUMBER") else context.case
-    verb = passage.tokens[match.first + match.first_person].word
-    if case is None and verb in ("answer", "find", "rule", "my") and not match["VERDICT"].isupper():
+    # "I find it true" and "My answer is no" may be conversation.
+    loose = {"answer", "find", "rule", "declare", "decide"}.intersection(_said(match)[1:])
+    if case is None and (loose or _said(match)[0] == "my") and not match["VERDICT"].isupper():
         return None
+    case = case or _case_quoted(context)
     reasons = ""
     if at < passage.tokens[match.first].stop:
         at += passage.tokens[at].kind == "mark"
@@ -150,14 +205,40 @@ def _judge(match: Match, context: Context) -> Meaning | None:
     return Meaning(at, [actions.Judge(case, match["VERDICT"].upper(), reasons)])
 
 
+def _case_quoted(context: Context) -> int | None:
+    cases = {int(case) for line in context.quote.lines[-200:] for case in CASE.findall(line.text)}
+    return cases.pop() if len(cases) == 1 else None
+
+
+def _verdict(match: Match, context: Context) -> Meaning | None:
+    """ "TRUE." by itself is a judgment only where the sender has said that one follows."""
+    passage, word = match.passage, match["VERDICT"]
+    if not (word.isupper() and passage.tokens[match.first].opens) or word in ("YES", "NO"):
+        return None
+    above = [token.word for token in passage.tokens[max(0, match.first - 200) : match.first]]
+    announced = any(one == "my" and two in _JUDGMENT for one, two in pairwise(above))
+    announced = announced or any(one in _JUDGMENT and two == ":" for one, two in pairwise(above))
+    if not announced:
+        return Meaning(match.stop, problem=note("reading.judgment"))
+    return Meaning(match.stop, [actions.Judge(context.case or _case_quoted(context), word)])
+
+
 def _transfer(match: Match, context: Context) -> Meaning | None:
     to, source = match["PERSON"], match.get("OTHER")
     third_person = match.labels[0][0] == "OTHER"
     if third_person and (context.kind == "nomic" or (source or "").islower()):
         return None
-    if to.islower() and not match["AMOUNT"].isdigit():
+    tokens, amount_written = match.passage.tokens, match.get("AMOUNT", "THOUSANDS")
+    if to.islower() and not match.tokens("PERSON")[0].names:
+        # "I pay 5 coins to move" and "I give it two days" name nobody.
+        goes_on = match.said < tokens[match.first].stop and tokens[match.said].kind == "word"
+        person_first = match.labels[0][0] == "PERSON"
+        buys = "pay" in _said(match) and not person_first and (goes_on or context.background.players)
+        if buys or ("transfer" not in _said(match) and not (amount_written or "").isdigit()):
+            return None
+    if amount_written is None and tokens[match.labels[0][1] - 1].word not in ("a", "an"):
         return None
-    amount = number(match["AMOUNT"])
+    amount = number((amount_written or "1").replace(",", ""))
     return Meaning(match.stop, [actions.Transfer(match["THING"], amount, to, source)])
 
 
@@ -187,6 +268,7 @@ BUILDERS: dict[str, Builder] = {
     "take_post": only_in("nomic", _take_post),
     "call_judgment": _call,
     "judge": only_in("nomic", _judge),
+    "verdict": only_in("nomic", _verdict),
     "transfer": _transfer,
     "ready": only_in("dipnomicy", simply(lambda _: actions.Ready())),
     "not_ready": only_in("dipnomicy", simply(lambda _: actions.Ready(False))),

@@ -72,6 +72,13 @@ def _is_office(post: str, context: Context) -> bool:
     return known or any(names_an_office(word) for word in post.lower().split())
 
 
+def _is_a_table_row(passage: Passage, first: int, stop: int) -> bool:
+    """A report has dates and amounts after its names, where a ranking has only small numbers."""
+    figures = [token.word for token in passage.tokens[first:stop] if token.word[:1].isdigit()]
+    places = [word.rstrip("stndrh") for word in figures]
+    return any(not place.isdecimal() or int(place[:9]) > len(places) for place in places)
+
+
 def rank(match: Match, context: Context) -> Meaning | None:
     words = [token.word for token in match.passage.tokens[match.first : match.stop]]
     post, names = match.get("POST", "ANY_POST"), _names(match, context)
@@ -96,6 +103,8 @@ def rank(match: Match, context: Context) -> Meaning | None:
     if post and words[0] == "election" and listed_below(match.passage, match.stop, context, post):
         return None
     if post and match.has("COLON") and ">" not in words:
+        if not context.voting and _is_a_table_row(match.passage, match.first, match.stop):
+            return None
         if not _is_office(post, context):
             return None
         if len(names) == 1 and not (context.voting or context.ballot.post or words[0] == "for"):
@@ -133,6 +142,8 @@ def heading(match: Match, context: Context) -> Meaning | None:
     if post and bare and not (context.voting or _is_office(post, context)):
         return None
     found = listed_below(match.passage, match.stop, context, post, announced=True)
+    if found and bare and not context.voting and _is_a_table_row(match.passage, match.stop, found.stop):
+        return None
     # "Oracle: Moth" more often says who holds the Post.
     unsure = match.has("COLON") and not (context.voting or context.ballot.post)
     if found and unsure and found.stop <= match.passage.tokens[match.first].stop:

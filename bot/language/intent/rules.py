@@ -81,6 +81,8 @@ FOR_STATEMENTS = (
     _doubt("taken_back", signs.is_taken_back),
     _doubt("shared_doubt", signs.shares_doubt),
     _doubt("among_drafts", signs.is_among_drafts),
+    _doubt("pasted_proposal", signs.is_pasted_proposal, note("reading.on_show")),
+    _doubt("may_be_heading", signs.may_be_heading),
     _doubt("in_passing", signs.is_in_passing),
     _doubt("planned_vote", vote_signs.is_planned, note("reading.intention")),
     _doubt("opinion", vote_signs.is_opinion, note("reading.vote")),

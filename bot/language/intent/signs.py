@@ -33,9 +33,25 @@ def is_citation(exhibit: Exhibit) -> bool:
     if exhibit.words[-1] == ":" or (tokens[stop].kind == "ruler" and stop + 1 < len(tokens)):
         return True
     numbered = any(word[-1:].isdigit() for word in exhibit.words)
-    heads = exhibit.tokens[0].text[0].isupper() and exhibit.words[-1] not in (".", "?", "!")
-    below = tokens[stop].stop - stop > 4 or tokens[stop].kind in ("block", "ruler")
-    return numbered and heads and below and len(tokens) > _SHORT_LETTER
+    runs_on = tokens[stop].text.islower() and tokens[stop].gap < Gap.PARAGRAPH
+    return numbered and _looks_like_heading(exhibit) and (runs_on or len(tokens) > _SHORT_LETTER)
+
+
+def may_be_heading(exhibit: Exhibit) -> bool:
+    """ "Status", right over a long paragraph."""
+    tokens, stop = exhibit.passage.tokens, exhibit.statement.meaning.stop
+    if not isinstance(exhibit.actions[0], Query) or len(exhibit.words) > 2:
+        return False
+    long = len(tokens) > _SHORT_LETTER and _looks_like_heading(exhibit)
+    return long and tokens[stop].gap < Gap.PARAGRAPH and tokens[stop].stop - stop > 4
+
+
+def _looks_like_heading(exhibit: Exhibit) -> bool:
+    passage, stop = exhibit.passage, exhibit.statement.meaning.stop
+    if stop >= len(passage.tokens) or exhibit.words[-1] in (".", "?", "!"):
+        return False
+    capital = next(token for token in exhibit.tokens if token.kind == "word").text[0].isupper()
+    return capital and not is_sign_off(passage, stop)
 
 
 def is_in_question(exhibit: Exhibit) -> bool:
@@ -145,6 +161,12 @@ def is_among_drafts(exhibit: Exhibit) -> bool:
     return context.drafting and unopened
 
 
+def is_pasted_proposal(exhibit: Exhibit) -> bool:
+    """Instructions under a line such as "Proposal 61 (Quill)" are that proposal's."""
+    pasted = exhibit.context.quote.pasted
+    return exhibit.statement.form is Form.INSTRUCTION and bool(pasted and not pasted.loose)
+
+
 def is_in_passing(exhibit: Exhibit) -> bool:
     """Orders well inside a sentence, after "I'd like", or after a cry such as "Wow,"."""
     if exhibit.statement.form is not Form.BURIED_ORDERS:
@@ -165,6 +187,9 @@ def is_courtesy(exhibit: Exhibit) -> bool:
     passage, tokens = exhibit.passage, exhibit.tokens
     first, stop = exhibit.statement.first, exhibit.statement.meaning.stop
     if all(token.kind == "mark" for token in tokens):
+        return True
+    signed = [token.word for token in tokens if token.kind == "word"]
+    if first and signed == exhibit.context.author.lower().split()[: len(signed) or 1]:
         return True
     if any(match.stop == stop for match in grammar("courtesies").matches(passage, first, stop)):
         return True

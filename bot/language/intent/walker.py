@@ -103,6 +103,9 @@ class Walker:
                     break
                 if clause < at and entry.outcome != "asked":
                     self._talk(clause, at)
+                elif clause < at and tokens[at - 1].word == ":" and passage.starts_line(at):
+                    # A lead-in that has wrapped into its first line casts its doubt on the rest.
+                    self._framing, _ = self._framing.after_talk(passage, clause, at)
                 clause = at = max(self._record(entry), at + 1)
                 while at < limit and tokens[at].word in _JOINERS:
                     at += 1

@@ -25,7 +25,7 @@ from bot.language.text.vocabulary import cues
 
 LONGEST = 300
 # These mark where the caller reads on, so no word may be skipped on either side of them.
-_HANDOVERS = ("INLINE", "PROSE")
+_HANDOVERS = ("INLINE", "PROSE", "_TAIL")
 _FIRST_PERSON = frozenset({"_I", "_I_AM", "_I_WILL"})
 
 Stack = tuple[int, ...]

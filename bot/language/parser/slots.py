@@ -308,6 +308,26 @@ def _pause(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
     )
 
 
+def _tail(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
+    words = [token.word for token in tokens[at : min(limit, at + 12)]]
+    if len(words) < 3 or not tokens[at].text.islower():
+        return ()
+    trails = words[0] in cues("TRAILING") or (words[0].endswith("ing") and len(words[0]) > 5)
+    # "For each vote" and "to be paid tomorrow" do change the sense.
+    changes = words[1] in ("each", "every", "any") or not cues("LATER").isdisjoint(words)
+    return (at,) if trails and not changes else ()
+
+
+def _thousands(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
+    """ "500,000"."""
+    stop = at + 1
+    while stop + 1 < min(limit, at + 7) and tokens[stop].word == "," and not tokens[stop + 1].gap:
+        if not (len(tokens[stop + 1].word) == 3 and tokens[stop + 1].word.isdecimal()):
+            break
+        stop += 2
+    return (stop,) if stop > at + 1 and tokens[at].word.isdecimal() else ()
+
+
 def _title(words: list[Token]) -> bool:
     """ "With the title and text below" names nothing."""
     return words[0].word != "and"
@@ -323,6 +343,8 @@ SLOTS: dict[str, Slot] = {
     "_END": _sentence_end,
     "_PAUSE": _pause,
     "_ASIDE": _aside,
+    "_TAIL": _tail,
+    "THOUSANDS": _thousands,
     "SOME": _some,
     "_GLOSS": _one("quoted", "title"),
     "ADDRESS": _one("address"),
