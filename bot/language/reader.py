@@ -6,7 +6,6 @@
 4. intent/rules.py judges whether it is meant.
 """
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -17,7 +16,6 @@ from bot.language.context import Context, Meaning
 from bot.language.intent.ledger import Ledger
 from bot.language.intent.overlooked import overlooked
 from bot.language.intent.walker import Walker, read_inner
-from bot.language.parser.phrases import Phrase
 from bot.language.parser.quotes import passage_of
 from bot.language.parser.subjects import CASE, SubjectLine, read_subject
 from bot.language.proposals.proposals import reference
@@ -29,18 +27,11 @@ from bot.language.text.source import Source
 from bot.mail.letter import Letter, Line
 
 
-def read_letter(
-    letter: Letter,
-    kind: Kind,
-    knows: Callable[[str], bool] | None = None,
-    phrases: Sequence[Phrase] = (),
-    *,
-    background: Background | None = None,
-) -> Reading:
+def read_letter(letter: Letter, kind: Kind, background: Background | None = None) -> Reading:
     """Raises Refusal past a limit."""
     if letter.nature != "personal":
         return Reading()
-    background = background or Background(knows_place=knows, phrases=phrases)
+    background = background or Background()
     blank = Context(kind, replace(background, asked=()), read_inner, next_statement)
     passage = Passage(Source(letter.lines))
     heading = passage_of(letter.subject[:300].replace("{", "("))

@@ -1,11 +1,12 @@
 """A short notation for what a letter was read as, so that cases fit on a line."""
 
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass, replace
 from functools import partial
 
 from bot.game.actions import Draft
 from bot.game.board.names import knows
 from bot.language.background import Background
+from bot.language.orders.slips import nearest_place
 from bot.language.reader import read_letter
 from bot.mail.letter import Letter, Line
 from bot.service.maps import load_map
@@ -29,7 +30,9 @@ def letter(text, **headers):
 def read(text, kind="nomic", phrases=(), known=None, **headers):
     """`known` is what else the reader is told of the game."""
     board = partial(knows, load_map("standard")) if kind == "dipnomicy" else None
-    background = Background(knows_place=board, phrases=phrases, **known or {})
+    nearest = board and partial(nearest_place, load_map("standard"))
+    background = Background(knows_place=board, nearest_place=nearest, phrases=phrases)
+    background = replace(background, **known or {})
     return read_letter(letter(text, **headers), kind, background=background)
 
 

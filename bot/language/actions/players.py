@@ -141,7 +141,8 @@ def _said(match: Match) -> list[str]:
 def _only_introduces(match: Match) -> bool:
     """ "On the following:" and "on the statement "..."" are no part of the statement."""
     rest = match["REST"].lower()
-    return rest.endswith(":") or rest.startswith(("the following", 'the statement "'))
+    quoted = match.tokens("REST")[0].kind == "quoted" and match.said - match.labels[-1][1] <= 2
+    return quoted or rest.endswith(":") or rest.startswith(("the following", 'the statement "'))
 
 
 def _heads_calls(passage: Passage, at: int) -> bool:

@@ -23,8 +23,6 @@ SUBMISSION_MARK = "--- submission ---"
 _MOST_LINES = 400
 # Most replies quote the form untouched, which is quicker to see than to read.
 _AS_PROMPTED = re.compile(r"(?:Turn \d+|[AFN] [\w/]+ H|P\d+: ABSTAIN|Proposal: \{ \})?")
-# From, To and Subject, at the least, stand over a forward or a quote with no ">".
-_HEADERS = 3
 
 
 def overlooked(
@@ -109,8 +107,8 @@ def _points_at_quote(lines: Sequence[Line], passage: Passage) -> bool:
     to_the_list = words & {"list", "forum"} and words & cues("REDIRECTING")
     to_business = words & {"business", "s-b", "bus"} and "to" in words
     if not words:
-        headers = sum(line.role == "attribution" and bool(line.text) for line in lines)
-        return headers >= _HEADERS or any(_is_answered_in_place(line) for line in lines)
+        # Under a quote that has no marks, what the sender typed looks like more of it.
+        return any(line.role == "attribution" or _is_answered_in_place(line) for line in lines)
     below = words & {"below", "inline"} and passage.tokens[-1].kind == "quote"
     return bool(words & cues("RESENDING") or to_the_list or to_business or below)
 

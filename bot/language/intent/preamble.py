@@ -98,6 +98,8 @@ class Preamble:
         clause = self.clause
         if not clause or self.last in ("and", "so", "but", "then", "to"):
             return False
+        if clause[-1] in cues("PONDERING"):
+            return False
         if clause[-1] == "that" and not cues("CEREMONY").isdisjoint(clause[-4:]):
             return False
         if clause[-1] == "which" and self.words[-2:-1] in ([], [","], ["on"]):
