@@ -182,8 +182,6 @@ def buried_orders(
 
 def _instruction(passage: Passage, at: int, context: Context) -> Statement | None:
     token = passage.tokens[at]
-    # Only a referee would send one, and so a command below it is no part of it.
-    context = replace(context, background=replace(context.background, from_referee=True))
     if token.kind in ("block", "title"):
         in_a_run = at > 0 and passage.tokens[at - 1].kind == token.kind == "title"
         meaning = _bare_proposal(passage, at, context) if token.opens and not in_a_run else None
@@ -212,9 +210,15 @@ def _bare_instruction(passage: Passage, at: int, context: Context) -> Meaning | 
 
 
 def _bare_proposal(passage: Passage, at: int, context: Context) -> Meaning | None:
-    body = drafts_in(passage, context).read(at)
+    # With no opener, it may be the referee's, and so a command below it is no part of it.
+    background = context.background
+    as_referee = replace(context, background=replace(background, from_referee=True))
+    body = drafts_in(passage, as_referee).read(at)
     if body.draft is None or not body.instructs:
         return None
+    changes = tuple(change for change in body.draft.changes if not isinstance(change, Freeform))
+    if background.from_referee and background.private and changes == body.draft.changes:
+        return Meaning(body.stop, [Decree(changes)])
     # A titled block needs no opener if it is how a thread opens, or follows another proposal.
     after = passage.tokens[body.stop : body.stop + 200]
     tentative = any(token.word in cues("DRAFT") or token.word == "?" for token in after)

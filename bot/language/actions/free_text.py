@@ -10,6 +10,7 @@ from bot.language.proposals.instructions import instruction_at
 from bot.language.text.passage import Passage
 from bot.language.text.tokens import BARRIERS, Gap
 from bot.language.text.tone import is_sign_off
+from bot.language.text.vocabulary import cues
 
 # Commands that hold other text. Wherever one starts a sentence, it is no part of the last.
 HOLDERS = frozenset({"decree", "attach", "act_for", "clarify"})
@@ -29,7 +30,7 @@ def prose_end(passage: Passage, first: int, context: Context) -> int:
     """Prose runs to the end of its paragraph, a sign-off, or anything that the bot would act on."""
 
     def ends(at: int) -> bool:
-        if is_sign_off(passage, at):
+        if passage.tokens[at].opens and is_sign_off(passage, at):
             return True
         found = context.statement_at(passage, at, context)
         if found and (found[0].first_person or found[0].shape in HOLDERS):
@@ -70,12 +71,16 @@ def _paragraph_end(passage: Passage, first: int, ends: Callable[[int], bool]) ->
     tokens = passage.tokens
     if tokens[first].kind in BARRIERS:
         return first
-    at = tokens[first].stop
-    while at < len(tokens) and tokens[at].gap < Gap.PARAGRAPH and tokens[at].kind not in BARRIERS:
-        if ends(at):
-            break
-        at = tokens[at].stop
-    return at
+    for at in range(first + 1, len(tokens)):
+        token = tokens[at]
+        if token.opens and (token.gap == Gap.PARAGRAPH or token.kind in BARRIERS):
+            return at
+        # A long line with no full stop may have been taken for a wrapped one.
+        new_line = token.gap >= Gap.WRAP and not token.text.islower()
+        new_line = new_line and tokens[at - 1].word not in cues("DANGLING")
+        if (token.opens or new_line) and ends(at):
+            return at
+    return len(tokens)
 
 
 def _orders_or_instructs(passage: Passage, at: int, context: Context) -> bool:

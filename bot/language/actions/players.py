@@ -82,7 +82,9 @@ def _posts(build: Callable[[str | None], Action]) -> Builder:
         if not posts and after[:4] == "and " and after[4:].istitle() and after[4:] != "I":
             return None
         said = {token.word for token in match.passage.tokens[match.first : match.said]}
-        if posts and posts[0].lower() in cues("IDEAL") and not said & {"post", "office"}:
+        known = any(token.names for token in match.tokens("POST", "ANY_POST"))
+        ideal = posts and posts[0].lower() in cues("IDEAL") and not known
+        if ideal and not said & {"post", "office"}:
             return Meaning(match.stop, problem=note("reading.stand"))
         named: list[str | None] = [post if post.count(".") > 1 else title(post) for post in posts]
         return Meaning(match.stop, [build(post) for post in named or [None]])
@@ -141,7 +143,9 @@ def _said(match: Match) -> list[str]:
 def _only_introduces(match: Match) -> bool:
     """ "On the following:" and "on the statement "..."" are no part of the statement."""
     rest = match["REST"].lower()
-    quoted = match.tokens("REST")[0].kind == "quoted" and match.said - match.labels[-1][1] <= 2
+    first, passage = match.labels[-1][1], match.passage
+    whole = match.said - first <= 2 or passage.starts_line(first + 1) or '."' in rest
+    quoted = passage.tokens[first].kind == "quoted" and whole
     return quoted or rest.endswith(":") or rest.startswith(("the following", 'the statement "'))
 
 
@@ -234,7 +238,9 @@ def _transfer(match: Match, context: Context) -> Meaning | None:
         # "I pay 5 coins to move" and "I give it two days" name nobody.
         goes_on = match.said < tokens[match.first].stop and tokens[match.said].kind == "word"
         person_first = match.labels[0][0] == "PERSON"
-        buys = "pay" in _said(match) and not person_first and (goes_on or context.background.players)
+        buys = (
+            "pay" in _said(match) and not person_first and (goes_on or context.background.players)
+        )
         if buys or ("transfer" not in _said(match) and not (amount_written or "").isdigit()):
             return None
     if amount_written is None and tokens[match.labels[0][1] - 1].word not in ("a", "an"):

@@ -62,7 +62,12 @@ def _ends_well(match: Match) -> bool:
         return True
     if tokens[at].word == ":":
         return False
-    at += tokens[at].word == "," and at + 1 < len(tokens)
+    comma = tokens[at].word == "," and at + 1 < len(tokens)
+    at += comma
+    if match.first_person and (
+        tokens[at].word == "?" or (comma and tokens[at].word in cues("PRONOUN"))
+    ):
+        return True
     return tokens[at].word in ("(", "-") or starts_clause(tokens, at) or tokens[at].gap >= Gap.WRAP
 
 
@@ -142,7 +147,12 @@ def heading(match: Match, context: Context) -> Meaning | None:
     if post and bare and not (context.voting or _is_office(post, context)):
         return None
     found = listed_below(match.passage, match.stop, context, post, announced=True)
-    if found and bare and not context.voting and _is_a_table_row(match.passage, match.stop, found.stop):
+    if (
+        found
+        and bare
+        and not context.voting
+        and _is_a_table_row(match.passage, match.stop, found.stop)
+    ):
         return None
     # "Oracle: Moth" more often says who holds the Post.
     unsure = match.has("COLON") and not (context.voting or context.ballot.post)

@@ -15,6 +15,8 @@ from bot.language.reading import Noted, Sentence, SentenceOutcome, Unclear, Unde
 from bot.language.text.passage import Passage
 from bot.language.text.tokens import BARRIERS
 
+# The most tokens of a remark such as "As always,".
+_REMARK = 5
 _WEIGHT: dict[SentenceOutcome, int] = {"chat": 0, "noted": 1, "acted": 2, "asked": 3}
 
 
@@ -62,8 +64,8 @@ class Entry:
 
 
 class Ledger:
-    def __init__(self, passage: Passage) -> None:
-        self._passage = passage
+    def __init__(self, passage: Passage, *, private: bool) -> None:
+        self._passage, self._private = passage, private
         self._pending: list[Entry | tuple[Exhibit, Entry | None]] = []
         self._count = 0
         # The first token of each part, with what became of it.
@@ -178,12 +180,15 @@ class Ledger:
     def _cut(
         self, first: int, limit: int, parts: list[tuple[int, SentenceOutcome, str, bool]]
     ) -> list[Sentence]:
-        """Chat in the middle of a line goes with the part beside it."""
+        """Chat in mid-line goes with the part beside it, unless it is worth passing on."""
         passage = self._passage
         kept = [(first, *parts[0][1:])]
-        for start, outcome, name, idle in parts[1:]:
+        ends = [part[0] for part in parts[2:]] + [limit]
+        for (start, outcome, name, idle), end in zip(parts[1:], ends, strict=False):
             last = kept[-1]
             apart = passage.starts_line(start) and not passage.tokens[start].text.islower()
+            chat = end - start if outcome == "chat" else start - last[0]
+            apart = apart or (self._private and outcome != last[1] and chat > _REMARK)
             if apart or (outcome != last[1] and "chat" not in (outcome, last[1])):
                 kept.append((start, outcome, name, idle))
             elif _WEIGHT[outcome] > _WEIGHT[last[1]] or (last[3] and not idle):

@@ -70,6 +70,7 @@ FOR_STATEMENTS = (
     _ask("conditional", signs.is_conditional, note("reading.conditional")),
     _ask("draft", signs.is_draft, note("reading.draft")),
     _ask("incomplete", signs.problem_of),
+    _ask("part_of_list", vote_signs.is_part_of_list, note("reading.vote")),
     _doubt("reported", signs.is_reported),
     _doubt("under_citation", signs.is_under_citation, note("reading.on_show")),
     _doubt("under_plan", signs.is_under_plan),

@@ -57,7 +57,9 @@ def _looks_like_heading(exhibit: Exhibit) -> bool:
 def is_in_question(exhibit: Exhibit) -> bool:
     """ "Does that mean I forfeit?" But "I forfeit?" alone is asked about."""
     asks = exhibit.after is not None and exhibit.after.is_question
-    return asks and (bool(exhibit.before.clause) or not exhibit.statement.first_person)
+    clause = exhibit.before.clause
+    inverted = bool(clause) and clause[0] in cues("EMBEDS") | cues("ASKING")
+    return asks and (inverted or not exhibit.statement.first_person)
 
 
 def is_subordinate(exhibit: Exhibit) -> bool:

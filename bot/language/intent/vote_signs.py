@@ -3,7 +3,7 @@
 from bot.language.actions.votes import is_formal, vote_word
 from bot.language.intent.exhibit import Exhibit
 from bot.language.parser.grammar import Match
-from bot.language.text.tokens import Token
+from bot.language.text.tokens import Gap, Token
 
 _HEDGES = frozenset({"think", "guess", "suppose", "going", "gonna"})
 
@@ -89,3 +89,20 @@ def is_counted(exhibit: Exhibit) -> bool:
     loud = context.ballot.items or _is_shouted(match) or is_formal(vote_word(match))
     replies = context.ballot.asks and not loud
     return replies and _opening(exhibit).word.isdigit() and "," in _said(match)
+
+
+def is_part_of_list(exhibit: Exhibit) -> bool:
+    """ "I vote FOR 61, 6z, 63" and "FOR 61 and the lamp one" go on past what could be read."""
+    match, stop = exhibit.statement.match, exhibit.statement.meaning.stop
+    if not match or not match.has("ID", "RANGE") or match.labels[-1][0] not in ("ID", "RANGE"):
+        return False
+    passage = exhibit.passage
+    end = min(exhibit.limit, passage.next_gap(stop - 1, Gap.WRAP, most=20))
+    rest = [token.word for token in passage.tokens[match.said : end] if token.word not in ".!"]
+    if match.shape not in ("vote", "vote_line") or len(rest) < 2 or rest[0] not in (",", "and"):
+        return False
+    items = [word for word in rest if word not in (",", "and")]
+    if all(any(map(str.isdigit, word)) for word in items):
+        return bool(items)
+    described = items[0] == "the" or items[0].endswith("'s")
+    return rest[0] == "and" and described and items[-1] in ("one", "proposal") and len(items) < 6

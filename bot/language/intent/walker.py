@@ -47,7 +47,7 @@ class Walker:
         self._passage, self._tokens = passage, passage.tokens
         self._context = context
         self._framing = Framing()
-        self._ledger = Ledger(passage)
+        self._ledger = Ledger(passage, private=context.background.private)
         self._promised = promised
         # A heading has promised several proposals.
         self._several = False

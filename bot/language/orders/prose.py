@@ -63,6 +63,8 @@ def sounds_like_orders(words: list[Word], *, polite: bool) -> bool:
     if any(kind == "AUXILIARY" and text.lower() not in _ASKING for kind, text in words):
         return "i meant" in said and "TO" in kinds and "PLACE" in kinds
     places = [index for index, kind in enumerate(kinds) if kind == "PLACE"]
+    if places and kinds[0] in ("BUILD", "DISBAND") and "UNIT" in kinds:
+        return True
     return any(
         _ORDERING.intersection(kinds[at + 1 : at + 4])
         or ("TO" in kinds[at + 1 : at + 4] and any(at < other <= at + 5 for other in places))

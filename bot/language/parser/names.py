@@ -16,12 +16,25 @@ _Index = dict[str, list[tuple[str, list[str]]]]
 def _index(players: tuple[str, ...], posts: tuple[str, ...], titles: tuple[str, ...]) -> _Index:
     """By its first word, each name's kind and words, the shortest first."""
     index: _Index = {}
+    people = {tuple(_words(name)) for name in players}
     for kind, names in (("player", players), ("post", posts), ("title", titles)):
-        for name in sorted(names, key=len):
-            words = [token.word for token in passage_of(name.replace("{", "(")[:200]).tokens]
-            if words and all(words) and not words[0].isdigit():
+        for words in sorted(map(_words, names), key=len):
+            if words and all(words) and not _could_capture(kind, words, people):
                 index.setdefault(words[0], []).append((kind, words))
     return index
+
+
+def _words(name: str) -> list[str]:
+    return [token.word for token in passage_of(name.replace("{", "(")[:200]).tokens]
+
+
+def _could_capture(kind: str, words: list[str], people: set[tuple[str, ...]]) -> bool:
+    """A proposal titled "P1 and P2", or a player named "Moth for Oracle", must be quoted, or it
+    would take the votes that were meant for others."""
+    if kind == "title":
+        return any(word[-1].isdigit() for word in words) or words[0] in ("all", "everything")
+    joins = (at for at, word in enumerate(words) if word in ("for", "and", "over", "then", "as"))
+    return words[0].isdigit() or any(tuple(words[:at]) in people for at in joins)
 
 
 def mark_names(

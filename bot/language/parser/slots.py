@@ -300,7 +300,7 @@ def _sentence_end(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
 
 def _pause(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
     """The end, or a remark that leaves the sense alone."""
-    if at == limit or tokens[at].word in (",", ";", "(", "-"):
+    if at == limit or tokens[at].word in (",", ";", "(", "-", "?"):
         return (at,)
     token = tokens[at]
     return (
@@ -329,8 +329,9 @@ def _thousands(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
 
 
 def _title(words: list[Token]) -> bool:
-    """ "With the title and text below" names nothing."""
-    return words[0].word != "and"
+    """ "With the title and text below" names nothing, and "61?" is a number."""
+    numbered = len(words) == 2 and words[0].word[-1].isdigit() and words[1].word in "?!"
+    return words[0].word != "and" and not numbered
 
 
 _TITLE = _words(14, marks="'&/!?+%$,-", article=True, fits=_title)
@@ -366,7 +367,7 @@ SLOTS: dict[str, Slot] = {
     "BARE_POST": _named("post", _words(3, fits=_known_post)),
     "PERSON": _named("player", _words(4, fits=_person)),
     "OTHER": _named("player", _words(4, fits=_person)),
-    "PROPER": _words(8, enclosed=False, fits=_proper),
+    "PROPER": _named("title", _words(8, enclosed=False, fits=_proper)),
     "KNOWN_TITLE": _named("title", lambda *_: ()),
     "NAME": _words(5, marks="'&+@", article=True),
     "PLACE": _words(6, marks="/.-", fits=_noun),
