@@ -133,7 +133,7 @@ class ActionRunner:
     def _remind(self) -> None:
         """A reply to the notice of a hold may have been meant to confirm it."""
         hold = held_mail.answered_hold(self.session.state, self.verified.letter)
-        if hold and not self.secrets:
+        if hold:
             told = note("intake.still_held", reference=hold.reference)
             self.lines[-1] = _with(self.lines[-1], told)
         if self.replies_left == 1:

@@ -25,6 +25,8 @@ from bot.service.verified_letter import Forum, Proof, VerifiedLetter
 PASSED_AT_ONCE = {True: 20, False: 3}
 # Characters of one letter that the digest and the sheet keep.
 KEPT, KEPT_OF_A_STRANGER = 10_000, 500
+# A receipt shortens a longer passage: its sender has the whole.
+ECHOED = 600
 
 
 def calls_for_answer(state: Game, reading: Reading, forum: Forum, party: Party | None) -> bool:
@@ -69,7 +71,8 @@ def _passages(sentences: Sequence[Sentence]) -> Iterator[ReceiptLine]:
 
 
 def _line(number: int, text: str, offset: int) -> ReceiptLine:
-    return ReceiptLine(number, without_secrets(text), "unclear", offset=offset)
+    text = without_secrets(text)
+    return ReceiptLine(number, text, "unclear", offset=offset, in_full=len(text) <= ECHOED)
 
 
 def word_for_word(reading: Reading, lines: Sequence[ReceiptLine]) -> list[ReceiptLine]:
