@@ -11,6 +11,7 @@ from bot.game.notes import Note, Refusal, note
 from bot.game.records import Hold, HoldReason
 from bot.game.referee.correspondence_events import PlayerWrote
 from bot.game.referee.mail_events import HoldsEnded, KeyRenewed, MailHeld
+from bot.game.roster_actions import Enrol
 from bot.language.reading import Understood
 from bot.reports.receipts import Answer, ReceiptLine
 from bot.service import credentials
@@ -172,7 +173,7 @@ class ActionRunner:
                 return replace(line, notes=self._disown(action))
             case actions.VoidMessage():
                 action = actions.VoidMessage(held_mail.reference_named(session, action.message))
-            case actions.SetAddress():
+            case actions.SetAddress() | Enrol():
                 self._check_address(action)
         referee, at = verified.party.referee, verified.at
         if verified.released and isinstance(action, actions.ResolveTurn):
@@ -192,15 +193,14 @@ class ActionRunner:
             self.verified = replace(self.verified, party=party)
         return replace(line, notes=tuple(decision.notes), amendments=decision.preview)
 
-    def _check_address(self, action: actions.SetAddress) -> None:
+    def _check_address(self, action: actions.SetAddress | Enrol) -> None:
         """The bot's or a list's address would make a loop, or publish the player's secrets."""
         config, address = self.session.work.config, action.address.lower()
-        lists = {game.list_address for game in config.games.values()}
-        if action.how != "remove" and address in {
-            config.address,
-            self.session.game.config.referee,
-            *lists,
-        }:
+        taken = {config.address, *(game.list_address for game in config.games.values())}
+        # The referee may be enrolled, where the game lets them play.
+        if isinstance(action, actions.SetAddress):
+            taken = set() if action.how == "remove" else {*taken, self.session.game.config.referee}
+        if address in taken:
             raise Refusal("game.address_taken", address=address)
         if not held_mail.is_mailable(address):
             raise Refusal("intake.not_an_address", address=address)

@@ -142,7 +142,7 @@ def test_a_player_who_wrote_is_not_removed_and_the_report_does_not_show_it(dip):
 
 
 def test_every_line_of_the_referees_is_answered(dip):
-    sent = dip.mail(REFEREE, "Dear bot,\nPause.\nThe weather is foul.\nResume.\nThanks!")
+    sent = dip.mail(REFEREE, "Dear bot,\n\nPause.\nThe weather is foul.\nResume.\nThanks!")
     assert marks(sent.receipt(REFEREE)) == ["DONE", "UNCLEAR", "DONE"]
     assert "not read as a command" in dip.mail(REFEREE, "Brest is closed.").receipt(REFEREE)
     assert dip.post(REFEREE, "The weather is foul.") == []
