@@ -21,6 +21,8 @@ STEP = re.compile(
 def play(page, tables):
     examples = 0
     for step in STEP.finditer((ROOT / "docs" / page).read_text()):
+        if not (step["aside"] or step["info"].startswith("mail ")):
+            continue
         kind, who, *how = (step["aside"] or step["info"].removeprefix("mail ")).split()
         table, text = tables[kind], step["said"] or step["text"]
         who = {"referee": REFEREE, **getattr(table.view, "holders", {})}.get(who, who)

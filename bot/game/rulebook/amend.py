@@ -180,14 +180,20 @@ def _edited(rule: Rule, edits: list[Edit]) -> Rule:
 
 def renumber(rulebook: Rulebook, old: str, new: str) -> Rulebook:
     """Move a rule and its history. Other rules that cite the old number keep their text."""
-    moved = find_rule(rulebook, old).number
     used = latest(rulebook)
+    moved = look_up(used, old)
     number = spelled(used, _number(new))
     if number in used:
         raise Refusal("rulebook.number_taken", rule=number, repealed=used[number].repealed)
 
     def follow(rule: Rule) -> Rule:
-        return replace(rule, number=number) if rule.number == moved else rule
+        if rule.number == moved.number:
+            former = tuple(each for each in moved.numbers if each != number)
+            return replace(rule, number=number, former_numbers=former)
+        if number in rule.former_numbers:
+            former = tuple(each for each in rule.former_numbers if each != number)
+            return replace(rule, former_numbers=former)
+        return rule
 
     rules = {rule.number: rule for rule in map(follow, rulebook.rules.values())}
     return replace(rulebook, rules=rules, history=tuple(map(follow, rulebook.history))).revised(())

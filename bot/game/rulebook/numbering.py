@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from difflib import get_close_matches
 
 from bot.game.notes import Refusal
@@ -65,34 +64,6 @@ def by_former_number(rules: Iterable[Rule]) -> dict[str, Rule]:
 def _formerly(rules: Mapping[str, Rule], number: str) -> Rule | None:
     former = by_former_number(rules.values())
     return former.get(spelled(former, number))
-
-
-def checked_number(written: str) -> str:
-    number = read_number(written)
-    if number is None:
-        raise Refusal("rulebook.bad_number", number=excerpt(written))
-    return number
-
-
-def renumber(rulebook: Rulebook, old: str, new: str) -> Rulebook:
-    """Move a rule and its history. Other rules that cite the old number keep their text."""
-    used = latest(rulebook)
-    moved = look_up(used, old)
-    number = spelled(used, checked_number(new))
-    if number in used:
-        raise Refusal("rulebook.number_taken", rule=number, repealed=used[number].repealed)
-
-    def follow(rule: Rule) -> Rule:
-        if rule.number == moved.number:
-            former = tuple(each for each in moved.numbers if each != number)
-            return replace(rule, number=number, former_numbers=former)
-        if number in rule.former_numbers:
-            former = tuple(each for each in rule.former_numbers if each != number)
-            return replace(rule, former_numbers=former)
-        return rule
-
-    rules = {rule.number: rule for rule in map(follow, rulebook.rules.values())}
-    return replace(rulebook, rules=rules, history=tuple(map(follow, rulebook.history))).revised(())
 
 
 def _title_key(title: str) -> str:

@@ -154,15 +154,19 @@ def _outside_asides(lines: list[Line]) -> list[Line]:
             aside = line.kind == "aside"
         elif line.kind == "numbered" and not aside and not line.emphasised:
             found.append(line)
-    stopped = [line for line in found if line.fields.get("STOP", "-") in ".):"]
+    stopped = [line for line in found if _has_stop(line)]
     bare = [
         line
         for line in found
-        if line.fields.get("STOP", "-") not in ".):"
+        if not _has_stop(line)
         and (line.rest[:1].isupper() or "TERMS" in line.fields)
         and _is_apart(line, lines)
     ]
     return bare if len(bare) >= max(_FEWEST_OF_A_KIND, len(stopped)) else stopped
+
+
+def _has_stop(line: Line) -> bool:
+    return line.fields.get("STOP", "").endswith((".", ")", ":"))
 
 
 def _numbered(candidates: list[Line], lines: list[Line]) -> Iterator[Line]:
@@ -228,7 +232,7 @@ def _mostly_unnumbered(lines: list[Line], heads: list[Line]) -> bool:
             in_rule = False
         elif not in_rule:
             loose.append(line)
-    return 2 * size(loose) > size(lines)
+    return 2 * size(loose) > size([line for line in lines if not line.depth])
 
 
 def _unnumbered(lines: list[Line]) -> list[Line]:

@@ -208,9 +208,10 @@ class _Cutter:
         if line.at and above.kind == "ruler" and self._opens_banner(above, following):
             return True
         if reason == "preamble":
+            if not self._is_just_above(line, following):
+                return False
             # The file's own title is no category.
-            first = not filled(self._lines[: line.at])
-            if not self._is_just_above(line, following) or (first and not self._plain_headings):
+            if not (filled(self._lines[: line.at]) or self._plain_headings):
                 return False
         if line.depth:
             return line.kind not in ("labelled", "history")

@@ -47,10 +47,9 @@ def _parts(rule: RuleLines, warnings: list[Note]) -> _Parts:
     title, opening, terms = head.rest, "", head.fields.get("TERMS", "")
     if head.after:
         opening = head.after.removeprefix(":").removeprefix(". ").removeprefix("- ").lstrip()
+        opening += head.text[len(head.text.rstrip()) :]
         title = title.rstrip(".:")
-    elif head.depth or head.emphasised:
-        pass
-    elif head.kind == "numbered" or (body and _runs_on(head, body[0])):
+    elif not head.is_marked and (head.kind == "numbered" or (body and _runs_on(head, body[0]))):
         title, opening = "", head.text[head.text.rfind(title) :] if title else ""
     if title and not opening and not filled(body):
         title, opening = "", title
