@@ -20,6 +20,7 @@ from bot.language.orders.lines import UNIT_OPENERS, Terms, is_clear, order_under
 from bot.language.parser.grammar import Match
 from bot.language.parser.phrases import LONGEST_PHRASE, read_phrase
 from bot.language.parser.quotes import ballot_line
+from bot.language.parser.slots import may_end
 from bot.language.parser.subjects import SubjectLine
 from bot.language.proposals import proposals
 from bot.language.proposals.instructions import instruction_at, past_bullet
@@ -31,6 +32,7 @@ from bot.language.text.vocabulary import cues
 
 # How far into a sentence of talk orders are looked for.
 _FURTHEST = 30
+_MOST_ENDS = 6
 
 
 class Form(Enum):
@@ -107,13 +109,26 @@ def in_clause(
             buried = orders.problem and buried_orders(passage, at, orders.stop, context, ":")
             return buried or Statement(Form.ORDERS, clause, at, orders)
     if not found:
-        return _instruction(passage, at, context) if bare and at == clause else None
+        instruction = _instruction(passage, at, context) if bare and at == clause else None
+        return instruction or _extra_clause(passage, clause, at, context)
     match, meaning = found
     partial = meaning.problem or meaning.stop < token.stop
     if partial and (extra := extra_wording(passage, at, token.stop, context)):
         return replace(extra, clause=clause)
     shown = match.stop if match.shape in proposals.OPENERS else None
     return Statement(Form.CLAUSE, clause, at, meaning, match, implied_i, shown)
+
+
+def _extra_clause(passage: Passage, clause: int, at: int, context: Context) -> Statement | None:
+    """The longest extra wording from here to a place where a statement could end."""
+    if not context.background.wordings:
+        return None
+    tokens, limit = passage.tokens, passage.tokens[at].stop
+    ends = [end for end in range(at + 1, min(limit, at + _FURTHEST)) if may_end(tokens, end)]
+    for end in [limit, *reversed(ends[:_MOST_ENDS])]:
+        if extra := extra_wording(passage, at, end, context):
+            return replace(extra, clause=clause)
+    return None
 
 
 def extra_wording(passage: Passage, first: int, stop: int, context: Context) -> Statement | None:

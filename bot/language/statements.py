@@ -16,9 +16,10 @@ from bot.language.background import Background
 from bot.language.context import Builder, Context, Meaning
 from bot.language.orders.lines import Terms, orders_at
 from bot.language.parser.grammar import Match, grammar
+from bot.language.parser.quotes import passage_of
 from bot.language.proposals import proposals
 from bot.language.proposals.drafts import DraftReader
-from bot.language.proposals.instructions import past_bullet
+from bot.language.proposals.instructions import instruction_at, past_bullet
 from bot.language.text.passage import Passage
 from bot.language.text.tokens import Gap
 from bot.language.text.vocabulary import cues
@@ -94,20 +95,33 @@ def is_command(match: Match, meaning: Meaning) -> bool:
 
 def break_before_commands(passage: Passage, context: Context) -> None:
     """A line that starts with a command is no wrapped rest of the line above, however long."""
-    tokens = passage.tokens
     lines = [
         at
-        for at, token in enumerate(tokens)
-        if token.gap == Gap.WRAP
-        and not token.opens
-        and token.text[0].isupper()
-        and token.word != "i"
-        and tokens[at - 1].word not in cues("DANGLING")
-        and tokens[at - 1].word not in (":", ",")
-        and (found := next_statement(passage, at, context))
-        and is_command(*found)
+        for at, token in enumerate(passage.tokens)
+        if token.gap == Gap.WRAP and not token.opens and _starts_command(passage, at, context)
     ]
     passage.break_lines(lines)
+
+
+def _starts_command(passage: Passage, at: int, context: Context) -> bool:
+    token, before = passage.tokens[at], passage.tokens[at - 1].word
+    capital = token.text[0].isupper() and token.word != "i"
+    if not (capital or token.word == "act"):
+        return False
+    found = next_statement(passage, at, context)
+    if found and found[0].shape in HOLDERS and (capital or found[0].has("BLOCK", "PERSON")):
+        return True
+    if not capital or before in cues("DANGLING") or before == ",":
+        return False
+    if passage.starts_line(at + 1):
+        # A query is a whole line, which this one word is only now seen to be.
+        found = next_statement(passage_of(token.text), 0, context)
+    elif before == ":":
+        return False
+    if found or not context.background.from_referee:
+        return found is not None and is_command(*found)
+    instruction = instruction_at(passage, at, token.stop, depth=-1)
+    return instruction is not None and instruction.sure
 
 
 def ends_a_draft(passage: Passage, context: Context, at: int) -> bool:

@@ -25,6 +25,8 @@ def read(passage: Passage, at: int, context: Context) -> Meaning | None:
     if not (background.knows_place and token.opens) or stop - at > _LONGEST:
         return None
     words = cut(passage.phrase(at, stop), background.knows_place)
+    if words and words[-1][0] == "SEPARATOR":
+        words.pop()
     shape = _shape(tuple(kind for kind, _ in words))
     said = {text.lower() for _, text in words}
     units, phase = background.units, background.phase

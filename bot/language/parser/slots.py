@@ -330,7 +330,7 @@ def _thousands(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
 
 def _title(words: list[Token]) -> bool:
     """ "With the title and text below" names nothing, and "61?" is a number."""
-    numbered = len(words) == 2 and words[0].word[-1].isdigit() and words[1].word in "?!"
+    numbered = len(words) > 1 and words[0].word[-1].isdigit() and words[1].word in "?!,"
     return words[0].word != "and" and not numbered
 
 
