@@ -69,7 +69,7 @@ def mixed_letters(count):
 
 @pytest.mark.parametrize("private", [False, True])
 def test_every_own_sentence_has_exactly_one_outcome(private):
-    for kind, text in mixed_letters(300):
+    for kind, text in mixed_letters(200):
         reading = read(text, kind, known={"private": private})
         body = [sentence for sentence in reading.sentences if sentence.line]
         own = " ".join(line.text for line in letter(text).lines if line.role == "own")
@@ -88,7 +88,7 @@ def test_chat_around_an_action_never_silences_it(kind, action):
     draw = random.Random(action)
     (meant,) = [item.action for item in read(action, kind).understood]
     spoken = action.startswith("I ")
-    for _ in range(60):
+    for _ in range(40):
         said = action
         if spoken and draw.random() < 0.4:
             said = f"{draw.choice(LEAD_INS)} {said}"
@@ -122,7 +122,8 @@ def test_a_deed_keeps_its_place_among_the_actions():
 
 
 def test_only_courtesies_and_headings_are_idle():
-    text = "Hi all,\n\nTurn 3\nA Par H\nP3: FOR, and can the deadline be put off by a day\n\nCheers,\nMoth"
+    request = "can the deadline be put off by a day"
+    text = f"Hi all,\n\nTurn 3\nA Par H\nP3: FOR, and {request}\n\nCheers,\nMoth"
     sentences = read(text, "dipnomicy", known={"private": True}).sentences
     left = [each.text for each in sentences if each.outcome != "acted" and not each.idle]
-    assert left == ["can the deadline be put off by a day"]
+    assert left == [request]

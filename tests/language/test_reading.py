@@ -172,3 +172,9 @@ def test_the_numbers_of_a_list_are_no_proposals(votes, bullet):
 def test_other_peoples_words_never_act(frame):
     acting = [text for text in SENTENCES if read(frame.format(text)).understood]
     assert acting == []
+
+
+def test_a_post_under_a_quote_with_no_marks_is_asked_about():
+    body = 'On 11 Mar 2025 09:10, "Birch" <birch@example.org> wrote:\n\nNo kites.\n\nI vote FOR 2.'
+    letter = read_mail(f"From: moth@example.org\nSubject: Re: votes\n\n{body}\n".encode())
+    assert outcome(read_letter(letter, "nomic")) == "?quoted_action"

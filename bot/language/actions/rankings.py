@@ -89,7 +89,9 @@ def rank(match: Match, context: Context) -> Meaning | None:
     post, names = match.get("POST", "ANY_POST"), _names(match, context)
     if match.has("BLOCK"):
         names = [name.strip() for name in match["BLOCK"].split(",")]
-        if not all(name[:1].isupper() and name.replace(" ", "").isalpha() for name in names):
+        if not all(
+            name[:1].isupper() and name.replace(" ", "").rstrip(".").isalnum() for name in names
+        ):
             return None
         if any(word.lower() in cues("VOTE_WORD") for name in names for word in name.split()):
             return None

@@ -14,16 +14,17 @@ _OBJECT = 9
 
 
 def is_deed(exhibit: Exhibit) -> bool:
-    passage, tokens = exhibit.passage, exhibit.passage.tokens
+    passage = exhibit.passage
     first, limit = exhibit.statement.first, exhibit.statement.meaning.stop
-    if exhibit.words[-1] == "?":
+    # "I announce that" only leads to the statement after it.
+    if exhibit.words[-1] in ("?", "that"):
         return False
     sentence = passage.sentence_start(first, 60)
     for start in starts(passage, first, limit):
         implied_i = start > sentence and (
             shares_subject(passage, sentence, start) or (start == first and _follows_own(exhibit))
         )
-        if start >= limit or not (implied_i or tokens[start].word[:1] in ("i", "l", "a")):
+        if start >= limit:
             continue
         found = grammar("deeds").matches(passage, start, limit, implied_i=implied_i)
         if any(map(_does_something, found)):
@@ -39,7 +40,11 @@ def _follows_own(exhibit: Exhibit) -> bool:
     passage, first = exhibit.passage, exhibit.statement.first
     words = [token.word for token in passage.tokens[passage.sentence_start(first, 60) : first]]
     joined = words[-1] in ("and", "then") and exhibit.tokens[0].text.islower()
-    return joined and "i" in words and exhibit.words[0] not in cues("NOBODY")
+    if not joined or "i" not in words or exhibit.words[0] in cues("NOBODY"):
+        return False
+    # A verb has its object next, as "good" in "and good luck" has not.
+    following = exhibit.tokens[1:2]
+    return all(not t.text.islower() or t.word in cues("NOBODY") or t.word == "a" for t in following)
 
 
 def _does_something(match: Match) -> bool:

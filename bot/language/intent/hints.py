@@ -62,7 +62,15 @@ def near_miss(exhibit: Exhibit) -> Note | None:
         return note("reading.ranking")
     if _speaks_of_a_vote(said, exhibit):
         return note("reading.vote")
-    return note("reading.in_passing") if _speaks_of_a_deed(said) else None
+    return note("reading.in_passing") if _speaks_of_a_deed(said) or _lacks_verb(exhibit) else None
+
+
+def _lacks_verb(exhibit: Exhibit) -> bool:
+    """The second half of "I give 5 coins to Moth and 3 to Quill"."""
+    tokens, first = exhibit.passage.tokens, exhibit.statement.first
+    if not exhibit.done or tokens[first].opens or tokens[first - 1].word != "and":
+        return False
+    return len(exhibit.words) <= 8 and any(word.isdigit() for word in exhibit.words[:2])
 
 
 def is_said_already(exhibit: Exhibit) -> bool:

@@ -193,6 +193,8 @@ class Passage:
             return True
         if token.gap == Gap.NONE or (token.word == ">" and token.gap < Gap.LINE):
             return False
+        if token.gap >= Gap.WRAP and before.word == "," and self._greets(index - 1):
+            return True
         leader = before.word.startswith("..") and tokens[index - 2].word.endswith(_ITEM_ENDS)
         if leader and token.gap == Gap.SPACE and _may_be_a_vote(token):
             return False
@@ -218,6 +220,11 @@ class Passage:
             token.text.islower() and token.word in cues("CONDITION")
         )
 
+    def _greets(self, comma: int) -> bool:
+        """Whether the line that this comma ends is only a greeting, as "Dear bot," is."""
+        line = [at for at in range(max(0, comma - 4), comma) if self.starts_line(at)]
+        return bool(line) and self.tokens[line[-1]].word in cues("GREETING")
+
     def _continues_list(self, index: int) -> bool:
         """The numbers of "I rank: 1. Quill 2. Moth"."""
         tokens, word = self.tokens, self.tokens[index].word
@@ -239,7 +246,10 @@ class Passage:
         token = self.tokens[index]
         if token.word.isdigit():
             return token.gap >= Gap.LINE or self._continues_list(index)
-        return token.word in ABBREVIATIONS and self.tokens[index + 1].word == "."
+        if self.tokens[index + 1].word != ".":
+            return False
+        initial = len(token.text) == 1 and token.text.isupper()
+        return token.word in ABBREVIATIONS or (initial and self.tokens[index + 2].text == "and")
 
 
 def _may_be_a_vote(token: Token) -> bool:
