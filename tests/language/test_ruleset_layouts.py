@@ -47,6 +47,7 @@ OLD_HISTORY = "[CFJ 24: A candle is no lamp.]\n\nHistory:\nInitial Mutable Rule 
 HEADS = [
     "### Rule {n}: {title}\n\n{text}",
     "## Rule {n} - {title} ##\n{text}",
+    "\x1b[32m### Rule {n}: {title}\x1b[0m\n\n{text}",
     "### Rule {n} {title}\n\n{text}",
     "### Rule {n}\n\n**{title}**\n\n{text}",
     "### Rule {n}\n#### {title}\n{text}",
@@ -220,6 +221,7 @@ def test_a_list_of_players_is_not_law(layout):
     ("text", "said"),
     [
         ("1. Lamps burn.\n" + "\n(ii) Moths are drawn to any lamp.\n" * 30, "most of the file"),
+        ("## Old Rule 1: A\nBurn.\n## Rule 2: B\nMelt.", 'Line 1 ("## Old Rule 1: A")'),
         ("Lamps must be lit at dusk. " * 20 + "\n\n1. Burn.\n2. Melt.", "120 words"),
         ("## Rule 1: A\nBurn.\n\n## Notes\nOn wax.\n\n## Rule 2: B\nMelt.", "line 5 is part of no"),
         ("## Rule 1: A\n- Burn.\nRule 3: C\n\nFly.\n## Rule 2: B\nMelt.", 'Line 3 ("Rule 3: C")'),

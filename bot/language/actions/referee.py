@@ -9,6 +9,7 @@ from bot.game.board.pieces import Phase
 from bot.game.effects import Effect, SetSetting
 from bot.game.notes import note
 from bot.game.rulebook.changes import Freeform, RuleChange
+from bot.game.rulebook.numbering import read_number
 from bot.language.actions.free_text import enclosed, free_text
 from bot.language.actions.players import only_in, simply
 from bot.language.actions.votes import numbers_in
@@ -90,9 +91,8 @@ def _clarify(match: Match, context: Context) -> Meaning | None:
 
 def _number_rule(match: Match) -> actions.Action:
     proposal = proposal_number(match["ID"]) if match.has("ID") else None
-    return actions.NumberRule(
-        match["NEW_NUMBER"].upper(), rule_number(match["RULE_NO"]) or None, proposal
-    )
+    new = read_number(match["NEW_NUMBER"]) or match["NEW_NUMBER"]
+    return actions.NumberRule(new, rule_number(match["RULE_NO"]) or None, proposal)
 
 
 def _replace_player(match: Match, _: Context) -> Meaning | None:

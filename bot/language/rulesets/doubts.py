@@ -1,16 +1,18 @@
 """What the operator should check in a ruleset that has been read."""
 
+import re
 from collections.abc import Iterator
 
 from bot.game.notes import Note, note
 from bot.game.rulebook.phrases import excerpt
 from bot.game.rulebook.prose import is_list_item, without_comments
-from bot.game.rulebook.rules import Rule
+from bot.game.rulebook.rules import RULE_NUMBER, Rule
 from bot.language.rulesets.heads import Heads
 from bot.language.rulesets.lines import Line, size
 from bot.language.rulesets.pieces import LeftOut
 
 _DANGLING = frozenset({"a", "an", "the", "and", "or", "of", "not", "which", "that", "if"})
+_NAMED = re.compile(rf"\brule ({RULE_NUMBER})", re.IGNORECASE)
 # In words.
 _SIZEABLE = 60
 _LONG_FOR_AN_ONLY_RULE = 150
@@ -80,7 +82,8 @@ def near_misses(lines: list[Line], heads: Heads) -> Iterator[Note]:
         elif heads.layout == "labelled":
             numbered = first == "rule" and bool(others) and others[0][0].isdigit()
             shaped = (colon and len(others) == 1) or line.depth or "(power" in label.lower()
-            close = numbered and bool(shaped)
+            named = _NAMED.search(line.words) if line.depth else None
+            close = bool(numbered and shaped) or bool(named and named[1].upper() not in numbers)
         else:
             skipped = line.at > heads.lines[0].at and first in missing
             close = skipped or (line.is_marked and first.rstrip(".)") in missing)

@@ -25,6 +25,7 @@ _HEADINGS = (
     re.compile(r"(?P<depth>\+{2,6}) (?P<words>.+)"),
 )
 _EMPHASIS = re.compile(r"(?:[-*+] )?(\*{1,3}|_{1,3}|'{2,5})(?=\w)(?P<words>.+?)\1(?P<after>.*)")
+_COLOUR = re.compile("\x1b\\[[0-9;]*m")
 _ANCHOR = re.compile(r"</?(?:a|span)\b[^<>]*>|\{#[\w-]+\}")
 _LINK = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
 _LONGEST_MARKED = 300
@@ -118,6 +119,7 @@ def _decoded(data: bytes) -> str:
     text = file_text(data)
     if "\0" in text or data.startswith(_DOCUMENTS):
         raise Refusal("rulebook.file_not_text")
+    text = _COLOUR.sub("", text)
     return re.sub("\r*\n|[\r\f\u2028]", "\n", text.replace("\ufeff", "").rstrip("\x1a"))
 
 

@@ -7,7 +7,7 @@ import pytest
 from bot.game.audit import audit, public_record
 from bot.game.nomic.state import Nomic
 from bot.game.shared.renaming import PlayerRenamed
-from tests.table import LIST, REFEREE, Table
+from tests.table import BOT, LIST, REFEREE, Table
 
 ENROL = "Enrol Wren <wren@example.org>."
 
@@ -87,6 +87,8 @@ def test_declining_is_no_way_out_for_someone_who_joined_or_played(nomic):
     [
         ("Enrol Luna <moth@example.org>.", "already Moth's"),
         ("Enrol Moth <luna@example.org>.", "Moth"),
+        (f"Enrol Luna <{LIST}>.", LIST),
+        (f"Enrol Luna <{BOT}>.", BOT),
         ("Rename Moth to Quill.", "Quill"),
         ("Rename Moth to Oracle.", "Oracle"),
         ("Remove player Mothh.", "Moth"),
