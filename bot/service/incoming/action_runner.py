@@ -9,7 +9,6 @@ from bot.game import actions
 from bot.game.games import decide, new_decision
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Hold, HoldReason
-from bot.game.referee.correspondence_events import PlayerWrote
 from bot.game.referee.mail_events import HoldsEnded, KeyRenewed, MailHeld
 from bot.game.roster_actions import Enrol
 from bot.language.reading import Understood
@@ -54,7 +53,7 @@ class ActionRunner:
         """`again` is for the actions of a held letter, the rest of which has had its answer."""
         session, reading = self.session, self.verified.reading
         was_stranger = not self.verified.party.known
-        self._record_presence()
+        leftovers.record_presence(session, self.verified.party)
         for index, statement in enumerate(reading.understood):
             self._take(index, statement)
         if answers := {each.answers for each in reading.understood if each.answers is not None}:
@@ -78,11 +77,6 @@ class ActionRunner:
             decision = new_decision(session.state, session.request(self.verified.at))
             self.kind.after_submission(decision)
             session.commit(decision)
-
-    def _record_presence(self) -> None:
-        state, name = self.session.state, self.verified.party.name
-        if state.secret_play and name and state.last_wrote.get(name) != state.period:
-            self.session.record([PlayerWrote(name)])
 
     def _take(self, index: int, statement: Understood) -> None:
         first = None if statement.answers is None else self.verified.answering

@@ -12,7 +12,7 @@ from itertools import groupby
 from bot.game.actions import Command
 from bot.game.correspondence import Excerpt
 from bot.game.notes import Note, note
-from bot.game.referee.correspondence_events import AddedToDigest, PassedOn
+from bot.game.referee.correspondence_events import AddedToDigest, PassedOn, PlayerWrote
 from bot.game.state import Game
 from bot.language.reading import Reading, Sentence
 from bot.reports.receipts import ReceiptLine
@@ -39,6 +39,13 @@ def calls_for_answer(state: Game, reading: Reading, forum: Forum, party: Party |
 
 def has_leftovers(reading: Reading) -> bool:
     return any(map(_is_left_over, reading.sentences))
+
+
+def record_presence(session: GameSession, party: Party) -> None:
+    """Where play is secret, only the letter can show that its sender was not absent."""
+    state = session.state
+    if state.secret_play and party.name and state.last_wrote.get(party.name) != state.period:
+        session.record([PlayerWrote(party.name)])
 
 
 def leftover_lines(verified: VerifiedLetter) -> list[ReceiptLine]:

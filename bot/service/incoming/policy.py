@@ -270,6 +270,10 @@ def _reject(incoming: IncomingMail, why: Note) -> Handled:
             else letter.author
         )
         turn_away(work, letter, to, why, incoming.now, known=bool(mine))
+        for name in set(routing.games_of(work, letter.author)).intersection(incoming.games):
+            game = work.game(name)
+            party = credentials.party_at(game.config, game.state, letter.author)
+            leftovers.record_presence(GameSession(work, game, incoming.now), party)
     else:
         unanswerable = note("intake.unanswerable", code=why.code, facts=why.facts)
         tell_referee(

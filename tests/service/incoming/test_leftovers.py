@@ -131,6 +131,7 @@ def test_the_copy_and_the_sheet_have_the_whole_submission(dip):
 def test_a_player_who_wrote_is_not_removed_and_the_report_does_not_show_it(dip):
     dip.rule("Change the setting absentees to remove.")
     wrote = {"France": HOLIDAY, "Italy": "All units hold.", "Russia": "A Mos - Xyzzy"}
+    wrote["Turkey"] = "Proposal: " + "{" * 200
     for power, text in wrote.items():
         dip.mail(dip.player(power), text)
     report = dip.deadline().one(LIST)
