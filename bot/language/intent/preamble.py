@@ -53,6 +53,8 @@ class Preamble:
             return True
         direct = bool(self.clause) or self.last == ":"
         words = self.clause or (self.words[1:] if self.words[0] == "-" else self.words)[-8:]
+        if not words:
+            return False
         if not direct:
             return self._cites_before_comma(words)
         if not cues("SUPPOSING").isdisjoint(words) and words[:2] != ["as", "always"]:
