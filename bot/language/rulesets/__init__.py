@@ -76,7 +76,7 @@ def _distinct(rules: list[RuleLines]) -> list[RuleLines]:
 
 def _is_contents_entry(entry: RuleLines, rule: RuleLines) -> bool:
     bare = not filled(entry.body)
-    return entry.head.kind == "labelled" and bare and entry.head.rest == rule.head.rest
+    return entry.head.kind == "labelled" and bare and rule.head.rest in ("", entry.head.rest)
 
 
 def _found(rulebook: Rulebook, pieces: Pieces) -> Note:

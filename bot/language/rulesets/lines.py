@@ -190,11 +190,7 @@ def _parsed(words: str) -> tuple[str, dict[str, str]]:
         tree = _parser().parse(words)
     except UnexpectedInput:
         return "text", {}
-    fields: dict[str, str] = {}
-    for token in tree.children:
-        if isinstance(token, Token):
-            fields[token.type] = fields.get(token.type, "") + token
-    return str(tree.data), fields
+    return str(tree.data), {t.type: str(t) for t in tree.children if isinstance(t, Token)}
 
 
 def _with_underline(lines: list[Line], line: Line) -> Line:

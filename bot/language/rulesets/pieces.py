@@ -104,7 +104,8 @@ class _Cutter:
                 return True
             if not self._is_just_above(line, following):
                 return False
-        if line.kind in ("section", "mutability") and following:
+        its_status = line.kind == "mutability" and not has_text and " " not in line.words
+        if line.kind in ("section", "mutability") and following and not its_status:
             return self._is_ruleset_heading(line, head, following)
         if not has_text:
             return False

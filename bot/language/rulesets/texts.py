@@ -20,6 +20,9 @@ _TERMS = (
 _TERMS_AFTER = re.compile(rf"\s{_TERMS}$", re.I)
 _TERMS_BEFORE = re.compile(rf"{_TERMS}(?:\s+|$)", re.I)
 _AGORA_MARGIN = 6
+# In words.
+_SHORTEST_SENTENCE = 3
+_LONGEST_TITLE = 20
 
 
 @dataclass
@@ -35,6 +38,7 @@ class _Parts:
 
 def make_rules(rules: list[RuleLines], warnings: list[Note]) -> list[Rule]:
     parts = [_parts(rule, warnings) for rule in rules]
+    _take_titles_from_openings([each for each in parts if each.lines.head.after and not each.title])
     _take_titles_from_below([each for each in parts if not (each.title or each.opening)])
     for each in parts:
         _take_properties(each)
@@ -55,7 +59,7 @@ def _parts(rule: RuleLines, warnings: list[Note]) -> _Parts:
         title, opening = "", title
         if not head.at_rest or head.depth:
             warnings.append(note("rulebook.file_title_only", rule=head.number, line=head.at + 1))
-    if found := _TERMS_AFTER.search(title):
+    while found := _TERMS_AFTER.search(title):
         title, terms = title[: found.start()], terms + found[0]
     if found := _TERMS_BEFORE.match(opening):
         opening, terms = opening[found.end() :], terms + found[0]
@@ -65,9 +69,23 @@ def _parts(rule: RuleLines, warnings: list[Note]) -> _Parts:
 def _runs_on(head: Line, below: Line) -> bool:
     """Whether what follows "Rule 4:" is the start of its text, and not a title."""
     if below.is_gap:
-        return False
+        stopped = head.fields.get("SEPARATOR") == "." and head.rest.rstrip().endswith(".")
+        return len(head.rest.split()) > (_SHORTEST_SENTENCE if stopped else _LONGEST_TITLE)
     sentence = below.text.lstrip()[:1].islower() or ". " in head.rest + " "
     return sentence and len(head.text) >= SHORTEST_WRAPPED_LINE
+
+
+def _take_titles_from_openings(untitled: list[_Parts]) -> None:
+    """As in "**Rule 4:** Lamps", if each such line stands alone above a text."""
+    if all(_opens_with_title(each) for each in untitled):
+        for each in untitled:
+            each.title, each.opening = each.opening, ""
+
+
+def _opens_with_title(parts: _Parts) -> bool:
+    words = parts.opening.split()
+    short = 0 < len(words) <= _LONGEST_TITLE and words[-1][-1] not in ".,:;"
+    return short and bool(filled(parts.body)) and parts.body[0].is_gap
 
 
 def _take_titles_from_below(untitled: list[_Parts]) -> None:
@@ -97,7 +115,8 @@ def _title_below(parts: _Parts) -> tuple[list[Line], bool]:
     apart = written[1].at > first.at + 1 or written[1].kind == "property"
     if first.is_marked and first.could_be_title:
         return [first], False
-    return ([first], False) if first.at == head.at + 1 and apart else ([], False)
+    placed = first.at == head.at + 1 or first.could_be_title
+    return ([first], False) if placed and apart else ([], False)
 
 
 def _take_properties(parts: _Parts) -> None:
