@@ -1,0 +1,1 @@
+"""Reading the game by its working rules: which can run, and what they say. Nothing is changed."""

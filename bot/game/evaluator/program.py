@@ -1,0 +1,70 @@
+"""The working sentences in force, checked against each other and in the order that they run."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, Generic, TypeVar
+
+from bot.game.evaluator.built_in import provisions_of_settings
+from bot.game.evaluator.checker import CheckResult, check
+from bot.game.evaluator.vocabulary import Vocabulary
+from bot.game.state import Game
+from bot.game.working import tree
+from bot.game.working.nouns import deed_key
+
+P = TypeVar("P", bound=tree.Provision)
+
+
+@dataclass(frozen=True)
+class Linked(Generic[P]):
+    """A provision in its game. One that a setting or an attribute gives has no `rule` or `text`."""
+
+    provision: P
+    rule: str | None
+    text: str
+    checked: CheckResult
+
+
+class Program:
+    """`all` has the dormant provisions too. `actions` is by the key of their wording."""
+
+    def __init__(self, state: Game) -> None:
+        self.vocabulary, self.glossary = Vocabulary(state), state.law.glossary
+        stated = [(text.provision, rule, text.text) for rule, text in state.law.working_texts()]
+        deeds = [each.deed for each, _, _ in stated if isinstance(each, tree.Permission)]
+        built_in = [(provision, None, "") for provision in provisions_of_settings(state.law)]
+        periods = list(state.calendar())
+        self.all: list[Linked[Any]] = [
+            Linked(provision, rule, text, check(provision, self.vocabulary, periods, deeds))
+            for provision, rule, text in (*built_in, *stated)
+        ]
+        self._live: dict[type, list[Linked[Any]]] = {}
+        self.actions: dict[str, list[Linked[tree.Permission]]] = {}
+        for linked in self.all:
+            if isinstance(linked.provision, tree.Permission):
+                self.actions.setdefault(deed_key(linked.provision.deed), []).append(linked)
+            if linked.checked.fault is None:
+                self._live.setdefault(type(linked.provision), []).append(linked)
+
+    def live(self, sort: type[P]) -> list[Linked[P]]:
+        return self._live.get(sort, [])
+
+    def dormant(self) -> list[Linked[Any]]:
+        return [linked for linked in self.all if linked.checked.fault and linked.rule]
+
+
+@dataclass(frozen=True)
+class _Inputs:
+    """All that a Program depends on. Holding the state keeps the ids from being used again."""
+
+    identity: tuple[object, ...]
+    state: Game = field(compare=False)
+
+
+def program_of(state: Game) -> Program:
+    names = (tuple(state.post_holders()), tuple(state.people))
+    return _linked(_Inputs((id(state.law), id(state.game_board()), names), state))
+
+
+@lru_cache(maxsize=32)
+def _linked(inputs: _Inputs) -> Program:
+    return Program(inputs.state)

@@ -1,0 +1,62 @@
+"""What the nouns and names of a working sentence stand for in one game."""
+
+from typing import NamedTuple
+
+from bot.game.board.names import find_power, knows, places_named
+from bot.game.board.pieces import territory_of
+from bot.game.evaluator.holders import Holder
+from bot.game.names import same_name
+from bot.game.state import Game
+from bot.game.working.nouns import forms
+
+_BOARD_COUNTS = {
+    form: counted
+    for counted, nouns in {
+        "centre": ("centre", "center", "supply centre", "supply center"),
+        "unit": ("unit",),
+        "army": ("army",),
+        "navy": ("navy", "fleet"),
+    }.items()
+    for noun in nouns
+    for form in forms(noun)
+}
+
+
+class PostHolder(NamedTuple):
+    """Whoever holds the Post when the sentence runs."""
+
+    post: str
+
+
+class Vocabulary:
+    """It stays true while the law, the board, the Posts and the people do."""
+
+    def __init__(self, state: Game) -> None:
+        self.glossary, self.board = state.law.glossary, state.game_board()
+        self.posts, self.people = list(state.post_holders()), list(state.people)
+        self._meant: dict[str, Holder | PostHolder | None] = {}
+
+    def board_count(self, noun: str) -> str | None:
+        """ "centre", "unit", "army" or "navy": what a country has without any rule's saying so."""
+        return _BOARD_COUNTS.get(noun.lower()) if self.board else None
+
+    def meant_by(self, name: str) -> Holder | PostHolder | None:
+        if name not in self._meant:
+            self._meant[name] = self._look_up(name)
+        return self._meant[name]
+
+    def _look_up(self, name: str) -> Holder | PostHolder | None:
+        terms = self.glossary.number(name)
+        if terms and terms.held_by == "game":
+            return Holder("game", terms.attribute)
+        if self.glossary.is_game_state(name.lower()):
+            return Holder("game", name.lower())
+        if post := same_name(name, self.posts):
+            return PostHolder(post)
+        if self.board and (power := find_power(self.board, name)):
+            return Holder("country", power)
+        if self.board and knows(self.board, name):
+            places = places_named(self.board, name)
+            return Holder("territory", territory_of(places[0])) if len(places) == 1 else None
+        person = same_name(name, self.people)
+        return Holder("player", person) if person else None

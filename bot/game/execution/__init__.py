@@ -1,0 +1,1 @@
+"""Carrying out working rules: what sets a sentence off, and the events that it leads to."""

@@ -1,0 +1,224 @@
+"""The actions that rules define: who may take one, what it costs, and what follows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from bot.game.actions import Action
+from bot.game.board.names import find_place, find_power
+from bot.game.board.pieces import UNIT_WORDS, territory_of
+from bot.game.decision import Decision
+from bot.game.evaluator.evaluation import Evaluator, Overrun, acting
+from bot.game.evaluator.holders import Holder, all_of_sort, as_sort, shown, unit_holder
+from bot.game.evaluator.program import Linked, Program, program_of
+from bot.game.evaluator.standing import prohibition
+from bot.game.execution.effects import Performance
+from bot.game.execution.events import UseCounted, times_used
+from bot.game.execution.moments import Incident, Moment
+from bot.game.names import same_name
+from bot.game.notes import Refusal, note
+from bot.game.shared.people import find_player
+from bot.game.state import Game
+from bot.game.working import tree
+from bot.game.working.records import Attempt, UseCount
+
+MOST_TIMES = 1000
+
+
+@dataclass(frozen=True)
+class Perform(Action, json_kind="perform"):
+    attempt: Attempt
+
+
+class Entitlement(NamedTuple):
+    """A sentence that lets this actor take an action, if its terms are met."""
+
+    linked: Linked[tree.Permission]
+    actor: Holder
+    target: Holder | None
+
+
+def perform(decision: Decision[Any], action: Perform) -> None:
+    carry_out(decision, decision.player(), action.attempt)
+
+
+def entitlements(
+    state: Game, player: str, attempt: Attempt, *, by_intent: bool
+) -> list[Entitlement]:
+    """In order of rule. Raises why there is none."""
+    program = program_of(state)
+    if not 1 <= attempt.times <= MOST_TIMES or attempt.number == 0:
+        raise Refusal("working.impossible_count", most=MOST_TIMES)
+    found: list[Entitlement] = []
+    refusals: list[Refusal] = []
+    for linked in program.actions.get(attempt.deed, ()):
+        try:
+            mine = list(_entitlements(state, program, linked, player, attempt))
+        except Refusal as refusal:
+            refusals.append(refusal)
+            continue
+        except Overrun as overrun:
+            refusals.append(_too_much(linked, overrun))
+            continue
+        if bool(linked.provision.consent) == by_intent:
+            found += mine
+        elif by_intent:
+            refusals.insert(0, Refusal("working.no_intent_needed", text=attempt.text))
+        else:
+            needed = Refusal("working.intent_needed", rule=linked.rule, text=attempt.text)
+            refusals.insert(0, needed)
+    if not found:
+        raise next(iter(refusals), Refusal("working.no_such_action", text=attempt.text))
+    return found
+
+
+def _too_much(linked: Linked[Any], overrun: Overrun) -> Refusal:
+    return Refusal("working.too_much", rule=linked.rule, limit=overrun.limit, most=overrun.most)
+
+
+def _entitlements(
+    state: Game, program: Program, linked: Linked[tree.Permission], player: str, attempt: Attempt
+) -> Iterator[Entitlement]:
+    action, rule, sentence = linked.provision, linked.rule, linked.text
+    if linked.checked.fault:
+        raise Refusal("working.action_dormant", rule=rule)
+    evaluator, sender = Evaluator(state, program.vocabulary), Holder("player", player)
+    actors = evaluator.as_member(action.who, sender, acting(sender))
+    if attempt.country:
+        country = Holder("country", find_player(attempt.country, state.countries(player)))
+        actors = [actor for actor in actors if actor in (sender, country)]
+    if not actors:
+        raise Refusal("working.not_entitled", rule=rule, sentence=sentence)
+    aim = action.deed.target
+    if aim is None:
+        yield from (Entitlement(linked, actor, None) for actor in actors)
+        return
+    target = _find_target(state, aim.sort, attempt.target or "")
+    actors = [actor for actor in actors if evaluator.as_member(aim, target, acting(actor))]
+    if not actors:
+        name = shown(state, target)
+        raise Refusal("working.wrong_target", rule=rule, name=name, sentence=sentence)
+    yield from (Entitlement(linked, actor, target) for actor in actors)
+
+
+def _find_target(state: Game, sort: tree.Sort, written: str) -> Holder:
+    board = state.game_board()
+    if board and sort in ("territory", "unit"):
+        first, _, rest = written.partition(" ")
+        named = rest if sort == "unit" and rest and first.lower() in UNIT_WORDS else written
+        place = territory_of(find_place(board, named))
+        if sort == "territory":
+            return Holder(sort, place)
+        if unit := state.board_position().occupants.get(place):
+            return unit_holder(unit)
+        raise Refusal("working.no_unit_there", place=board.name_of(place))
+    player = same_name(written, state.players())
+    power = find_power(board, written) if board else None
+    named_one = Holder("player", player) if player else Holder("country", power or "")
+    meant = as_sort(state, named_one, sort) if named_one.name else []
+    if len(meant) > 1:
+        raise Refusal("working.which_country", name=written, countries=[c.name for c in meant])
+    names = [holder.name for holder in all_of_sort(state, sort)]
+    return Holder(sort, find_player(meant[0].name if meant else written, names))
+
+
+def carry_out(
+    decision: Decision[Any],
+    player: str,
+    attempt: Attempt,
+    consent: tree.Consent | None = None,
+    *,
+    rehearsal: bool = False,
+) -> str | None:
+    """By the first sentence that allows it, whose rule is returned. `consent` has been obtained.
+
+    A `rehearsal` passes over a condition that would tell the player another's secret.
+    """
+    moment, refusals = Moment(decision), []
+    for entitled in entitlements(decision.state, player, attempt, by_intent=bool(consent)):
+        linked, actor, target = entitled
+        if linked.provision.consent != consent:
+            refusals.append(Refusal("working.consent_changed", rule=linked.rule))
+            continue
+        done = Performance(decision, moment.program, linked)
+        try:
+            _take(done, entitled, attempt, rehearsal=rehearsal)
+        except Refusal as refusal:
+            refusals.append(refusal)
+        except Overrun as overrun:
+            refusals.append(_too_much(linked, overrun))
+        else:
+            by = shown(decision.state, actor)
+            heading = note("working.performed", rule=linked.rule, by=by, text=attempt.text)
+            following = moment.keep(done, heading, always=True)
+            bound = acting(actor, target, attempt.number)
+            taken = [Incident("does", bound, deed=linked.provision.deed)] * attempt.times
+            moment.happen(*taken, *following)
+            return linked.rule
+    raise refusals[0]
+
+
+def _take(done: Performance, entitled: Entitlement, attempt: Attempt, *, rehearsal: bool) -> None:
+    linked, actor, target = entitled
+    action, glossary = linked.provision, done.program.glossary
+    if ban := prohibition(done.scratch.state, actor, action.deed, target, linked.rule):
+        raise Refusal(ban.code, **ban.facts)
+    _count_uses(done, entitled, attempt)
+    bound = acting(actor, target, attempt.number)
+    costs = [c for c in action.costs if not c.optional or glossary.number(c.lot.noun or "")]
+    unchecked = rehearsal and bool(linked.checked.secrets_read)
+    for _ in range(attempt.times):
+        if not (unchecked or done.evaluator.holds(action.condition, bound)):
+            raise Refusal("working.condition_unmet", rule=linked.rule, sentence=linked.text)
+        for cost in costs:
+            done.charge(cost, bound)
+        _check_stake(done, action, attempt, actor)
+        if action.bought and glossary.number(action.bought.noun or ""):
+            done.add(actor, action.bought.noun, done.size(action.bought, bound))
+        done.look_again()
+        if not unchecked:
+            done.run(action.effects, bound)
+            done.look_again()
+
+
+def _check_stake(
+    done: Performance, action: tree.Permission, attempt: Attempt, actor: Holder
+) -> None:
+    """Whoever names a number to lose must have it, or the rule would pay it out of nothing."""
+    if attempt.number is None:
+        return
+    for lot in _stakes(action.effects):
+        terms = done.evaluator.terms_for(actor, lot.noun)
+        done.charge(tree.Cost(lot), acting(actor, number=attempt.number))
+        done.add(actor, terms.attribute, attempt.number)
+
+
+def _stakes(effects: tuple[tree.Consequence, ...]) -> Iterator[tree.Lot]:
+    for effect in effects:
+        if isinstance(effect, tree.Branch):
+            yield from _stakes((*effect.then, *effect.otherwise))
+        elif isinstance(effect, tree.Doing) and effect.who == tree.ACTOR:
+            paid = (p.lot for p in effect.predicates if isinstance(p, tree.Loss | tree.Payment))
+            yield from (lot for lot in paid if lot.amount == tree.ThatMany())
+
+
+def _use_key(state: Game, actor: Holder, deed: str, period: tree.Period) -> tuple[str, str]:
+    """Where uses are counted, and the name of the period that is under way."""
+    calendar = state.calendar()
+    spans = {"game": [], "nday": ["nweek", "nday"]}.get(period, [period])
+    return f"{actor.key}|{deed}|{period}", ".".join(str(calendar[span]) for span in spans)
+
+
+def uses_left(state: Game, actor: Holder, deed: str, limit: tree.UseLimit) -> int:
+    return max(0, limit.times - times_used(state, *_use_key(state, actor, deed, limit.period)))
+
+
+def _count_uses(done: Performance, entitled: Entitlement, attempt: Attempt) -> None:
+    state, linked = done.scratch.state, entitled.linked
+    for limit in linked.provision.limits:
+        if attempt.times > uses_left(state, entitled.actor, attempt.deed, limit):
+            rule, period = linked.rule, limit.period
+            raise Refusal("working.limit_reached", rule=rule, times=limit.times, period=period)
+        key, during = _use_key(state, entitled.actor, attempt.deed, limit.period)
+        times = times_used(state, key, during) + attempt.times
+        done.scratch.record(UseCounted(key, UseCount(during, times)))

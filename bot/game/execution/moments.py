@@ -1,0 +1,252 @@
+"""One moment of the game: the sentences that it sets off, and whatever those set off in turn.
+
+Sentences run by rule number, then by position. It always ends: a sentence that would pass a limit
+does nothing, and the referee gets a task.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bot.game.decision import Decision
+from bot.game.evaluator import holders, standing
+from bot.game.evaluator.evaluation import Bindings, Evaluator, Overrun, acting
+from bot.game.evaluator.holders import Holder, as_sort
+from bot.game.evaluator.program import Linked, Program, program_of
+from bot.game.execution.effects import Performance
+from bot.game.execution.events import WinningNoted
+from bot.game.names import same_name
+from bot.game.notes import Note, note
+from bot.game.records import Proposal
+from bot.game.shared.attributes import declare_win
+from bot.game.shared.tasks import open_task
+from bot.game.shared.telling import tell_privately
+from bot.game.working import tree
+from bot.game.working.nouns import covers
+
+STEPS_FOR_A_MOMENT = 2_000_000
+LONGEST_CHAIN = 10
+# What it costs to run a sentence at all, whatever it does.
+_STEPS_TO_START = 100
+
+
+@dataclass(frozen=True)
+class Boundary:
+    """The start or the end of the period with this number."""
+
+    edge: str
+    period: tree.Period
+    number: int
+
+
+@dataclass(frozen=True)
+class Incident:
+    """Something that has happened. `detail` is the new state, or the Post."""
+
+    what: tree.Occurrence
+    bound: Bindings = Bindings()
+    detail: str = ""
+    deed: tree.Deed | None = None
+
+
+Occasion = Boundary | Incident
+
+
+def befell(what: tree.Occurrence, player: str, detail: str = "") -> Incident:
+    return Incident(what, acting(Holder("player", player)), detail)
+
+
+class Moment:
+    """It runs under the rules in force when it was made, whatever is enacted meanwhile."""
+
+    def __init__(self, decision: Decision[Any], program: Program | None = None) -> None:
+        self.decision, self.program = decision, program or program_of(decision.state)
+        self.spent = 0
+
+    def count(self, decided: Iterable[Proposal], *ending: Boundary) -> None:
+        """The events of a count, with those of the periods that end with it."""
+        state = self.decision.state
+        players = set(state.players())
+        occasions: list[Occasion] = [Incident("count"), *ending]
+        for proposal in decided:
+            name = state.authors.get(proposal.number)
+            author = Holder("player", name) if name and name in players else None
+            what: tree.Occurrence = "adopted" if proposal.status == "adopted" else "rejected"
+            occasions.append(Incident(what, Bindings(author=author, tally=proposal.tally)))
+        for linked, overrun in standing.overruns(state, self.program):
+            self._give_up(linked, overrun)
+        self.happen(*occasions)
+
+    def happen(self, *occasions: Occasion) -> None:
+        """Wins are checked once the chain has ended, and may start another."""
+        waiting = list(occasions)
+        for link in range(LONGEST_CHAIN + 1):
+            if waiting and not self.decision.state.over:
+                waiting = self._set_off(waiting, last=link == LONGEST_CHAIN)
+            if not waiting:
+                waiting = self._check_wins()
+            if not waiting:
+                return
+        self._check_wins()
+
+    def _set_off(self, occasions: Sequence[Occasion], *, last: bool) -> list[Occasion]:
+        boundaries = [each for each in occasions if isinstance(each, Boundary)]
+        incidents: dict[str, list[Incident]] = {}
+        for each in occasions:
+            if isinstance(each, Incident):
+                incidents.setdefault(each.what, []).append(each)
+        following: list[Occasion] = []
+        for linked in self.program.live(tree.Trigger):
+            when = linked.provision.when
+            if self.decision.state.over:
+                break
+            if isinstance(when, tree.Happening):
+                following += self._run(linked, incidents.get(when.what, []), last=last)
+            elif any(_is_due(when, boundary) for boundary in boundaries):
+                following += self._run(linked, [None], last=last)
+        return following
+
+    def _run(
+        self, linked: Linked[tree.Trigger], incidents: Sequence[Incident | None], *, last: bool
+    ) -> list[Occasion]:
+        """Once for each incident that it speaks of, or once for its time."""
+        if not incidents:
+            return []
+        performance = Performance(self.decision, self.program, linked)
+        when, ran = linked.provision.when, False
+        try:
+            if self.spent > STEPS_FOR_A_MOMENT and linked.rule:
+                raise Overrun("moment", STEPS_FOR_A_MOMENT)
+            for incident in incidents:
+                bound = _bindings(performance.evaluator, when, incident)
+                if bound and last:
+                    raise Overrun("chain", LONGEST_CHAIN)
+                if bound:
+                    performance.run(linked.provision.effects, bound)
+                    ran = True
+        except Overrun as overrun:
+            self._give_up(linked, overrun)
+            ran = False
+        self.spent += performance.budget.spent + _STEPS_TO_START
+        heading = note("working.happened", rule=linked.rule, sentence=linked.text)
+        return self.keep(performance, heading) if ran else []
+
+    def keep(self, done: Performance, heading: Note, *, always: bool = False) -> list[Occasion]:
+        """Record and report a performance. Returns what it has made happen.
+
+        It is announced if it changed anything public, or `always`.
+        """
+        decision, before, rule = self.decision, self.decision.state, done.linked.rule
+        public, private = _balance_notes(done)
+        incidents: list[Occasion] = []
+        became: dict[str, list[str]] = {}
+        for (holder, _), (defined, new) in done.states.items():
+            if holders.state_of(before, holder, defined) != new:
+                became.setdefault(new, []).append(holders.shown(before, holder))
+                incidents.append(Incident("becomes", acting(holder), new))
+        public += [note("working.became", names=names, state=new) for new, names in became.items()]
+        decision.record(*done.scratch.events, *done.changes(before))
+        decision.say(*done.scratch.notes)
+        if destroyed := list(dict.fromkeys(done.destroyed)):
+            decision.rules.destroy_units(decision, [each.unit for each in destroyed if each.unit])
+            names = [holders.shown(before, each) for each in destroyed]
+            public.append(note("working.destroyed", names=names))
+        if rule and (public or always):
+            decision.announce(heading, details=public, urgent=False)
+        for player, changes in private.items():
+            tell_privately(decision, player, note("working.secrets_changed", rule=rule), changes)
+        return [*incidents, *self._declare(done.linked, done.winners)]
+
+    def _declare(self, linked: Linked[Any], players: Iterable[str]) -> list[Occasion]:
+        winners = list(dict.fromkeys(players))
+        if not winners or self.decision.state.over:
+            return []
+        why = note("working.won_by_rule", rule=linked.rule, sentence=linked.text)
+        declare_win(self.decision, winners, why)
+        over = self.decision.state.over
+        self.decision.announce(note("working.won", winners=winners, over=over), details=[why])
+        return [befell("wins", winner) for winner in winners]
+
+    def _check_wins(self) -> list[Occasion]:
+        """Where play goes on, a player wins again only after ceasing to meet the conditions."""
+        state = self.decision.state
+        if state.over or not all(state.calendar().values()):
+            return []
+        program, winning = program_of(state), list(state.working.winning)
+        meeting: list[str] = []
+        incidents: list[Occasion] = []
+        for linked in program.live(tree.Victory):
+            try:
+                found = Evaluator(state, program.vocabulary).parties(linked.provision.who, Bindings())
+            except Overrun as overrun:
+                self._give_up(linked, overrun)
+                continue
+            players = [player.name for each in found for player in as_sort(state, each, "player")]
+            incidents += self._declare(linked, [p for p in players if p not in winning + meeting])
+            meeting += players
+        if set(meeting) != set(winning):
+            self.decision.record(WinningNoted(tuple(dict.fromkeys(meeting))))
+        return incidents
+
+    def _give_up(self, linked: Linked[Any], overrun: Overrun) -> None:
+        """One task stands for every sentence that a whole moment had no time for."""
+        whole = overrun.limit == "moment"
+        rule, sentence = (None, "") if whole else (linked.rule, linked.text)
+        what = note(
+            "working.overrun", rule=rule, sentence=sentence, limit=overrun.limit, most=overrun.most
+        )
+        if all(task.what != what for task in self.decision.state.tasks.values()):
+            open_task(self.decision, what)
+
+
+def _is_due(timing: tree.Timing, boundary: Boundary) -> bool:
+    return (
+        (timing.edge, timing.period) == (boundary.edge, boundary.period)
+        and boundary.number % timing.every == timing.remainder
+        and timing.only in (None, boundary.number)
+    )
+
+
+def _bindings(
+    evaluator: Evaluator, when: tree.Timing | tree.Happening, incident: Incident | None
+) -> Bindings | None:
+    """None if the sentence does not speak of this incident."""
+    if incident is None or isinstance(when, tree.Timing):
+        return Bindings()
+    evaluator.budget.spend()
+    bound = incident.bound
+    if when.detail and not same_name(when.detail, [incident.detail]):
+        return None
+    if when.deed and not (incident.deed and covers(when.deed, incident.deed)):
+        return None
+    aim = when.deed and when.deed.target
+    if aim and not (bound.target and evaluator.as_member(aim, bound.target, bound)):
+        return None
+    if when.who is None or bound.actor is None:
+        return bound
+    members = evaluator.as_member(when.who, bound.actor, bound)
+    if not members or not holders.stands_for(members[0].sort, bound.actor.sort):
+        return None
+    return acting(members[0], bound.target, bound.number)
+
+
+def _balance_notes(done: Performance) -> tuple[list[Note], dict[str, list[Note]]]:
+    """What everyone may be told of the numbers that changed, and what only their holders may."""
+    state, glossary = done.scratch.state, done.program.glossary
+    public: list[Note] = []
+    private: dict[str, list[Note]] = {}
+    for name, held in done.balances.items():
+        rows = []
+        for purse, now in held.items():
+            holder = done.purses[name, purse]
+            change = now - holders.in_purse(state, glossary.numbers[name], purse)
+            row = [holders.shown(state, holder), change, now]
+            if change and name not in glossary.secret:
+                rows.append(row)
+            elif change:
+                for player in as_sort(state, holder, "player"):
+                    told = note("working.changed", noun=name, changes=[row])
+                    private.setdefault(player.name, []).append(told)
+        if rows:
+            public.append(note("working.changed", noun=name, changes=rows))
+    return public, private

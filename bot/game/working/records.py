@@ -1,0 +1,76 @@
+"""What working rules keep track of. These are stored in the journal: a new field needs a default.
+
+Numbers are kept with the game's other balances. Nothing here goes when its rule is repealed.
+"""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from bot.game.working.tree import Consent
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """An action as a player wrote it. `deed` is the key of its wording, and `text` follows "I".
+
+    `country` says which of the player's countries acts, where they named one.
+    """
+
+    deed: str
+    text: str
+    times: int = 1
+    number: int | None = None
+    target: str | None = None
+    country: str | None = None
+
+
+@dataclass(frozen=True)
+class FiledAttempt:
+    """Part of a secret submission. `place` is its rank among the player's actions."""
+
+    attempt: Attempt
+    place: int = 0
+    kind: Literal["attempt"] = "attempt"
+
+
+@dataclass(frozen=True)
+class Intent:
+    """Public from the start. `seat` tells its player from a newcomer of the same name."""
+
+    number: int
+    player: str
+    seat: int
+    attempt: Attempt
+    rule: str
+    consent: Consent
+    due: datetime
+    status: Literal["open", "done", "failed"] = "open"
+    supporters: tuple[str, ...] = ()
+    objectors: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class UseCount:
+    """How often an action was taken in the period that `during` names."""
+
+    during: str
+    times: int
+
+
+@dataclass(frozen=True)
+class WorkingState:
+    """`states` is by a holder's key, and `drawn` counts the cards that have left the deck.
+
+    `winning` has the players who met a condition for winning when last checked, and have had
+    their win for it.
+    """
+
+    states: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    drawn: dict[str, int] = field(default_factory=dict)
+    uses: dict[str, UseCount] = field(default_factory=dict)
+    intents: dict[int, Intent] = field(default_factory=dict)
+    winning: tuple[str, ...] = ()
+
+    def open_intents(self) -> list[Intent]:
+        return [intent for intent in self.intents.values() if intent.status == "open"]

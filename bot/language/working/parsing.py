@@ -1,0 +1,72 @@
+"""Earley parsers, for grammars whose nouns and verbs may be almost any word."""
+
+import re
+from functools import cache
+from typing import Any, TypeVar
+
+from lark import Lark, Token, Transformer, Tree, UnexpectedInput
+from lark.lexer import PatternRE, TerminalDef
+
+from bot.language.grammar_files import grammar_text
+
+T = TypeVar("T")
+
+_STRAIGHT = str.maketrans("“”„‘’", "\"\"\"''")
+
+
+class Unreadable(Exception):
+    """The words fit the grammar, but could be taken two ways, or in none that makes sense."""
+
+
+class Parts(list[Any]):
+    """What a grammar rule's children have been built into."""
+
+    def every(self, sort: type[T]) -> list[T]:
+        return [part for part in self if isinstance(part, sort)]
+
+    def of(self, union: Any) -> list[Any]:
+        return [part for part in self if isinstance(part, union)]
+
+    def first(self, union: Any, default: Any = None) -> Any:
+        return next(iter(self.of(union)), default)
+
+    def token(self, *names: str) -> str | None:
+        """The text of the first terminal with one of these names, in lower case."""
+        return next((part.lower() for part in self.every(Token) if part.type in names), None)
+
+
+class Builder(Transformer[Token, Any]):
+    """Has a method `build_x` for each rule `x` of its grammar, which is given the rule's Parts."""
+
+    def __default__(self, data: str, children: list[Any], meta: Any) -> Any:
+        return getattr(self, f"build_{data}")(Parts(children))
+
+
+def plain(text: str) -> str:
+    """On one line, with straight quotation marks."""
+    return " ".join(text.translate(_STRAIGHT).split())
+
+
+def _whole_words(terminal: TerminalDef) -> None:
+    terminal.pattern = PatternRE(rf"(?:{terminal.pattern.to_regexp()})(?!(?<=\w)[\w-])")
+
+
+@cache
+def earley(*names: str) -> Lark:
+    return Lark(
+        f'{grammar_text(*names)}\n%ignore " "',
+        parser="earley",
+        lexer="dynamic",
+        g_regex_flags=re.IGNORECASE,
+        edit_terminals=_whole_words,
+        maybe_placeholders=False,
+    )
+
+
+def read(parser: Lark, builder: Builder, text: str) -> Any:
+    """What the builder makes of the whole text, or None."""
+    try:
+        parsed: Tree[Token] = parser.parse(text)
+        return builder.transform(parsed)
+    except (UnexpectedInput, Unreadable):
+        return None
