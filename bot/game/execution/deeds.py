@@ -1,12 +1,12 @@
 """The actions that rules define: who may take one, what it costs, and what follows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 from bot.game.actions import Action
 from bot.game.board.names import find_place, find_power
-from bot.game.board.pieces import UNIT_WORDS, territory_of
+from bot.game.board.pieces import territory_of
 from bot.game.decision import Decision
 from bot.game.evaluator.evaluation import Evaluator, Overrun, acting
 from bot.game.evaluator.holders import Holder, all_of_sort, as_sort, shown, unit_holder
@@ -23,6 +23,11 @@ from bot.game.working import tree
 from bot.game.working.records import Attempt, UseCount
 
 MOST_TIMES = 1000
+
+
+@dataclass(frozen=True)
+class CancelActions(Action, json_kind="cancel_actions"):
+    """Take them out of a secret submission."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,7 @@ def _entitlements(
 ) -> Iterator[Entitlement]:
     action, rule, sentence = linked.provision, linked.rule, linked.text
     if linked.checked.fault:
-        raise Refusal("working.action_dormant", rule=rule)
+        raise Refusal("working.action_dormant", rule=rule, why=asdict(linked.checked.fault))
     evaluator, sender = Evaluator(state, program.vocabulary), Holder("player", player)
     actors = evaluator.as_member(action.who, sender, acting(sender))
     if attempt.country:
@@ -93,7 +98,8 @@ def _entitlements(
     if aim is None:
         yield from (Entitlement(linked, actor, None) for actor in actors)
         return
-    target = _find_target(state, aim.sort, attempt.target or "")
+    written = attempt.target or ""
+    target = _find_target(state, aim.sort, player if written.lower() == "myself" else written)
     actors = [actor for actor in actors if evaluator.as_member(aim, target, acting(actor))]
     if not actors:
         name = shown(state, target)
@@ -104,9 +110,7 @@ def _entitlements(
 def _find_target(state: Game, sort: tree.Sort, written: str) -> Holder:
     board = state.game_board()
     if board and sort in ("territory", "unit"):
-        first, _, rest = written.partition(" ")
-        named = rest if sort == "unit" and rest and first.lower() in UNIT_WORDS else written
-        place = territory_of(find_place(board, named))
+        place = territory_of(find_place(board, written))
         if sort == "territory":
             return Holder(sort, place)
         if unit := state.board_position().occupants.get(place):

@@ -13,7 +13,6 @@ from bot.game.state import Game
 from bot.game.working import tree
 
 _VERBS: dict[type[actions.Action], str] = {
-    actions.Vote: "vote",
     actions.Rank: "vote",
     actions.Propose: "propose",
     actions.Repropose: "propose",

@@ -3,7 +3,7 @@
 Numbers are kept with the game's other balances. Nothing here goes when its rule is repealed.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
@@ -63,7 +63,7 @@ class WorkingState:
     """`states` is by a holder's key, and `drawn` counts the cards that have left the deck.
 
     `winning` has the players who met a condition for winning when last checked, and have had
-    their win for it.
+    their win for it. `voted` are those who voted in the last Voting of a Nomic.
     """
 
     states: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -71,6 +71,13 @@ class WorkingState:
     uses: dict[str, UseCount] = field(default_factory=dict)
     intents: dict[int, Intent] = field(default_factory=dict)
     winning: tuple[str, ...] = ()
+    voted: tuple[str, ...] = ()
+
+    def without_player(self, name: str) -> "WorkingState":
+        """A newcomer who takes the name starts afresh, except for limits."""
+        states = {key: held for key, held in self.states.items() if key != f"player:{name}"}
+        winning = tuple(player for player in self.winning if player != name)
+        return replace(self, states=states, winning=winning)
 
     def open_intents(self) -> list[Intent]:
         return [intent for intent in self.intents.values() if intent.status == "open"]

@@ -1,10 +1,11 @@
 """A rule's text to its working sentences. It knows nothing of the game or of other rules."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from bot.game.notes import Refusal
 from bot.game.rulebook import prose
 from bot.game.working import tree
 from bot.game.working.tree import Provision, SentenceSpan, WorkingText
@@ -16,9 +17,17 @@ from bot.language.working.provisions import Cases, IfDone, ProvisionBuilder, Seq
 # Parsing costs more than linear time. These count words outside quotations, and characters.
 LONGEST_SENTENCE = 80
 LONGEST_WITH_QUOTATIONS = 1500
+MOST_WORDS_AT_ONCE = 15_000
 
 _MARKER = re.compile(r"^(?:[-*•]|\(?(?:\d{1,3}|[a-z])[.)]) ")
 _QUOTATION = re.compile(r'"[^"]*"')
+
+
+def compile_rules(texts: Sequence[str]) -> list[tuple[WorkingText, ...]]:
+    """The rules of one enactment. Raises Refusal past the limit."""
+    if sum(len(text.split()) for text in texts) > MOST_WORDS_AT_ONCE:
+        raise Refusal("working.too_long_to_read", most=MOST_WORDS_AT_ONCE)
+    return [compile_rule(text) for text in texts]
 
 
 def compile_rule(text: str) -> tuple[WorkingText, ...]:

@@ -20,3 +20,12 @@ def value_of(written: str) -> int:
     for word in written.lower().replace("-", " ").split():
         total = total * _MULTIPLIERS[word] if word in _MULTIPLIERS else total + _VALUES[word]
     return total
+
+
+def count_in(word: str) -> int | None:
+    """The value of one word, if it is a plain number."""
+    digits = word.replace(",", "")
+    if digits.isascii() and digits.isdigit() and len(digits) <= 18:
+        return int(digits)
+    cardinals = {*_SMALL.split(), *_TENS.split()}
+    return value_of(word) if set(word.lower().split("-")) <= cardinals else None

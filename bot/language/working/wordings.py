@@ -1,0 +1,226 @@
+"""A player's use of the actions that the game's own rules define, and of intents."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from bot.game.actions import Action
+from bot.game.board.names import find_power, knows
+from bot.game.board.pieces import UNIT_WORDS
+from bot.game.evaluator.program import Linked, program_of
+from bot.game.execution.deeds import CancelActions, Perform
+from bot.game.execution.intents import AnswerIntent, Intend
+from bot.game.names import same_name
+from bot.game.notes import Refusal
+from bot.game.shared.working_rules import CarryOutRule
+from bot.game.state import Game
+from bot.game.working import tree
+from bot.game.working.nouns import ARTICLES, same_noun
+from bot.game.working.records import Attempt
+from bot.language.working.numerals import count_in, value_of
+from bot.language.working.parsing import Builder, Parts, Unreadable, earley, plain, read
+from bot.mail.letter import Letter
+
+LONGEST_WORDING = 30
+_LONGEST_NAME = 6
+_CITED_INTENT = re.compile(r"\bintent #?(\d{1,9})\b", re.IGNORECASE)
+
+
+class RuleWordings:
+    """Given one sentence of the letter, the actions that it takes. Raises Refusal to ask."""
+
+    def __init__(self, state: Game, letter: Letter) -> None:
+        self._builder = _WordingBuilder(state, letter)
+
+    def __call__(self, sentence: str) -> Sequence[Action]:
+        text = plain(sentence).rstrip(".!")
+        if len(text.split()) > LONGEST_WORDING:
+            return ()
+        return read(earley("working_wordings"), self._builder, text) or ()
+
+
+@dataclass(frozen=True)
+class _Price:
+    amount: int
+    noun: str
+
+
+class _WordingBuilder(Builder):
+    def __init__(self, state: Game, letter: Letter) -> None:
+        super().__init__()
+        self.state, self.letter, self.board = state, letter, state.game_board()
+
+    # Actions
+
+    def build_doing(self, parts: Parts) -> list[Action]:
+        return [Perform(_by(attempt, parts)) for attempt in parts[-1]]
+
+    def build_unclaimed(self, parts: Parts) -> list[Action]:
+        """Without "I", it is an action only in a list of secret orders."""
+        if not self.state.secret_play:
+            raise Refusal("working.say_it_plainly", texts=[attempt.text for attempt in parts[-1]])
+        return self.build_doing(parts)
+
+    def build_intending(self, parts: Parts) -> list[Action]:
+        return [Intend(_by(parts.first(Attempt), parts))]
+
+    def build_deeds(self, parts: Parts) -> list[Attempt]:
+        return parts.every(Attempt)
+
+    def build_words(self, parts: Parts) -> list[str]:
+        return [str(piece) for piece in parts]
+
+    def build_repeats(self, parts: Parts) -> int:
+        return value_of(parts[0])
+
+    def build_price(self, parts: Parts) -> _Price:
+        return _Price(value_of(parts[0]), " ".join(parts[1:]))
+
+    def build_country(self, parts: Parts) -> dict[str, str]:
+        """What is not a country belongs to the wording, as in "pray for rain"."""
+        return {"written": str(parts[-1])}
+
+    def build_deed(self, parts: Parts) -> Attempt:
+        words, last = parts[0], parts.first(dict, {}).get("written")
+        country = last and self.board and find_power(self.board, last)
+        endings = [[joint, last] for joint in ("for", "as")] if last else []
+        readings = [(words + ending, None) for ending in endings]
+        readings += [(words, country or None)] if country or not last else []
+        for said, acting in readings:
+            if found := self._attempt(said):
+                attempt, wordings = found
+                repeats = parts.first(int, 1)
+                text = attempt.text + (f" {repeats} times" if repeats != 1 else "")
+                attempt = replace(attempt, text=text, times=attempt.times * repeats, country=acting)
+                for price in parts.every(_Price):
+                    _check_price(price, attempt, wordings)
+                return attempt
+        raise Unreadable
+
+    def _attempt(self, words: list[str]) -> tuple[Attempt, list[Linked[tree.Permission]]] | None:
+        """A wording whose target is a known name comes before one with a name that may be a slip."""
+        found = [
+            (attempt, linked)
+            for key, linked in program_of(self.state).actions.items()
+            if words[0].lower() == (deed := linked[0].provision.deed).verb
+            for attempt in self._matches(
+                deed.pieces, words[1:], Attempt(key, " ".join([deed.verb, *words[1:]]))
+            )
+        ]
+        known = (pair for pair in found if self._is_known(pair[0].target))
+        return next(known, None) or next(iter(found), None)
+
+    def _matches(
+        self, pieces: Sequence[tree.Piece], words: list[str], attempt: Attempt
+    ) -> Iterator[Attempt]:
+        if not pieces:
+            yield from () if words else (attempt,)
+            return
+        for length, filled in self._openings(pieces[0], words, attempt):
+            yield from self._matches(pieces[1:], words[length:], filled)
+
+    def _openings(
+        self, piece: tree.Piece, words: list[str], attempt: Attempt
+    ) -> Iterator[tuple[int, Attempt]]:
+        """How many of the first words could be this piece, and what they would say."""
+        first = words[0].lower() if words else ""
+        count = 1 if first in ("another", *ARTICLES) else count_in(first)
+        if isinstance(piece, tree.Target):
+            for length in range(1, min(len(words), _LONGEST_NAME) + 1):
+                name = _target_name(piece.group.sort, words[:length])
+                if self._is_known(name) or all(word[0].isupper() for word in name.split()):
+                    yield length, replace(attempt, target=name)
+        elif isinstance(piece, tree.FixedWord):
+            if piece.text in ARTICLES:
+                yield int(first in ARTICLES), attempt
+            elif " ".join(words[: len(piece.text.split())]).lower() == piece.text.lower():
+                yield len(piece.text.split()), attempt
+        elif count is not None:
+            start = 2 if words[1:2] == ["more"] else 1
+            stop = start + len(piece.noun.split())
+            if not same_noun(piece.noun, " ".join(words[start:stop])):
+                return
+            if isinstance(piece, tree.AnyNumber):
+                yield stop, replace(attempt, number=count)
+            elif count % piece.count == 0:
+                yield stop, replace(attempt, times=attempt.times * count // piece.count)
+            else:
+                raise Refusal("working.only_in_lots", count=piece.count, noun=piece.noun)
+
+    def _is_known(self, name: str | None) -> bool:
+        if name is None or name.lower() == "myself" or same_name(name, self.state.people):
+            return True
+        return bool(self.board and (find_power(self.board, name) or knows(self.board, name)))
+
+    # Intents
+
+    def build_intent_number(self, parts: Parts) -> int:
+        return int("".join(filter(str.isdigit, parts[0])))
+
+    def build_owner(self, parts: Parts) -> dict[str, str]:
+        return {"owner": " ".join(parts)[:-2]}
+
+    def build_answering(self, parts: Parts) -> list[Action]:
+        numbers = parts.every(int) or [self._intent_meant(parts)]
+        if parts.token("WITHDRAW"):
+            taken_back = parts.token("OBJECTION", "SUPPORT")
+            return [AnswerIntent(n, "neither" if taken_back else "withdraw") for n in numbers]
+        return [AnswerIntent(n, "support" if parts.token("SUPPORT") else "object") for n in numbers]
+
+    def _intent_meant(self, parts: Parts) -> int:
+        """The one that the sender names by its author, or that the letter quotes."""
+        intents, opened = self.state.working.intents, self.state.working.open_intents()
+        if owner := parts.first(dict, {}).get("owner"):
+            meant = {each.number for each in opened if same_name(owner, [each.player])}
+        else:
+            quoted = plain(" ".join(ln.text for ln in self.letter.lines if ln.role == "quoted"))
+            meant = {int(number) for number in _CITED_INTENT.findall(quoted)} & intents.keys()
+            meant = meant or {
+                each.number
+                for each in opened
+                if re.search(rf"intend.* to {re.escape(each.attempt.text)}\b", quoted[:5000], re.I)
+            }
+            # "I support this" may be about anything, where no intent is in view.
+            if not meant and (parts.token("SUPPORT") or not opened) and not parts.token("INTENT"):
+                raise Unreadable
+        if len(meant) != 1:
+            raise Refusal("working.which_intent", numbers=[each.number for each in opened])
+        return meant.pop()
+
+    # The rest
+
+    def build_cancel(self, parts: Parts) -> list[Action]:
+        if not self.state.secret_play:
+            raise Unreadable
+        return [CancelActions()]
+
+    def build_carry_out(self, parts: Parts) -> list[Action]:
+        return [CarryOutRule(str(part)) for part in parts if part.type == "RULE_NUMBER"]
+
+
+def _by(attempt: Attempt, parts: Parts) -> Attempt:
+    return replace(attempt, country=parts.first(dict, {}).get("written", attempt.country))
+
+
+def _target_name(sort: tree.Sort, words: list[str]) -> str:
+    """A unit goes by its place: "the German army in Munich", or "A Mun"."""
+    lower = [word.lower() for word in words]
+    if sort == "unit" and len(words) > 1:
+        for index, word in enumerate(lower[:-1]):
+            if word in ("in", "at") and index and lower[index - 1] in ("unit", *UNIT_WORDS):
+                return " ".join(words[index + 1 :])
+        return " ".join(words[1:] if lower[0] in UNIT_WORDS else words)
+    return " ".join(words)
+
+
+def _check_price(price: _Price, attempt: Attempt, linked: list[Linked[tree.Permission]]) -> None:
+    """A price that the player names must be the rule's, for one or for all."""
+    for action in (each.provision for each in linked):
+        doings = [effect for effect in action.effects if isinstance(effect, tree.Doing)]
+        gains = [p.lot for doing in doings for p in doing.predicates if isinstance(p, tree.Gain)]
+        for lot in (*(cost.lot for cost in action.costs), *gains):
+            if isinstance(lot.amount, tree.Constant) and same_noun(lot.noun or "", price.noun):
+                if price.amount in (lot.amount.value, lot.amount.value * attempt.times):
+                    return
+    rule, sentence = linked[0].rule, linked[0].text
+    raise Refusal("working.other_price", rule=rule, sentence=sentence, text=attempt.text)
