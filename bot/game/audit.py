@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from bot.game.actions import Kind
 from bot.game.board.adjudication import adjudicate
 from bot.game.board.map import Board
+from bot.game.dipnomicy.ruled_moves import is_forbidden
 from bot.game.dipnomicy.state import Report
 from bot.game.dipnomicy.view import DipnomicyView
+from bot.game.execution.chance import cards_in
 from bot.game.games import public_view
 from bot.game.nomic import borda
 from bot.game.nomic.state import Election
@@ -114,14 +116,17 @@ def _check_election(election: Election) -> Iterator[str]:
 
 
 def _check_report(record: PublicRecord, report: Report) -> Iterator[str]:
-    given = [outcome.order for outcome in report.outcomes if outcome.given]
+    outcomes = [outcome for outcome in report.outcomes if not is_forbidden(outcome)]
+    given = [outcome.order for outcome in outcomes if outcome.given]
     again = adjudicate(
         record.boards[report.board], report.before, report.mechanics, report.phase, given
     )
-    verdicts = {(outcome.order, outcome.succeeded) for outcome in report.outcomes}
-    if again.position != report.moved or verdicts != {
-        (o.order, o.succeeded) for o in again.outcomes
-    }:
+    verdicts = {(outcome.order, outcome.succeeded) for outcome in outcomes}
+    expected = {(outcome.order, outcome.succeeded) for outcome in again.outcomes}
+    # A unit whose order was forbidden held, and the report need not say so twice.
+    stayed = {outcome.order.at for outcome in report.outcomes if is_forbidden(outcome)}
+    expected -= {each for each in expected - verdicts if each[0].at in stayed}
+    if again.position != report.moved or verdicts != expected:
         yield f"turn {report.turn} ({report.phase}): the outcome does not follow from the orders"
 
 
@@ -131,7 +136,11 @@ def _check_notice(notice: Notice) -> Iterator[str]:
         return
     if not _is_sound(made):
         sound = False
-    elif notice.what.code == "referee.rolled":
+    elif notice.what.code == "working.drew":
+        size = sum(facts["deck"].values())
+        fair = made.sides == tuple(range(size, size - len(made.sides), -1))
+        sound = fair and facts["cards"] == cards_in(facts["deck"], made.numbers)
+    elif notice.what.code in ("referee.rolled", "working.rolled"):
         sound = facts["faces"] == [number + 1 for number in made.numbers]
     else:
         pool = made.data.split(": ", 1)[1] if "judge" in facts else made.data

@@ -4,13 +4,14 @@ A decider records events in the Decision and sees the state that they lead to. I
 Refusal the Decision is thrown away, so an action takes effect wholly or not at all.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
 from bot.game.actions import Action, Change
 from bot.game.board.map import Board
+from bot.game.board.pieces import Unit
 from bot.game.effects import Effect
 from bot.game.extension import Plugin
 from bot.game.notes import Note, Refusal
@@ -18,8 +19,11 @@ from bot.game.records import Amendment, Draw, Notice
 from bot.game.rulebook.settings import SETTINGS, Setting
 from bot.game.state import Event, Game, Step
 from bot.game.view import View
+from bot.game.working.tree import WorkingText
 
 G = TypeVar("G", bound=Game)
+# The working sentences of each of these rule texts. Raises Refusal if there is too much to read.
+Compiler = Callable[[Sequence[str]], Sequence[tuple[WorkingText, ...]]]
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,7 @@ class Request:
     plugins: tuple[Plugin, ...] = ()
     sequence: int = 0
     accepted: bool = False
+    compiler: Compiler = lambda texts: [()] * len(texts)
 
     @property
     def arrival(self) -> tuple[datetime, int]:
@@ -60,6 +65,7 @@ class GameRules(Generic[G]):
     next_due: Callable[[G], datetime | None]
     next_deadline: Callable[[G], datetime | None]
     on_due: Callable[["Decision[G]"], None]
+    destroy_units: Callable[["Decision[G]", Sequence[Unit]], None] = lambda decision, units: None
 
 
 @dataclass(frozen=True)

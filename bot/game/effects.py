@@ -23,7 +23,7 @@ class DefineAttribute:
     """`income` is paid each turn or nweek, and `reward` to the author of an adopted proposal."""
 
     attribute: str
-    held_by: Literal["player", "country"] = "player"
+    held_by: Literal["player", "country", "unit", "territory", "game"] = "player"
     minimum: int | None = 0
     maximum: int | None = None
     default: int = 0

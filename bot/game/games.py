@@ -10,12 +10,13 @@ from bot.game.actions import Action, Kind
 from bot.game.decision import Decision, GameRules, Request
 from bot.game.dipnomicy.rules import DIPNOMICY
 from bot.game.dipnomicy.state import Dipnomicy
+from bot.game.execution import deeds, intents, surrounding
 from bot.game.nomic.rules import NOMIC
 from bot.game.nomic.state import Nomic
 from bot.game.notes import Refusal, note
 from bot.game.referee import roster, rulings
 from bot.game.referee.voiding import void
-from bot.game.shared import attributes, people, plugin_calls, tasks
+from bot.game.shared import attributes, people, plugin_calls, tasks, working_rules
 from bot.game.state import Game
 from bot.game.view import View
 
@@ -33,6 +34,7 @@ def decide(state: Game, action: Action, request: Request) -> Decision[Any]:
         raise Refusal("game.referee_only", kind=state.kind)
     decision = new_decision(state, request)
     _dispatch(decision, action)
+    surrounding.after_change(decision, state)
     return decision
 
 
@@ -42,7 +44,8 @@ def public_view(state: Game) -> View:
 
 def next_due(state: Game) -> datetime | None:
     """When `pass_time` next has work to do."""
-    return _RULES[state.kind].next_due(state)
+    dues = _RULES[state.kind].next_due(state), intents.next_due(state)
+    return min(filter(None, dues), default=None)
 
 
 def next_deadline(state: Game) -> datetime | None:
@@ -52,7 +55,11 @@ def next_deadline(state: Game) -> datetime | None:
 def pass_time(state: Game, request: Request) -> Decision[Any]:
     """Do the one thing that falls due at `request.at`."""
     decision = new_decision(state, request)
-    decision.rules.on_due(decision)
+    if (due := intents.next_due(state)) and due == next_due(state):
+        intents.decide_next(decision)
+    else:
+        decision.rules.on_due(decision)
+    surrounding.after_change(decision, state)
     return decision
 
 
@@ -62,6 +69,7 @@ def _dispatch(decision: Decision[Any], action: Action) -> None:
         raise Refusal("game.unregulated", kind=decision.state.kind)
     if decision.state.over and not isinstance(action, _AFTER_THE_END):
         raise Refusal("game.over")
+    surrounding.before_action(decision, action)
     decider(decision, action)
 
 
@@ -115,6 +123,10 @@ _SHARED: dict[type[Action], Callable[[Decision[Any], Any], None]] = {
     actions.Disown: _disown,
     actions.Transfer: attributes.transfer,
     actions.Custom: plugin_calls.custom_action,
+    deeds.Perform: deeds.perform,
+    intents.Intend: intents.intend,
+    intents.AnswerIntent: intents.answer,
+    working_rules.CarryOutRule: working_rules.carry_out_rule,
     actions.Decree: rulings.decree,
     actions.Veto: rulings.veto,
     actions.Clarify: rulings.clarify,

@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Literal
 
 from bot.game.actions import Change, Choice, Draft
 from bot.game.board.pieces import Order
 from bot.game.effects import DefineAttribute
 from bot.game.notes import Note
-from bot.game.rulebook.rules import Rule, Rulebook
+from bot.game.rulebook.rules import Rule, Rulebook, numeric
 from bot.game.rulebook.settings import Value
+from bot.game.working.glossary import Glossary
+from bot.game.working.records import FiledAttempt
+from bot.game.working.tree import WorkingText
 
 Status = Literal["pending", "open", "adopted", "rejected", "withdrawn", "vetoed"]
 
@@ -32,6 +36,29 @@ class Law:
     settings: dict[str, Value]
     ties: dict[str, str]
     attributes: dict[str, DefineAttribute] = field(default_factory=dict)
+    # By rule, as compiled when it was enacted.
+    working: dict[str, tuple[WorkingText, ...]] = field(default_factory=dict)
+
+    @property
+    def works(self) -> bool:
+        return bool(self.settings.get("working_rules"))
+
+    def working_in(self, rule: str) -> tuple[WorkingText, ...]:
+        return self.working.get(rule, ()) if self.works else ()
+
+    def working_texts(self) -> list[tuple[str, WorkingText]]:
+        """By rule number, then by position."""
+        rules = sorted(self.working, key=numeric)
+        return [(rule, text) for rule in rules for text in self.working_in(rule)]
+
+    @cached_property
+    def glossary(self) -> Glossary:
+        return Glossary(self.attributes, (text.provision for _, text in self.working_texts()))
+
+    @property
+    def numbers(self) -> dict[str, DefineAttribute]:
+        """The `attributes`, with those that working sentences define."""
+        return self.glossary.numbers
 
 
 @dataclass(frozen=True)
@@ -188,7 +215,7 @@ class Flag:
     kind: Literal["flag"] = "flag"
 
 
-Item = Ballot | Candidature | Ranking | FiledOrder | SecretProposal | Flag
+Item = Ballot | Candidature | Ranking | FiledOrder | SecretProposal | Flag | FiledAttempt
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,13 @@ from datetime import datetime
 from typing import Any, ClassVar, Literal, TypeVar
 
 from bot.game.actions import Kind
+from bot.game.board.map import Board
 from bot.game.board.pieces import Position
 from bot.game.correspondence import Digest, Excerpt, QuestionedLetter
 from bot.game.notes import Refusal
 from bot.game.records import Entry, Hold, Law, Notice, Person, Proposal, Task, Win
 from bot.game.rulebook.settings import SETTINGS, Value
+from bot.game.working.records import WorkingState
 
 T = TypeVar("T")
 
@@ -40,6 +42,7 @@ class Game:
     settled: dict[int, Proposal] = field(default_factory=dict)
     proposals_numbered: int = 0
     balances: dict[str, dict[str, int]] = field(default_factory=dict)
+    working: WorkingState = field(default_factory=WorkingState)
     notices: tuple[Notice, ...] = ()
     wins: tuple[Win, ...] = ()
     over: bool = False
@@ -87,6 +90,32 @@ class Game:
 
     def board_position(self) -> Position:
         return Position()
+
+    def game_board(self) -> Board | None:
+        return None
+
+    def post_holders(self) -> dict[str, str | None]:
+        return {}
+
+    def calendar(self) -> dict[str, int]:
+        """Each sort of period that the game has, and the number of the one under way."""
+        return {}
+
+    def voters(self) -> set[str]:
+        """Those who have a vote on file that can count."""
+        return {
+            player
+            for player, slots in self.file.items()
+            if any(entry.item and self._is_vote(slot) for slot, entry in slots.items())
+        }
+
+    def _is_vote(self, slot: str) -> bool:
+        sort, _, about = slot.partition(" ")
+        if sort != "vote":
+            return sort == "ranking"
+        number = int(about.partition("/")[0])
+        proposal = self.live.get(number) or self.settled.get(number)
+        return proposal is not None and proposal.status in ("open", "adopted", "rejected")
 
     def win_ends_game(self) -> bool:
         return True

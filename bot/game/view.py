@@ -8,6 +8,7 @@ from datetime import datetime
 
 from bot.game.actions import Kind
 from bot.game.records import Law, Notice, Proposal, Win
+from bot.game.working.records import Intent
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class View:
     over: bool
     deadline: datetime | None
     commitment: str
+    states: dict[str, list[str]]
+    intents: tuple[Intent, ...]
 
     def with_status(self, status: str) -> list[Proposal]:
         return [proposal for proposal in self.proposals.values() if proposal.status == status]

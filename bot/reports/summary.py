@@ -19,12 +19,20 @@ def summary(view: View) -> dict[str, Any]:
                 "title": r.title,
                 "mutable": r.mutable,
                 "text": r.text,
+                "working": [
+                    s.text for text in view.law.working_in(r.number) for s in text.sentences
+                ],
             }
             for r in view.law.rulebook.rules.values()
         ],
         "proposals": [_proposal(proposal) for proposal in view.proposals.values()],
-        "settings": view.law.settings,
+        "settings": {"working_rules": False} | view.law.settings,
         "attributes": view.balances,
+        "states": view.states,
+        "intents": [
+            {"number": i.number, "player": i.player, "text": i.attempt.text, "status": i.status}
+            for i in view.intents
+        ],
         "winners": [name for win in view.wins for name in win.winners],
         "over": view.over,
         "deadline": view.deadline.isoformat() if view.deadline else None,

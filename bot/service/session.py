@@ -10,6 +10,7 @@ from bot.game.board.map import Board
 from bot.game.decision import Decision, Request
 from bot.game.notes import Refusal
 from bot.game.state import Event, Game
+from bot.language.working.compiler import compile_rules
 from bot.service.kinds import kind_of
 from bot.service.maps import MapError, load_map, map_names
 from bot.service.outgoing.mailer import Mailer
@@ -32,7 +33,10 @@ class GameSession:
     ) -> Request:
         maps = _maps(self.work.config.maps) if referee else {}
         plugins = plugins_for(self.game.config.kind)
-        return Request(at, self.now, address, name, referee, self.game.past, maps, plugins)
+        past = self.game.past
+        return Request(
+            at, self.now, address, name, referee, past, maps, plugins, compiler=compile_rules
+        )
 
     def commit(self, decision: Decision[Any], letter: str | None = None) -> None:
         self.record(decision.events, decision.request, letter)

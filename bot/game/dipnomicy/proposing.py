@@ -10,12 +10,12 @@ from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.submissions import submitter
 from bot.game.effects import DefineAttribute, Effect
 from bot.game.names import skeleton
-from bot.game.notes import Refusal, note
+from bot.game.notes import Note, Refusal, note
 from bot.game.records import Entry, Proposal, SecretProposal
 from bot.game.referee import rulings
 from bot.game.rulebook.amend import find_rule
 from bot.game.rulebook.changes import Create, Freeform, Repeal, RuleChange, Transmute, possible
-from bot.game.shared.drafting import bundle_warning, prepare, show_rehearsal, values_set
+from bot.game.shared.drafting import bundle_warning, prepare, rehearse, show_rehearsal, values_set
 from bot.game.shared.draws import keyed
 from bot.game.shared.filing import Filed, file
 from bot.game.shared.proposals import AuthorNoted, ProposalRecorded, bare_title, find_proposal
@@ -101,6 +101,16 @@ def _warn_of_exposure(decision: Decision[Dipnomicy], changes: tuple[Change, ...]
         decision.say(note("dipnomicy.exposes_votes"))
 
 
+def _sentences_that_expose(
+    decision: Decision[Dipnomicy], changes: tuple[Change, ...]
+) -> list[Note]:
+    try:
+        remarks = rehearse(decision, changes).remarks
+    except Refusal:
+        return []
+    return [remark for remark in remarks if remark.code == "working.exposes"]
+
+
 def propose(decision: Decision[Dipnomicy], action: actions.Propose) -> None:
     _file(decision, action.draft, action.draft.title)
 
@@ -170,6 +180,7 @@ def publish(decision: Decision[Dipnomicy], filed_under: Dipnomicy) -> tuple[Prop
             "open",
         )
         checked = decision.trial()
+        checked.say(*_sentences_that_expose(decision, changes))
         _warn_of_exposure(checked, changes)
         proposal = replace(proposal, remarks=tuple(checked.notes))
         decision.record(ProposalRecorded(proposal), AuthorNoted(number, author))

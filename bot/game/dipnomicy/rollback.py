@@ -1,17 +1,19 @@
 """Rolling the game back, and undoing that. Each is one more event: nothing is deleted."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 
 from bot.game import actions
 from bot.game.board.pieces import Phase, Position
 from bot.game.decision import Decision
 from bot.game.dipnomicy.schedule import PhaseOpened, open_phase, under_way
 from bot.game.dipnomicy.state import Dipnomicy
+from bot.game.execution.intents import after_rollback
 from bot.game.notes import Refusal, note
 from bot.game.records import Entry, Law, Proposal, Task, Win
 from bot.game.shared.draws import DrawSpent
 from bot.game.shared.renaming import with_names_of
 from bot.game.state import Event, Game
+from bot.game.working.records import WorkingState
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Restorable:
     timeline: tuple[int, ...]
     tasks: dict[int, Task]
     file: dict[str, dict[str, Entry]]
+    working: WorkingState = field(default_factory=WorkingState)
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,8 @@ def _restore(decision: Decision[Dipnomicy], earlier: Game) -> None:
     # The referee who asked to see each report would not expect the next to go out unseen.
     if decision.state.setting("review"):
         parts["law"] = replace(earlier.law, settings=earlier.law.settings | {"review": True})
+    intents = after_rollback(decision.state, earlier, decision.request.now)
+    parts["working"] = replace(earlier.working, intents=intents)
     stage = Restorable(**parts)
     decision.record(RolledBack(stage), DrawSpent())
     if not stage.over:

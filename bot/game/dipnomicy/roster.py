@@ -9,6 +9,7 @@ from bot.game.decision import Decision
 from bot.game.dipnomicy.schedule import open_phase, under_way
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.terrain import BoardChanged, PositionChanged
+from bot.game.execution.moments import Boundary, Moment
 from bot.game.names import same_name
 from bot.game.notes import Note, Refusal, note
 from bot.game.shared.draws import dealt, standing_draw
@@ -149,4 +150,5 @@ def start_game(decision: Decision[Dipnomicy], action: actions.StartGame) -> None
     decision.record(*(CountriesAssigned(countries, name) for name, countries in seats))
     details = [note("dipnomicy.seated", name=name, countries=list(group)) for name, group in seats]
     decision.announce(note("referee.started"), details=details, draw=made, urgent=False)
+    Moment(decision).happen(Boundary("start", "turn", 1))
     open_phase(decision, 1, "movement")

@@ -63,6 +63,15 @@ def follow_units(
         decision.record(UnitsFollowed(names | dict(moves or {})))
 
 
+def after_edit(
+    decision: Decision[Dipnomicy], before: Position, after: Position, *, moved: bool
+) -> None:
+    gone, come = set(before.units) - set(after.units), set(after.units) - set(before.units)
+    moves = {holder_at(old.at): holder_at(new.at) for old in gone for new in come if moved}
+    waiting = (unit_holder(each.unit, dislodged=True).name for each in before.dislodged)
+    follow_units(decision, before, moves | {name: name for name in waiting})
+
+
 def after_moves(decision: Decision[Dipnomicy], before: Dipnomicy, judged: Adjudication) -> None:
     moved = [each.order for each in judged.outcomes if each.succeeded and each.order.kind == "move"]
     retreating = before.phase == "retreat"

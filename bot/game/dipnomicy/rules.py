@@ -10,6 +10,7 @@ from bot.game.board.mechanics import CLASSIC, conflict
 from bot.game.board.pieces import Position
 from bot.game.decision import Decision, GameRules
 from bot.game.dipnomicy import (
+    filed_actions,
     proposing,
     rollback,
     roster,
@@ -20,6 +21,7 @@ from bot.game.dipnomicy import (
     view,
 )
 from bot.game.dipnomicy.state import Dipnomicy
+from bot.game.execution import deeds
 from bot.game.notes import Refusal
 from bot.game.records import Law
 from bot.game.rulebook.rules import Rulebook
@@ -77,6 +79,8 @@ DIPNOMICY: GameRules[Dipnomicy] = GameRules(
         actions.WrittenOrder: submissions.order,
         actions.UnknownOrder: submissions.unknown_order,
         actions.Custom: submissions.custom,
+        deeds.Perform: filed_actions.file_action,
+        deeds.CancelActions: filed_actions.cancel_actions,
         actions.Vote: submissions.vote,
         actions.Ready: submissions.ready,
         actions.AgreeToDraw: submissions.agree_to_draw,
@@ -105,4 +109,5 @@ DIPNOMICY: GameRules[Dipnomicy] = GameRules(
     next_due=schedule.next_due,
     next_deadline=schedule.next_deadline,
     on_due=turns.on_due,
+    destroy_units=terrain.destroy_units,
 )

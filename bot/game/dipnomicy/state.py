@@ -91,6 +91,12 @@ class Dipnomicy(Game):
             power for power, holder in held if holder == player and power not in self.eliminated
         ]
 
+    def game_board(self) -> Board:
+        return self.board
+
+    def calendar(self) -> dict[str, int]:
+        return {"turn": self.turn}
+
     def board_position(self) -> Position:
         return self.position
 

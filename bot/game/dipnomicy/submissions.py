@@ -11,12 +11,15 @@ from bot.game.board.pieces import Order, territory_of
 from bot.game.decision import Decision
 from bot.game.dipnomicy.schedule import under_way
 from bot.game.dipnomicy.state import Dipnomicy
+from bot.game.evaluator.holders import Holder
+from bot.game.evaluator.standing import PROPOSE, VOTE, order_prohibition, prohibition
 from bot.game.extension import NewOrder
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import FiledOrder, Flag, SecretProposal
 from bot.game.shared import plugin_calls, voting
 from bot.game.shared.filing import Filed, file
 from bot.game.shared.tasks import open_task
+from bot.game.working.records import Attempt, FiledAttempt
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Submission:
     needs_proposal: bool
     ready: bool
     agrees_to_draw: bool
+    actions: tuple[Attempt, ...] = ()
 
     @property
     def misordered(self) -> list[str]:
@@ -70,7 +74,8 @@ def cited(state: Dipnomicy, why: Note | None) -> Note | None:
 
 
 def _fault(state: Dipnomicy, order: Order) -> Note | None:
-    return cited(state, fault(state.board, state.position, state.mechanics, state.phase, order))
+    illegal = fault(state.board, state.position, state.mechanics, state.phase, order)
+    return cited(state, illegal) or order_prohibition(state, state.phase, order)
 
 
 def _interpreted(state: Dipnomicy, player: str, written: actions.WrittenOrder) -> Order:
@@ -183,7 +188,9 @@ def submission_of(state: Dipnomicy, player: str) -> Submission:
         given = sum(filed.order.power == power and not why for filed, why in orders)
         builds += max(0, due.get(power, 0) - given)
         unordered += defaults[: max(0, -due[power] - given)] if power in due else defaults
-    cast = {p.number: voting.vote_of(state, player, p) for p in state.open_proposals()}
+    me = Holder("player", player)
+    ballot = [] if prohibition(state, me, VOTE) else state.open_proposals()
+    cast = {p.number: voting.vote_of(state, player, p) for p in ballot}
     proposals, flags = state.filed(player, SecretProposal), state.filed(player, Flag)
     return Submission(
         player,
@@ -194,9 +201,10 @@ def submission_of(state: Dipnomicy, player: str) -> Submission:
         tuple(proposals),
         {number: choice for number, choice in cast.items() if choice},
         tuple(number for number, choice in cast.items() if movement and not choice),
-        movement and not proposals,
+        movement and not proposals and not prohibition(state, me, PROPOSE),
         Flag("ready") in flags,
         Flag("draw") in flags,
+        tuple(filed.attempt for filed in state.filed(player, FiledAttempt)),
     )
 
 

@@ -9,19 +9,19 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from bot.game import actions
-from bot.game.board.adjudication import adjudicate
 from bot.game.board.centres import adjustments, capture
 from bot.game.board.pieces import Phase, territory_of
 from bot.game.decision import Decision
-from bot.game.dipnomicy import proposing, roster, schedule
+from bot.game.dipnomicy import filed_actions, proposing, roster, ruled_moves, schedule
 from bot.game.dipnomicy.state import Dipnomicy, Report
 from bot.game.dipnomicy.submissions import absent, cited, on_call, silent, without_orders
 from bot.game.dipnomicy.terrain import PositionChanged
+from bot.game.execution.moments import Boundary, Moment
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import FiledOrder, Flag, Proposal
 from bot.game.shared import plugin_calls
 from bot.game.shared.adoption import count_votes, settle
-from bot.game.shared.attributes import all_balances, check_for_win, declare_win, pay_income
+from bot.game.shared.attributes import all_balances, check_for_win, declare_win
 from bot.game.state import Event, Game
 
 
@@ -117,9 +117,11 @@ def resolve(decision: Decision[Dipnomicy]) -> None:
     before = decision.state
     filed = {player: before.filed(player, FiledOrder) for player in before.players()}
     orders = [each.order for given in filed.values() for each in given]
-    judged = adjudicate(before.board, before.position, before.mechanics, before.phase, orders)
+    judged = ruled_moves.adjudicate_allowed(before, orders)
     decision.record(PositionChanged(judged.position))
+    ruled_moves.after_moves(decision, before, judged)
     remarks = _custom_orders(decision, filed)
+    filed_actions.carry_out_filed(decision)
     following = _following_phase(decision, remarks)
     decided: list[Proposal] = []
     published: tuple[Proposal, ...] = ()
@@ -130,6 +132,9 @@ def resolve(decision: Decision[Dipnomicy]) -> None:
         playing = () if decision.state.over else decision.state.players()
         gone = [name for name in absent(before) if name in playing]
         remarks += [remark for name in gone for remark in roster.replace_absentee(decision, name)]
+    if following is None:
+        # Before the report, which is what opens the next turn and has to show how it starts.
+        Moment(decision).happen(Boundary("start", "turn", before.turn + 1))
     after = decision.state
     report = Report(
         turn=before.turn,
@@ -188,6 +193,8 @@ def _custom_orders(decision: Decision[Dipnomicy], filed: dict[str, list[FiledOrd
 def _following_phase(decision: Decision[Dipnomicy], remarks: list[Note]) -> Phase | None:
     """The turn's next phase, if it has one. Centres change hands once retreats are over."""
     state = decision.state
+    if state.over:
+        return None
     if state.position.dislodged:
         return "retreat"
     if state.phase == "adjustment":
@@ -195,7 +202,8 @@ def _following_phase(decision: Decision[Dipnomicy], remarks: list[Note]) -> Phas
     in_season = state.mechanics.capture != "each_second_turn" or state.turn % 2 == 0
     if in_season and state.mechanics.capture != "off":
         decision.record(PositionChanged(capture(state.board, state.position)))
-    if in_season:
+        ruled_moves.after_captures(decision, state.position)
+    if in_season and not decision.state.over:
         remarks += _eliminate(decision)
         _check_victory(decision)
     state = decision.state
@@ -235,8 +243,7 @@ def _check_victory(decision: Decision[Dipnomicy]) -> None:
 def _end_turn(decision: Decision[Dipnomicy], before: Dipnomicy) -> list[Proposal]:
     """Whoever was a player at the deadline votes, even if these moves have eliminated them."""
     decided = count_votes(before, secret=bool(before.setting("anonymous_votes")))
-    adopted = [proposal.number for proposal in decided if proposal.status == "adopted"]
-    pay_income(decision, [before.authors[number] for number in adopted if number in before.authors])
+    Moment(decision).count(decided, Boundary("end", "turn", before.turn))
     decided = settle(decision, decided)
     check_for_win(decision)
     survivors = decision.state.players()

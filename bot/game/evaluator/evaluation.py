@@ -139,7 +139,9 @@ class Evaluator:
             return [each for each in named if each in as_sort(self.state, holder, each.sort)]
         left_out = as_sort(self.state, bound.they, party.sort) if party.other and bound.they else []
         candidates = as_sort(self.state, holder, party.sort)
-        return [each for each in candidates if each not in left_out and self._fits(party, each, bound)]
+        return [
+            each for each in candidates if each not in left_out and self._fits(party, each, bound)
+        ]
 
     def terms_for(self, holder: Holder, noun: str | None) -> DefineAttribute:
         terms = self.glossary.number(holder.name if holder.sort == "game" else noun or "")

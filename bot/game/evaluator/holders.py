@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from bot.game.board.legality import describe
 from bot.game.board.pieces import Unit, territory_of
 from bot.game.effects import DefineAttribute
 from bot.game.state import Game
@@ -73,6 +72,10 @@ def in_purse(state: Game, terms: DefineAttribute, purse: str) -> int:
     return state.balances.get(terms.attribute, {}).get(purse, terms.default)
 
 
+def balances_of(state: Game, terms: DefineAttribute) -> dict[str, int]:
+    return {h.name: in_purse(state, terms, h.name) for h in all_of_sort(state, terms.held_by)}
+
+
 def clamped(terms: DefineAttribute, amount: int) -> int:
     amount = amount if terms.minimum is None else max(amount, terms.minimum)
     return amount if terms.maximum is None else min(amount, terms.maximum)
@@ -109,7 +112,8 @@ def shown(state: Game, holder: Holder) -> str:
     """Its name in a report."""
     board = state.game_board()
     if board and holder.unit:
-        return describe(board, holder.unit)
+        power, unit = board.adjectives.get(holder.unit.power, holder.unit.power), holder.unit
+        return f"the {power} {unit.type} in {board.name_of(unit.at)}"
     if board and holder.sort == "territory":
         return board.name_of(holder.name)
     return f"the {holder.name}" if holder.sort == "game" else holder.name

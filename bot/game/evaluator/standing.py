@@ -17,7 +17,7 @@ from bot.game.state import Game
 from bot.game.working import tree
 from bot.game.working.nouns import covers
 
-VOTE = tree.Deed("vote")
+VOTE, PROPOSE = tree.Deed("vote"), tree.Deed("propose")
 # Mere age or votes do not set a prohibition aside, or no later rule could make an exception.
 _DECISIVE = ("rulebook.precedence_stated", "rulebook.precedence_immutable")
 

@@ -112,9 +112,7 @@ class Performance:
         moves = any(hasattr(predicate, "lot") for predicate in doing.predicates)
         return bound._replace(latest=sum(moved.values())) if moves else bound
 
-    def _do(
-        self, predicate: tree.Predicate, subject: Holder, bound: Bindings
-    ) -> int:
+    def _do(self, predicate: tree.Predicate, subject: Holder, bound: Bindings) -> int:
         """Returns how much was really gained, lost or paid."""
         self.budget.spend()
         match predicate:

@@ -49,7 +49,9 @@ def intend(decision: Decision[Any], action: Intend) -> None:
     assert consent and linked.rule
     due = decision.request.now + _wait(state, consent)
     seat = state.people[player].seat
-    decision.record(IntentRecorded(Intent(number, player, seat, attempt, linked.rule, consent, due)))
+    decision.record(
+        IntentRecorded(Intent(number, player, seat, attempt, linked.rule, consent, due))
+    )
     decision.announce(
         note(
             "working.intended",

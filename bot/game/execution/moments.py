@@ -44,7 +44,7 @@ class Incident:
     """Something that has happened. `detail` is the new state, or the Post."""
 
     what: tree.Occurrence
-    bound: Bindings = Bindings()
+    bound: Bindings
     detail: str = ""
     deed: tree.Deed | None = None
 
@@ -67,7 +67,7 @@ class Moment:
         """The events of a count, with those of the periods that end with it."""
         state = self.decision.state
         players = set(state.players())
-        occasions: list[Occasion] = [Incident("count"), *ending]
+        occasions: list[Occasion] = [Incident("count", Bindings()), *ending]
         for proposal in decided:
             name = state.authors.get(proposal.number)
             author = Holder("player", name) if name and name in players else None
@@ -177,7 +177,9 @@ class Moment:
         incidents: list[Occasion] = []
         for linked in program.live(tree.Victory):
             try:
-                found = Evaluator(state, program.vocabulary).parties(linked.provision.who, Bindings())
+                found = Evaluator(state, program.vocabulary).parties(
+                    linked.provision.who, Bindings()
+                )
             except Overrun as overrun:
                 self._give_up(linked, overrun)
                 continue

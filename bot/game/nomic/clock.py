@@ -9,15 +9,16 @@ from datetime import UTC, datetime, timedelta
 
 from bot.game.actions import SetClock, StartClock, StopClock
 from bot.game.decision import Decision
+from bot.game.execution.moments import Boundary, Moment, befell
 from bot.game.names import same_name
-from bot.game.nomic import elections, points
+from bot.game.nomic import elections
 from bot.game.nomic.posts import end_terms
 from bot.game.nomic.state import Clock, Election, Nomic, Results
 from bot.game.notes import Refusal, note
 from bot.game.referee.mail_events import expired_holds
 from bot.game.rulebook.settings import duration
 from bot.game.shared.adoption import count_votes, settle
-from bot.game.shared.attributes import all_balances, check_for_win, pay_income
+from bot.game.shared.attributes import all_balances, check_for_win
 from bot.game.shared.proposals import ProposalRecorded
 from bot.game.state import Event, Game
 
@@ -76,6 +77,7 @@ class VotingClosed(Event, stored_as="VotingClosed"):
             voting=False,
             elections={},
             file={},
+            working=replace(state.working, voted=tuple(sorted(state.voters()))),
             results=(*state.results, self.results),
             era=state.era + 1,
             closed_at=self.at,
@@ -116,8 +118,17 @@ def on_due(decision: Decision[Nomic]) -> None:
     """The nday has ended."""
     clock, at, now = decision.state.clock, decision.request.at, decision.request.now
     last_day = clock.nday >= decision.state.number("nweek_length")
+    end_of_nweek, ending = (
+        Boundary("end", "nweek", clock.nweek),
+        [Boundary("end", "nday", clock.nday)],
+    )
+    ending += [end_of_nweek] if last_day else []
     if decision.state.voting and clock.nday >= decision.state.last_voting_day:
-        _close_voting(decision)
+        _close_voting(decision, *ending)
+    else:
+        Moment(decision).happen(*ending)
+    if not last_day and clock.nday >= decision.state.number("nweek_length"):
+        Moment(decision).happen(end_of_nweek)
     state = decision.state
     if state.over:
         return
@@ -132,6 +143,9 @@ def on_due(decision: Decision[Nomic]) -> None:
         _open_voting(decision)
     else:
         decision.record(ClockChanged(Clock(clock.nweek, clock.nday + 1, ends)))
+    today = decision.state.clock
+    starting = [Boundary("start", "nweek", today.nweek)] if today.nweek != clock.nweek else []
+    Moment(decision).happen(*starting, Boundary("start", "nday", today.nday))
 
 
 def open_nweek(decision: Decision[Nomic], clock: Clock) -> None:
@@ -151,17 +165,12 @@ def _put_off_voting(decision: Decision[Nomic]) -> None:
     decision.record(VotingPutOff())
 
 
-def _close_voting(decision: Decision[Nomic]) -> None:
+def _close_voting(decision: Decision[Nomic], *ending: Boundary) -> None:
     before = decision.state
     decided = count_votes(before, secret=False, conflicts=str(before.setting("conflicts")))
-    authors = [
-        before.authors[proposal.number]
-        for proposal in decided
-        if proposal.status == "adopted" and proposal.number in before.authors
-    ]
-    # Paid before anything is adopted: a rule pays nothing for the vote that made it.
-    points.award(decision, decided, authors)
-    pay_income(decision, authors)
+    # Before anything is adopted: a rule pays nothing for the vote that made it.
+    moment = Moment(decision)
+    moment.count(decided, *ending)
     remarks = end_terms(decision)
     if before.setting("elections_first"):
         counted = elections.resolve(decision)
@@ -169,6 +178,7 @@ def _close_voting(decision: Decision[Nomic]) -> None:
     else:
         settle(decision, decided)
         counted = elections.resolve(decision)
+    moment.happen(*(befell("elected", each.winner, each.post) for each in counted if each.winner))
     balances = all_balances(decision.state)
     check_for_win(decision)
     results = Results(
@@ -219,15 +229,20 @@ def set_clock(decision: Decision[Nomic], action: SetClock) -> None:
         note("nomic.clock_set", ndate=clock.ndate, name=state.nday_name(nday)),
         details=[note("nomic.voting_put_off", votes_stand=nweek == old.nweek)] if puts_off else [],
     )
+    # However many nweeks are passed over, one ends and one starts.
+    ending = [Boundary("end", "nweek", old.nweek)] if nweek > old.nweek else []
     if closes:
-        _close_voting(decision)
-    elif puts_off:
+        _close_voting(decision, *ending)
+    else:
+        Moment(decision).happen(*ending)
+    if puts_off:
         _put_off_voting(decision)
     state = decision.state
     if state.over:
         return
     if nweek != old.nweek and not state.voting:
         open_nweek(decision, clock)
+        Moment(decision).happen(*([Boundary("start", "nweek", nweek)] if ending else []))
     else:
         decision.record(ClockChanged(clock))
     if not state.voting and state.number("voting_starts") <= nday <= state.last_voting_day:

@@ -106,6 +106,16 @@ class Nomic(Game):
     def has_a_part(self, player: str) -> bool:
         return any(post.holder == player for post in self.posts.values())
 
+    def post_holders(self) -> dict[str, str | None]:
+        return {name: post.holder for name, post in self.posts.items()}
+
+    def calendar(self) -> dict[str, int]:
+        return {"nweek": self.clock.nweek, "nday": self.clock.nday}
+
+    def voters(self) -> set[str]:
+        """Between Votings, those who voted in the last."""
+        return super().voters() if self.voting else set(self.working.voted)
+
     def win_ends_game(self) -> bool:
         return bool(self.setting("win_ends_game"))
 

@@ -33,7 +33,9 @@ class RuleRenumbered(Event, stored_as="RuleRenumbered"):
 
     def apply(self, state: Game) -> Game:
         ties = {name: self.new if n == self.old else n for name, n in state.law.ties.items()}
-        return replace(state, law=replace(state.law, rulebook=self.rulebook, ties=ties))
+        working = {self.new if n == self.old else n: t for n, t in state.law.working.items()}
+        law = replace(state.law, rulebook=self.rulebook, ties=ties, working=working)
+        return replace(state, law=law)
 
 
 def decree(decision: Decision[G], action: actions.Decree) -> None:

@@ -51,6 +51,10 @@ _ATTRIBUTES = (
     Setting("winning_attribute", "name", "none", "attributes"),
     Setting("winning_amount", "number", 100, "attributes", minimum=1),
 )
+_WORKING_RULES = (
+    Setting("working_rules", "switch", True, "working rules", before=False),
+    Setting("objection_period", "duration", "4 days", "working rules"),
+)
 _NOMIC = (
     Setting("nweek_length", "number", 12, "clock", "The Clock", minimum=2, maximum=100),
     Setting("nday_names", "names", _NDAYS, "clock", "The Clock"),
@@ -81,6 +85,7 @@ _NOMIC = (
     Setting("points_for_adoption", "number", 5, "attributes", "Points and Winning"),
     Setting("win_ends_game", "switch", False, "attributes", "Points and Winning"),
     *_ATTRIBUTES,
+    *_WORKING_RULES,
 )
 _DIPNOMICY = (
     Setting("support", "switch", False, "combat", "22"),
@@ -107,6 +112,7 @@ _DIPNOMICY = (
     Setting("resolve_early", "switch", False, "clock"),
     Setting("review", "switch", False, "clock"),
     *_ATTRIBUTES,
+    *_WORKING_RULES,
 )
 SETTINGS = {
     "nomic": {setting.name: setting for setting in _NOMIC},

@@ -94,15 +94,16 @@ def _adopt(decision: Decision[G], proposal: Proposal, counted: list[Proposal]) -
     if prose:
         texts = [each.text for each in prose]
         open_task(decision, note("rulebook.prose_task", number=number, texts=texts), number)
-    elif _may_need_effects(done) and not proposal.reviewed:
+    elif _may_need_effects(decision.state, done) and not proposal.reviewed:
         open_task(decision, note("law.adopted_without_effects", number=number), number)
     left = (note("rulebook.prose_left", text=each.text) for each in prose)
     return replace(done, changes=proposal.changes, remarks=(*done.remarks, *left))
 
 
-def _may_need_effects(proposal: Proposal) -> bool:
+def _may_need_effects(state: Game, proposal: Proposal) -> bool:
     """A new rule may call for a mechanic. An edit raises a task only through a tied setting."""
-    creates = any(amendment.before is None for amendment in proposal.amendments)
+    created = (each.after.number for each in proposal.amendments if each.before is None)
+    creates = any(not state.law.working_in(number) for number in created)
     return creates and not any(isinstance(change, Effect) for change in proposal.changes)
 
 

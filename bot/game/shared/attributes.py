@@ -1,16 +1,33 @@
 """Attributes that rules define for players or countries, such as points or gold, and winning."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from bot.game.actions import Transfer
+from bot.game.board.names import find_place
+from bot.game.board.pieces import territory_of
 from bot.game.decision import Decision, G
 from bot.game.effects import AttributeEffect, DefineAttribute, RemoveAttribute, SetAttribute
+from bot.game.evaluator.built_in import leaders
+from bot.game.evaluator.evaluation import Bindings, Evaluator
+from bot.game.evaluator.holders import (
+    UNIT_PREFIX,
+    Holder,
+    all_of_sort,
+    as_sort,
+    balances_of,
+    clamped,
+    in_purse,
+    purses,
+    shown,
+)
+from bot.game.evaluator.program import program_of
 from bot.game.names import near_names, same_name
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Win
 from bot.game.shared.people import find_player
 from bot.game.shared.tasks import close_tasks_on_setting
+from bot.game.shared.telling import tell_privately
 from bot.game.state import Event, Game, without
 
 
@@ -54,13 +71,14 @@ class BalancesSet(Event, stored_as="BalancesSet"):
         name = self.attribute
         if current.era != before.era:
             raise Refusal("game.too_late_to_void")
-        if name not in current.law.attributes:
+        terms = current.law.numbers.get(name)
+        if terms is None or name not in before.law.numbers:
             return ()
         amounts = {
             holder: balance(current, name, holder) - amount + balance(before, name, holder)
             for holder, amount in self.amounts.items()
         }
-        if any(_clamped(current.law.attributes[name], n) != n for n in amounts.values()):
+        if any(clamped(terms, n) != n for n in amounts.values()):
             raise Refusal("game.too_late_to_void")
         return [BalancesSet(name, amounts)]
 
@@ -74,56 +92,74 @@ class GameWon(Event, stored_as="GameWon"):
     def apply(self, state: Game) -> Game:
         return replace(state, wins=(*state.wins, self.win), over=state.over or self.over)
 
+    def undo(self, before: Game, current: Game) -> Iterable[Event]:
+        if self.over or current.era != before.era:
+            raise Refusal("game.too_late_to_void")
+        return [WinCancelled(self.win)]
+
+
+@dataclass(frozen=True)
+class WinCancelled(Event, stored_as="WinCancelled"):
+    public = True
+    win: Win
+
+    def apply(self, state: Game) -> Game:
+        index = max((n for n, win in enumerate(state.wins) if win == self.win), default=None)
+        if index is None:
+            return state
+        return replace(state, wins=state.wins[:index] + state.wins[index + 1 :])
+
 
 def balance(state: Game, attribute: str, holder: str) -> int:
-    return state.balances.get(attribute, {}).get(holder, state.law.attributes[attribute].default)
+    return in_purse(state, state.law.numbers[attribute], holder)
 
 
 def all_balances(state: Game) -> dict[str, dict[str, int]]:
-    return {
-        name: {holder: balance(state, name, holder) for holder in state.holders(terms.held_by)}
-        for name, terms in state.law.attributes.items()
-    }
+    """The public ones."""
+    numbers, secret = state.law.numbers.items(), state.law.glossary.secret
+    return {name: balances_of(state, terms) for name, terms in numbers if name not in secret}
+
+
+def secret_holdings(state: Game, player: str | None) -> list[Note]:
+    """What one player holds in secret, or with no `player`, what the referee may see."""
+    rows = [
+        [name, shown(state, holder), balance(state, name, holder.name)]
+        for name in sorted(state.law.glossary.secret)
+        for holder in all_of_sort(state, state.law.numbers[name].held_by)
+        if player is None or Holder("player", player) in as_sort(state, holder, "player")
+    ]
+    return [note("working.secret_holdings", holdings=rows)] if rows else []
 
 
 def _purses(state: Game, terms: DefineAttribute, player: str) -> list[str]:
-    return [player] if terms.held_by == "player" else state.countries(player)
-
-
-def holding(state: Game, attribute: str, player: str) -> int:
-    """What a player has, in person or through their countries."""
-    purses = _purses(state, state.law.attributes[attribute], player)
-    return sum(balance(state, attribute, purse) for purse in purses)
+    return purses(state, Holder("player", player), terms)
 
 
 def find_attribute(state: Game, written: str) -> DefineAttribute:
-    name, defined = " ".join(written.lower().split()), state.law.attributes
-    for form in (name, name + "s", name.removesuffix("s")):
-        if form in defined:
-            return defined[form]
-    raise Refusal("law.unknown_attribute", name=written, near=near_names(name, defined))
+    name = " ".join(written.lower().split())
+    if terms := state.law.glossary.number(name):
+        return terms
+    raise Refusal("law.unknown_attribute", name=written, near=near_names(name, state.law.numbers))
 
 
 def _find_holder(state: Game, terms: DefineAttribute, written: str) -> str:
     """Where players have countries, either name stands for the other."""
-    holders = state.holders(terms.held_by)
+    holders, board = list(balances_of(state, terms)), state.game_board()
+    if board and terms.held_by in ("territory", "unit"):
+        place = territory_of(find_place(board, written))
+        return find_player(place if terms.held_by == "territory" else UNIT_PREFIX + place, holders)
     if not same_name(written, holders):
         for player in state.players():
             if same_name(written, [player, *state.countries(player)]):
-                purses = _purses(state, terms, player)
-                if len(purses) > 1:
-                    raise Refusal("law.which_holder", name=terms.attribute, countries=purses)
-                return purses[0]
+                theirs = _purses(state, terms, player)
+                if len(theirs) > 1:
+                    raise Refusal("law.which_holder", name=terms.attribute, countries=theirs)
+                return theirs[0]
     return find_player(written, holders)
 
 
-def _clamped(terms: DefineAttribute, amount: int) -> int:
-    amount = amount if terms.minimum is None else max(amount, terms.minimum)
-    return amount if terms.maximum is None else min(amount, terms.maximum)
-
-
 def _check_range(terms: DefineAttribute, holder: str | None, amount: int) -> None:
-    if _clamped(terms, amount) != amount:
+    if clamped(terms, amount) != amount:
         raise Refusal(
             "law.out_of_range",
             name=terms.attribute,
@@ -134,23 +170,12 @@ def _check_range(terms: DefineAttribute, holder: str | None, amount: int) -> Non
         )
 
 
-def pay(decision: Decision[G], terms: DefineAttribute, gains: Mapping[str, int]) -> None:
+def _add(decision: Decision[G], terms: DefineAttribute, gains: Mapping[str, int]) -> None:
     """Gains and losses stop at the ends of the range."""
     state, name = decision.state, terms.attribute
     if any(gains.values()):
-        amounts = {h: _clamped(terms, balance(state, name, h) + gain) for h, gain in gains.items()}
+        amounts = {h: clamped(terms, balance(state, name, h) + gain) for h, gain in gains.items()}
         decision.record(BalancesSet(name, amounts))
-
-
-def pay_income(decision: Decision[G], adopted_authors: list[str]) -> None:
-    """`adopted_authors` has one name for each proposal that has just been adopted."""
-    for terms in decision.state.law.attributes.values():
-        gains = dict.fromkeys(decision.state.holders(terms.held_by), terms.income)
-        for author in adopted_authors:
-            for purse in _purses(decision.state, terms, author)[:1]:
-                if purse in gains:
-                    gains[purse] += terms.reward
-        pay(decision, terms, gains)
 
 
 def carry_out(decision: Decision[G], effect: AttributeEffect, rule: str | None) -> Note:
@@ -158,6 +183,8 @@ def carry_out(decision: Decision[G], effect: AttributeEffect, rule: str | None) 
         return _define(decision, effect, rule)
     terms = find_attribute(decision.state, effect.attribute)
     if isinstance(effect, RemoveAttribute):
+        if terms.attribute not in decision.state.law.attributes:
+            raise Refusal("working.defined_by_sentence", name=terms.attribute)
         decision.record(AttributeRemoved(terms.attribute))
         close_tasks_on_setting(decision, terms.attribute)
         return note("law.attribute_removed", name=terms.attribute)
@@ -175,10 +202,11 @@ def _define(decision: Decision[G], effect: DefineAttribute, rule: str | None) ->
     earlier = decision.state.law.attributes.get(name)
     if earlier and earlier.held_by != terms.held_by:
         decision.record(AttributeRemoved(name))
-    kept = all_balances(decision.state).get(name, {})
+    standing = decision.state.law.numbers.get(name)
+    kept = balances_of(decision.state, standing) if standing else {}
     decision.record(AttributeDefined(terms, rule))
     if kept:
-        decision.record(BalancesSet(name, {h: _clamped(terms, n) for h, n in kept.items()}))
+        decision.record(BalancesSet(name, {h: clamped(terms, n) for h, n in kept.items()}))
     close_tasks_on_setting(decision, name)
     return note(
         "law.attribute_defined",
@@ -194,14 +222,17 @@ def _define(decision: Decision[G], effect: DefineAttribute, rule: str | None) ->
 
 
 def _set(decision: Decision[G], terms: DefineAttribute, effect: SetAttribute) -> Note:
-    everyone = decision.state.holders(terms.held_by)
+    everyone = list(balances_of(decision.state, terms))
     holder = _find_holder(decision.state, terms, effect.holder) if effect.holder else None
     amounts = dict.fromkeys([holder] if holder else everyone, effect.amount)
     if effect.relative:
-        pay(decision, terms, amounts)
+        _add(decision, terms, amounts)
     else:
         _check_range(terms, holder, effect.amount)
         decision.record(BalancesSet(terms.attribute, amounts))
+    if terms.attribute in decision.state.law.glossary.secret:
+        _tell_holders(decision, terms, amounts, note("working.secrets_changed", rule=None))
+        return note("working.secret_set", name=terms.attribute)
     return note(
         "law.attribute_set",
         name=terms.attribute,
@@ -211,15 +242,24 @@ def _set(decision: Decision[G], terms: DefineAttribute, effect: SetAttribute) ->
     )
 
 
+def _tell_holders(
+    decision: Decision[G], terms: DefineAttribute, changed: Collection[str], what: Note
+) -> None:
+    state = decision.state
+    for player in state.players():
+        if any(purse in changed and purse != "game" for purse in _purses(state, terms, player)):
+            tell_privately(decision, player, what, secret_holdings(state, player))
+
+
 def transfer(decision: Decision[G], action: Transfer) -> None:
     state, player = decision.state, decision.player()
     terms = find_attribute(state, action.attribute)
-    name, purses = terms.attribute, _purses(state, terms, player)
-    if not terms.transferable:
+    name, own = terms.attribute, _purses(state, terms, player)
+    if not terms.transferable or terms.held_by not in ("player", "country"):
         raise Refusal("law.not_transferable", name=name)
-    if action.source is None and len(purses) != 1:
-        raise Refusal("law.which_purse", name=name, countries=purses)
-    source = find_player(action.source, purses) if action.source else purses[0]
+    if action.source is None and len(own) != 1:
+        raise Refusal("law.which_purse", name=name, countries=own)
+    source = find_player(action.source, own) if action.source else own[0]
     target = _find_holder(state, terms, action.to)
     if action.amount <= 0 or target == source:
         raise Refusal("law.empty_transfer")
@@ -227,11 +267,18 @@ def transfer(decision: Decision[G], action: Transfer) -> None:
         source: balance(state, name, source) - action.amount,
         target: balance(state, name, target) + action.amount,
     }
+    secret = name in state.law.glossary.secret
+    if secret and any(clamped(terms, amount) != amount for amount in amounts.values()):
+        raise Refusal("working.secret_out_of_range", name=name)
     for holder, amount in amounts.items():
         _check_range(terms, holder, amount)
     decision.record(BalancesSet(name, amounts))
     done = note("law.transferred", name=name, amount=action.amount, source=source, target=target)
-    decision.announce(done, urgent=False)
+    if secret:
+        _tell_holders(decision, terms, [target], done)
+        decision.say(done)
+    else:
+        decision.announce(done, urgent=False)
 
 
 def declare_win(decision: Decision[G], winners: Iterable[str], why: Note) -> None:
@@ -243,13 +290,12 @@ def check_for_win(decision: Decision[G]) -> None:
     state, name = decision.state, str(decision.state.setting("winning_attribute")).lower()
     if name == "none" or state.over:
         return
-    held = {player: holding(state, name, player) for player in state.players()}
-    best = max(held.values(), default=0)
-    if best >= state.number("winning_amount"):
-        winners = [player for player, amount in held.items() if amount == best]
-        declare_win(decision, winners, note("law.won_by_attribute", name=name, amount=best))
-        terms = state.law.attributes[name]
+    evaluator = Evaluator(state, program_of(state).vocabulary)
+    if winners := evaluator.parties(leaders(name, state.number("winning_amount")), Bindings()):
+        why = note("law.won_by_attribute", name=name, amount=evaluator.held(winners[0], name))
+        declare_win(decision, [winner.name for winner in winners], why)
+        terms = state.law.numbers[name]
         if not decision.state.over:
             decision.record(
-                BalancesSet(name, dict.fromkeys(state.holders(terms.held_by), terms.default))
+                BalancesSet(name, dict.fromkeys(balances_of(state, terms), terms.default))
             )

@@ -18,7 +18,7 @@ from bot.game.rulebook.amend import amend, find_rule
 from bot.game.rulebook.changes import Freeform, RuleChange
 from bot.game.rulebook.rules import Origin, Rule, Rulebook
 from bot.game.rulebook.settings import SETTINGS, Value, checked_value, find_setting, identifier
-from bot.game.shared import attributes
+from bot.game.shared import attributes, working_rules
 from bot.game.shared.people import find_player
 from bot.game.shared.proposals import matching
 from bot.game.shared.tasks import close_tasks_on_setting, open_task
@@ -118,12 +118,15 @@ def enact(
     for change in changes:
         if isinstance(change, SetSetting):
             remarks += _carry_out(trial, change, rule, law)
+    amendments = tuple(Amendment(law.rulebook.rules.get(r.number), r) for r in revisions)
+    remarks += working_rules.compile_amended(trial, amendments)
+    working_rules.keep_holdings(trial, decision.state)
     trial.rules.check_settings(trial)
     for change in changes:
         if isinstance(change, Effect) and not isinstance(change, SetSetting):
             remarks += _carry_out(trial, change, rule, law)
     _check_settings(trial)
-    amendments = tuple(Amendment(law.rulebook.rules.get(r.number), r) for r in revisions)
+    remarks += working_rules.review(trial, decision.state)
     remarks += _question_ties(trial, amendments)
     decision.record(*trial.events)
     return Enactment(amendments, tuple(remarks))
@@ -181,7 +184,7 @@ def _check_settings(decision: Decision[G]) -> None:
     decision.rules.check_settings(decision)
     for setting in ("vote_weight", "winning_attribute"):
         name = str(decision.state.setting(setting)).lower()
-        if name != "none" and name not in decision.state.law.attributes:
+        if name != "none" and name not in decision.state.law.numbers:
             raise Refusal("law.attribute_needed", setting=setting, name=name)
 
 

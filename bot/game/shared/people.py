@@ -48,14 +48,15 @@ class Left(Event, stored_as="Left"):
     name: str
 
     def apply(self, state: Game) -> Game:
-        personal = {a for a, terms in state.law.attributes.items() if terms.held_by == "player"}
+        impersonal = {a for a, terms in state.law.numbers.items() if terms.held_by != "player"}
         return replace(
             state,
             people=without(state.people, self.name),
             file=without(state.file, self.name),
             authors={n: author for n, author in state.authors.items() if author != self.name},
+            working=state.working.without_player(self.name),
             balances={
-                attribute: without(held, self.name) if attribute in personal else held
+                attribute: held if attribute in impersonal else without(held, self.name)
                 for attribute, held in state.balances.items()
             },
         )

@@ -21,6 +21,7 @@ from bot.game.records import Draw, Entry, FiledOrder, Law, Notice
 from bot.game.rulebook.changes import RuleChange
 from bot.game.rulebook.rules import Rule
 from bot.game.state import Event, Game, Step
+from bot.game.working.records import Attempt, WorkingState
 
 T = TypeVar("T")
 
@@ -28,7 +29,9 @@ T = TypeVar("T")
 _AS_WRITTEN = (
     Law | Rule | RuleChange | Draft | Note | Notice | Draw | Board | Position | Outcome | FiledOrder
 )
-_NEVER_A_PLAYER = frozenset({"title", "text", "rider", "statement", "answer", "post", "slot"})
+_NEVER_A_PLAYER = frozenset(
+    {"title", "text", "rider", "statement", "answer", "post", "slot", "deed"}
+)
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class PlayerRenamed(Event, stored_as="PlayerRenamed"):
 def rename(decision: Decision[G], player: str, written: str) -> str:
     """Returns the new name, as it is kept. The caller announces it."""
     state = decision.state
-    things = [*state.holders("country"), *state.law.attributes, *getattr(state, "posts", ())]
+    things = [*state.holders("country"), *state.law.numbers, *getattr(state, "posts", ())]
     things += getattr(state, "eliminated", ())
     name = checked_name(written, (other for other in state.people if other != player), things)
     if name == player:
@@ -117,6 +120,8 @@ class _Renamer:
             if all(new is old for new, old in zip(items, value, strict=True)):
                 return value
             return value._make(items) if hasattr(value, "_make") else type(value)(items)
+        if isinstance(value, WorkingState):
+            return value.renamed(self._names)
         if isinstance(value, dict):
             return self._visit_dict(value)
         if is_dataclass(value) and not isinstance(value, _AS_WRITTEN) and not _was_drawn(value):
@@ -137,7 +142,7 @@ class _Renamer:
 
     def _visit_record(self, record: Any) -> Any:
         # A proposal's effects hold names as its author spelt them.
-        loosely = isinstance(record, Effect)
+        loosely = isinstance(record, Effect | Attempt)
         changed = {}
         for name in _fields_to_search(record.__class__):
             old = getattr(record, name)

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any
 
+from bot.game.evaluator.holders import all_states
 from bot.game.shared.attributes import all_balances
 from bot.game.shared.draws import standing_commitment
 from bot.game.state import Game
@@ -20,6 +21,8 @@ def shared_view(state: Game, deadline: datetime | None) -> dict[str, Any]:
         "waiting": tuple(name for name, person in state.people.items() if person.waiting),
         "proposals": dict(sorted((state.settled | state.live).items())),
         "balances": all_balances(state),
+        "states": all_states(state),
+        "intents": tuple(state.working.intents.values()),
         "notices": state.notices,
         "wins": state.wins,
         "over": state.over,

@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from bot.game.actions import Choice, Vote
 from bot.game.decision import Decision, G
+from bot.game.evaluator.standing import VOTE, refuse_if_forbidden, vote_weights, weights_are_secret
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Ballot, Proposal, Tally
 from bot.game.rulebook.changes import Transmute
-from bot.game.shared.attributes import holding
 from bot.game.shared.filing import file, is_superseded, on_file
 from bot.game.shared.proposals import find_proposal
 from bot.game.state import Game
@@ -22,6 +22,7 @@ def _slot(proposal: Proposal) -> str:
 
 def vote(decision: Decision[G], action: Vote, *, changeable: bool = True) -> None:
     player, state = decision.player(), decision.state
+    refuse_if_forbidden(state, player, VOTE)
     if action.proposal == "all":
         excluded = {find_proposal(state, reference).number for reference in action.excluding}
         targets = [p for p in state.open_proposals() if p.number not in excluded]
@@ -91,12 +92,9 @@ def shortfall(tally: Tally) -> Note | None:
 
 
 def tally_of(state: Game, proposal: Proposal, *, secret: bool) -> Tally:
-    attribute = str(state.setting("vote_weight")).lower()
-    weights = {
-        player: 1 if attribute == "none" else max(0, holding(state, attribute, player))
-        for player in state.players()
-    }
+    weights = vote_weights(state)
     transmutes = any(isinstance(change, Transmute) for change in proposal.changes)
     threshold = str(state.setting("transmutation_threshold" if transmutes else "threshold"))
-    tally = count(votes_on(state, proposal), weights, threshold, state.number("quorum"))
-    return replace(tally, votes={}, weights={}) if secret else tally
+    votes = {name: vote for name, vote in votes_on(state, proposal).items() if name in weights}
+    tally = count(votes, weights, threshold, state.number("quorum"))
+    return replace(tally, votes={}, weights={}) if secret or weights_are_secret(state) else tally

@@ -3,10 +3,12 @@
 Numbers are kept with the game's other balances. Nothing here goes when its rule is repealed.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
+from bot.game.names import same_name
 from bot.game.working.tree import Consent
 
 
@@ -78,6 +80,37 @@ class WorkingState:
         states = {key: held for key, held in self.states.items() if key != f"player:{name}"}
         winning = tuple(player for player in self.winning if player != name)
         return replace(self, states=states, winning=winning)
+
+    def renamed(self, names: Mapping[str, str]) -> "WorkingState":
+        """With players' new names. Keys hold a name as one part, and a target is as written."""
+
+        def players(old: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(names.get(player, player) for player in old)
+
+        def key(written: str) -> str:
+            holder, bar, rest = written.partition("|")
+            sort, _, name = holder.partition(":")
+            return f"{sort}:{names.get(name, name)}{bar}{rest}" if sort == "player" else written
+
+        def intent(old: Intent) -> Intent:
+            target = same_name(old.attempt.target or "", names)
+            return replace(
+                old,
+                player=names.get(old.player, old.player),
+                attempt=replace(old.attempt, target=names[target]) if target else old.attempt,
+                supporters=players(old.supporters),
+                objectors=players(old.objectors),
+            )
+
+        new = replace(
+            self,
+            states={key(holder): held for holder, held in self.states.items()},
+            uses={key(use): count for use, count in self.uses.items()},
+            intents={number: intent(each) for number, each in self.intents.items()},
+            winning=players(self.winning),
+            voted=players(self.voted),
+        )
+        return self if new == self else new
 
     def open_intents(self) -> list[Intent]:
         return [intent for intent in self.intents.values() if intent.status == "open"]

@@ -32,7 +32,7 @@ class Proviso:
 
 @dataclass(frozen=True)
 class FaceCase:
-    """ "On 1 or 2, ...". """
+    """ "On 1 or 2, ..."."""
 
     condition: Condition
     effects: Consequences
@@ -40,13 +40,13 @@ class FaceCase:
 
 @dataclass(frozen=True)
 class Alternative:
-    """ "Otherwise, ...". """
+    """ "Otherwise, ..."."""
 
     effects: Consequences
 
 
 def extended(effects: Consequences, parts: Parts) -> Consequences:
-    """With these parts after them. "Otherwise" answers all the cases of a roll, or the last "if"."""
+    """With these parts after them. "Otherwise" answers all cases of a roll, or the last "if"."""
     done = list(effects)
     for part in parts:
         if isinstance(part, FaceCase):
@@ -67,7 +67,7 @@ def _with_alternative(done: list[Consequence], effects: Consequences) -> list[Co
     last = done[-1] if done else None
     if not isinstance(last, tree.Branch) or last.otherwise:
         raise Unreadable
-    cases = []
+    cases: list[Condition] = []
     for effect in reversed(done):
         if not (isinstance(effect, tree.Branch) and _is_on_roll(effect.condition)):
             break
@@ -154,7 +154,9 @@ class ConsequenceBuilder(ExpressionBuilder):
         ends = [*map(int, written.replace("–", "-").split("-"))] if written else parts.every(int)
         operators: list[tree.Operator] = [">=", "<="]
         if len(ends) == 1:
-            operators = [">=" if parts.token("OR_MORE") else "<=" if parts.token("OR_FEWER") else "="]
+            operators = [
+                ">=" if parts.token("OR_MORE") else "<=" if parts.token("OR_FEWER") else "="
+            ]
         tests = (
             tree.Comparison(tree.Rolled(), operator, tree.Constant(end))
             for operator, end in zip(operators, ends, strict=True)

@@ -11,7 +11,7 @@ from bot.language.grammar_files import grammar_text
 
 T = TypeVar("T")
 
-_STRAIGHT = str.maketrans("“”„‘’", "\"\"\"''")
+_STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 
 
 class Unreadable(Exception):

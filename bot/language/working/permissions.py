@@ -101,12 +101,13 @@ def with_effects(action: tree.Permission, stated: Consequences) -> tree.Permissi
     moved = (tree.Gain, tree.Loss, tree.Payment)
     costs = tuple(c for c in action.costs if not (c.optional and is_said(c.lot, moved)))
     sold = [tree.Loss(cost.lot) for cost in costs if cost.lot == _lot_in(action.deed)]
+    first: Consequences = (tree.Doing(ACTOR, kept), tree.Afterwards()) if kept else ()
     return replace(
         action,
         costs=costs,
         bought=None if is_said(action.bought, tree.Gain) else action.bought,
         effects=(
-            *([tree.Doing(ACTOR, kept), tree.Afterwards()] if kept else []),
+            *first,
             *(_without(effect, sold) for effect in stated),
         ),
     )
@@ -119,7 +120,9 @@ def _actor_does(effects: Consequences, predicate: tree.Predicate) -> bool:
 
 def _without(effect: Consequence, predicates: list[tree.Loss]) -> Consequence:
     if isinstance(effect, tree.Doing) and effect.who == ACTOR:
-        return replace(effect, predicates=tuple(p for p in effect.predicates if p not in predicates))
+        return replace(
+            effect, predicates=tuple(p for p in effect.predicates if p not in predicates)
+        )
     return effect
 
 

@@ -15,7 +15,7 @@ from bot.language.working.permissions import PermissionBuilder, WrittenDeed, con
 
 @dataclass(frozen=True)
 class IfDone:
-    """ "If they do, ...". """
+    """ "If they do, ..."."""
 
     effects: Consequences
 

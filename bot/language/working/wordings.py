@@ -84,7 +84,9 @@ class _WordingBuilder(Builder):
         words, last = parts[0], parts.first(dict, {}).get("written")
         country = last and self.board and find_power(self.board, last)
         endings = [[joint, last] for joint in ("for", "as")] if last else []
-        readings = [(words + ending, None) for ending in endings]
+        readings: list[tuple[list[str], str | None]] = [
+            (words + ending, None) for ending in endings
+        ]
         readings += [(words, country or None)] if country or not last else []
         for said, acting in readings:
             if found := self._attempt(said):
@@ -98,7 +100,7 @@ class _WordingBuilder(Builder):
         raise Unreadable
 
     def _attempt(self, words: list[str]) -> tuple[Attempt, list[Linked[tree.Permission]]] | None:
-        """A wording whose target is a known name comes before one with a name that may be a slip."""
+        """A reading with a known target comes before one whose target may be a slip."""
         found = [
             (attempt, linked)
             for key, linked in program_of(self.state).actions.items()
@@ -219,8 +221,11 @@ def _check_price(price: _Price, attempt: Attempt, linked: list[Linked[tree.Permi
         doings = [effect for effect in action.effects if isinstance(effect, tree.Doing)]
         gains = [p.lot for doing in doings for p in doing.predicates if isinstance(p, tree.Gain)]
         for lot in (*(cost.lot for cost in action.costs), *gains):
-            if isinstance(lot.amount, tree.Constant) and same_noun(lot.noun or "", price.noun):
-                if price.amount in (lot.amount.value, lot.amount.value * attempt.times):
-                    return
+            each = lot.amount.value if isinstance(lot.amount, tree.Constant) else -1
+            if same_noun(lot.noun or "", price.noun) and price.amount in (
+                each,
+                each * attempt.times,
+            ):
+                return
     rule, sentence = linked[0].rule, linked[0].text
     raise Refusal("working.other_price", rule=rule, sentence=sentence, text=attempt.text)

@@ -4,7 +4,9 @@ import secrets
 from datetime import datetime
 
 from bot.game.rulebook.rules import Rulebook
+from bot.game.shared.working_rules import first_compilation
 from bot.language.rulesets import read_ruleset
+from bot.language.working.compiler import compile_rules
 from bot.resources import RULESETS
 from bot.service import credentials
 from bot.service.kinds import kind_of
@@ -19,14 +21,20 @@ def create_game(
     rulebook: Rulebook | None = None,
     secret: str | None = None,
 ) -> OpenGame:
-    """With no `rulebook`, the starter rules. Give a `secret` only to make a run repeatable."""
+    """With no `rulebook`, the starter rules. Imported ones stay prose.
+
+    Give a `secret` only to make a run repeatable.
+    """
     config = work.config.games[name]
+    imported = rulebook is not None
     rulebook = rulebook or read_ruleset((RULESETS / f"{config.kind}.txt").read_bytes())[0]
     secret = secret or secrets.token_hex(32)
     kind = kind_of(config.kind)
     first, *rest = kind.first_events(name, at, secret, rulebook)
     game = work.create(name, first, at)
     session = GameSession(work, game, at)
+    if not imported:
+        rest.insert(0, first_compilation(game.state.law, compile_rules))
     session.record(rest)
     kind.invite_players(session.mailer, game.state)
     key = credentials.key_of(game.state, credentials.referee_of(config, game.state))

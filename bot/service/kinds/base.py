@@ -23,6 +23,7 @@ from bot.language.orders.slips import nearest_place
 from bot.language.parser.phrases import Phrase
 from bot.language.reader import read_letter
 from bot.language.reading import Reading, Unclear
+from bot.language.working.wordings import RuleWordings
 from bot.mail.letter import Letter, Line
 from bot.reports.receipts import Answer, ReceiptLine
 from bot.service.credentials import Party
@@ -85,6 +86,8 @@ class GameKind(ABC, Generic[G]):
             private=private,
             from_referee=party is not None and party.referee,
         )
+        if state.law.working or background.from_referee:
+            background = replace(background, wordings=[RuleWordings(state, letter)])
         if questions:
             asked = tuple(self._as_asked(question, background) for question in questions)
             background = replace(background, asked=asked)

@@ -17,6 +17,7 @@ from bot.game.dipnomicy.schedule import under_way
 from bot.game.dipnomicy.state import GRACE, Dipnomicy
 from bot.game.dipnomicy.submissions import on_call, submission_of
 from bot.game.dipnomicy.view import public_view
+from bot.game.execution import deeds
 from bot.game.notes import Refusal
 from bot.game.records import HoldReason, SecretProposal
 from bot.game.rulebook.rules import Rulebook
@@ -43,6 +44,8 @@ _SUBMISSIONS = (
     actions.Vote,
     actions.Ready,
     actions.AgreeToDraw,
+    deeds.Perform,
+    deeds.CancelActions,
 )
 
 

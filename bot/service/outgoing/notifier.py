@@ -10,6 +10,7 @@ from bot.game.referee.mail_events import KeyRenewed
 from bot.game.referee.roster import Enrolled
 from bot.game.shared.people import PersonUpdated
 from bot.game.shared.tasks import TaskOpened
+from bot.game.shared.telling import ToldPrivately
 from bot.game.state import Event, Game
 from bot.service import credentials
 from bot.service.credentials import Party
@@ -21,6 +22,7 @@ class Notifier(ABC, Generic[G]):
         self.mailer = mailer
         self._notices: list[Notice] = []
         self._tasks: list[Task] = []
+        self._private: dict[str, list[ToldPrivately]] = {}
 
     @property
     def state(self) -> G:
@@ -35,6 +37,8 @@ class Notifier(ABC, Generic[G]):
                     self._notices.append(event.notice)
                 case TaskOpened():
                     self._tasks.append(event.task)
+                case ToldPrivately():
+                    self._private.setdefault(event.player, []).append(event)
                 case KeyRenewed():
                     self._send_new_key(event.holder)
                 case PersonUpdated():
@@ -58,6 +62,9 @@ class Notifier(ABC, Generic[G]):
         state = self.state
         if self._notices:
             self.mailer.post("notices", public_view(state), notices=self._notices)
+        for name, told in self._private.items():
+            if name in state.people:
+                self.mailer.tell(self.party(name), "private", told=told)
         if tasks := [task for task in self._tasks if task.number in state.tasks]:
             self.mailer.tell_referee("tasks", tasks=tasks, waiting=len(state.tasks))
 
