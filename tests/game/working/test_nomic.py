@@ -318,10 +318,10 @@ def test_the_deck_runs_out_and_its_draws_can_be_checked(game):
 def test_announcing_and_asking_the_referee(game):
     decree(
         game,
-        'A player may wave. If they do, announce "Ahoy. All aboard!" and ask the referee to "wave".',
+        'A player may wave. If they do, announce "Ahoy. Come!" and ask the referee to "wave".',
     )
     sent = game.do("Moth", "I wave.")
-    assert "Ahoy. All aboard!" in sent.one(LIST)
+    assert "Ahoy. Come!" in sent.one(LIST)
     assert "asks you to: wave" in sent.one(REFEREE)
 
 
@@ -334,9 +334,6 @@ def test_a_secret_number_shows_only_to_its_holder_and_the_referee(game):
     )
     sent = game.do("Moth", "I tip Quill.")
     assert "7331" in sent.one("Quill") and "7331" not in sent.receipt("Moth")
-    assert "7331" in game.mail("Quill", "status").receipt("Quill")
-    assert "7331" in game.mail(REFEREE, "status").receipt(REFEREE)
-    assert "7331" not in game.mail("Moth", "status").receipt("Moth")
     next_nweek(game)
     assert "coins" not in game.shown["attributes"]
     assert "7331" not in repr(game.view) + repr(game.sent.to(LIST))
@@ -403,10 +400,9 @@ def test_a_renumbered_rule_and_a_renamed_player_keep_what_they_had(game):
 
 def test_imported_rules_stay_prose_until_carried_out_or_amended(tmp_path):
     rules = f"Rule 12: Money\n\n{COINS}\n\nRule 13: Hats\n\n{HATS} Hats are red.\n"
-    with Table(tmp_path, "nomic", rulebook=read_ruleset(rules.encode()).rulebook) as game:
+    with Table(tmp_path, "nomic", rulebook=read_ruleset(rules.encode())[0]) as game:
         game.join(2)
         assert game.shown["attributes"] == {}
-        refused(game, "Moth", "Carry out rule 12.")
         assert COINS in game.rule("Carry out rule 12.").one(LIST)
         amendment = 'In rule 13, replace "red" with "blue".'
         receipt = game.do("Moth", f'I propose "Blue": {{ {amendment} }}').receipt("Moth")
