@@ -18,20 +18,6 @@ def table(request, tmp_path):
         yield table
 
 
-@pytest.fixture
-def nomic(tmp_path):
-    with Table(tmp_path, "nomic") as table:
-        table.join(3)
-        yield table
-
-
-@pytest.fixture
-def dipnomicy(tmp_path):
-    with Table(tmp_path, "dipnomicy") as table:
-        table.start()
-        yield table
-
-
 def answer(table, text):
     return table.mail(REFEREE, text).receipt(REFEREE)
 
@@ -130,11 +116,11 @@ def test_proposals_go_on_from_the_number_set(nomic):
     assert "from 481" in answer(nomic, "Set the next proposal number to 480.")
 
 
-def test_secret_proposals_go_on_from_it_too(dipnomicy):
-    dipnomicy.rule("Set the next proposal number to 480.")
-    dipnomicy.order(France='I propose "Oil": { Repeal rule 23. }')
-    dipnomicy.deadline()
-    assert list(dipnomicy.view.proposals) == [480]
+def test_secret_proposals_go_on_from_it_too(dip):
+    dip.rule("Set the next proposal number to 480.")
+    dip.order(France='I propose "Oil": { Repeal rule 23. }')
+    dip.deadline()
+    assert list(dip.view.proposals) == [480]
 
 
 def test_removing_a_player_vacates_their_post(nomic):
@@ -145,10 +131,10 @@ def test_removing_a_player_vacates_their_post(nomic):
     assert "removed Moth" in sent.one(LIST) and "forfeit" not in sent.one(LIST)
 
 
-def test_removing_a_player_leaves_their_country_for_another(dipnomicy):
-    name = dipnomicy.player("France")
-    dipnomicy.rule(f"Remove {name}.")
-    assert name not in dipnomicy.state.people and dipnomicy.state.abandoned == (("France",),)
+def test_removing_a_player_leaves_their_country_for_another(dip):
+    name = dip.player("France")
+    dip.rule(f"Remove {name}.")
+    assert name not in dip.state.people and dip.state.abandoned == (("France",),)
 
 
 def test_a_renamed_player_keeps_everything_in_nomic(nomic):
@@ -171,33 +157,33 @@ def test_a_renamed_player_keeps_everything_in_nomic(nomic):
     assert audit(public_record(nomic.state)).problems == []
 
 
-def test_a_renamed_player_keeps_their_country_orders_and_key(dipnomicy):
-    name = dipnomicy.player("France")
-    dipnomicy.order(France="A Par - Bur")
-    dipnomicy.rule(f"Rename {name} to Luna.")
-    dipnomicy.do(name, f"A Mar - Spa\n{dipnomicy.key(name)}", trusted=False)
-    dipnomicy.deadline()
-    assert dipnomicy.player("France") == "Luna"
-    assert dipnomicy.unit("bur") == dipnomicy.unit("spa") == "France"
-    assert audit(public_record(dipnomicy.state)).problems == []
+def test_a_renamed_player_keeps_their_country_orders_and_key(dip):
+    name = dip.player("France")
+    dip.order(France="A Par - Bur")
+    dip.rule(f"Rename {name} to Luna.")
+    dip.do(name, f"A Mar - Spa\n{dip.key(name)}", trusted=False)
+    dip.deadline()
+    assert dip.player("France") == "Luna"
+    assert dip.unit("bur") == dip.unit("spa") == "France"
+    assert audit(public_record(dip.state)).problems == []
 
 
-def test_a_rollback_keeps_the_new_name(dipnomicy):
-    name = dipnomicy.player("France")
-    dipnomicy.rule(f"Decree: {{ Define the attribute gold.\nGive {name} 3 gold. }}")
-    dipnomicy.deadline()
-    dipnomicy.rule(f"Rename {name} to Luna.")
-    dipnomicy.rule("Roll back to turn 2.")
-    assert dipnomicy.state.balances["gold"]["Luna"] == 3
+def test_a_rollback_keeps_the_new_name(dip):
+    name = dip.player("France")
+    dip.rule(f"Decree: {{ Define the attribute gold.\nGive {name} 3 gold. }}")
+    dip.deadline()
+    dip.rule(f"Rename {name} to Luna.")
+    dip.rule("Roll back to turn 2.")
+    assert dip.state.balances["gold"]["Luna"] == 3
 
 
-def test_a_message_sent_under_the_old_name_can_be_voided(dipnomicy):
-    name = dipnomicy.player("France")
-    receipt = dipnomicy.order(France="A Par - Bur").receipt(name)
-    dipnomicy.rule(f"Rename {name} to Luna.")
-    dipnomicy.rule(f"Void {receipt.reference}.")
-    dipnomicy.deadline()
-    assert dipnomicy.unit("par") == "France"
+def test_a_message_sent_under_the_old_name_can_be_voided(dip):
+    name = dip.player("France")
+    receipt = dip.order(France="A Par - Bur").receipt(name)
+    dip.rule(f"Rename {name} to Luna.")
+    dip.rule(f"Void {receipt.reference}.")
+    dip.deadline()
+    assert dip.unit("par") == "France"
 
 
 def test_voiding_the_commands(nomic):
