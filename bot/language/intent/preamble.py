@@ -8,7 +8,7 @@ from bot.language.text.tokens import Gap
 from bot.language.text.vocabulary import cues
 
 _FURTHEST = 80
-_NUMBERING = re.compile(r"\(?\d{1,2}[.):]")
+_NUMBERING = re.compile(r"\(?\d{1,2}[.):]|next,")
 _DATED = re.compile(
     r"^(?:on|at|by) (?:nday \d+|(?:mon|tues|wednes|thurs|fri|satur|sun)day)(?: ,)?$"
 )

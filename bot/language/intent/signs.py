@@ -196,7 +196,8 @@ def is_courtesy(exhibit: Exhibit) -> bool:
     if any(match.stop == stop for match in grammar("courtesies").matches(passage, first, stop)):
         return True
     # A name may close a letter, but a letter is never only a name.
-    name = first > 0 and all(not token.text.islower() for token in tokens[1:])
+    dashed = tokens[0].kind == "mark"
+    name = first > 0 and (dashed or not any(token.text.islower() for token in tokens))
     return (
         name
         and len(tokens) <= 6

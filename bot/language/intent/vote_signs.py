@@ -2,7 +2,8 @@
 
 from bot.language.actions.votes import is_formal, vote_word
 from bot.language.intent.exhibit import Exhibit
-from bot.language.parser.grammar import Match
+from bot.language.parser.grammar import Match, grammar
+from bot.language.parser.slots import may_end
 from bot.language.text.tokens import Gap, Token
 
 _HEDGES = frozenset({"think", "guess", "suppose", "going", "gonna"})
@@ -106,3 +107,25 @@ def is_part_of_list(exhibit: Exhibit) -> bool:
         return bool(items)
     described = items[0] == "the" or items[0].endswith("'s")
     return rest[0] == "and" and described and items[-1] in ("one", "proposal") and len(items) < 6
+
+
+def is_split(exhibit: Exhibit) -> bool:
+    """ "61: 3 x FOR, 3 x AGAINST" goes both ways."""
+    match = _match(exhibit, "vote_line")
+    if not match or match.stop >= exhibit.limit or exhibit.passage.starts_line(match.stop):
+        return False
+    passage, at = exhibit.passage, match.stop
+    at += passage.tokens[at].word in (",", "and")
+    end = min(exhibit.limit, passage.next_gap(at, Gap.WRAP, most=20))
+    if end < exhibit.limit:
+        return False  # The wrap may have come between a vote and its number.
+    rest = grammar("votes").matches(passage, at, end)
+    return any(each.shape == "answer" and each.stop == end and _is_shouted(each) for each in rest)
+
+
+def runs_on(exhibit: Exhibit) -> bool:
+    """ "I vote for 61 to be repealed" is no vote for it, as "I vote FOR 61 to end this" is."""
+    match = _match(exhibit, "vote")
+    if not match or match.stop >= exhibit.limit or _is_shouted(match):
+        return False
+    return not may_end(exhibit.passage.tokens, match.stop)

@@ -19,8 +19,8 @@ from bot.mail.quoting.wraps import is_fenced
 _PROPOSAL = re.compile(r"(?:proposal |prop |p)#?(\d{1,9}(?:/\d{1,4})?) ?(?::|-|\(|\"|by |$)", re.I)
 # With no "Proposal": "1101/0: Lamps", "7. Lamps", or a row of a table, "5101* D 2 Quill Lamps".
 _LISTED = re.compile(
-    r"#?(\d{1,6}(?:/\d{1,4})?)[a-z]?[*:.)&~^]?(?: -+)? (?=[^\W\da-z]|[\"_(]|\d\.\d |\d [A-Z])"
-    r"|(\d{3,6}/\d{1,2}):? [a-z]"
+    r"#?(\d{1,6}(?:/\d{1,4})?)[a-z]?[*:.)&~^#]{0,2}(?: -+)? (?=[^\W\da-z]|[\"_(]|\d\.\d |\d [A-Z])"
+    r"|(\d{3,6}/\d{1,2}):? [a-z]|(\d{3,6})[a-z]?[*&~^#]{0,2} [a-z].{0,40} \d\.\d "
 )
 _CANDIDATES = r"(?:the )?candidates(?: are)?"
 _ELECTIONS = tuple(
@@ -115,7 +115,7 @@ def ballot_line(text: str) -> QuotedBallot | None:
     if (found := _OFFICE.match(text)) and names_an_office(found[1]):
         return QuotedBallot(post=found[1], candidates=_candidates(found[2]), loose=True)
     if (found := _LISTED.match(text)) and text.split()[1].lower() not in cues("MONTH"):
-        number = found[1] or found[2]
+        number = found[1] or found[2] or found[3]
         return QuotedBallot(proposal=proposal_number(number), loose=True, faint=len(number) < 3)
     return None
 

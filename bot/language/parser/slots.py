@@ -5,6 +5,7 @@ Each is a function from a position to the positions at which it could end, the l
 
 from collections.abc import Callable, Sequence
 
+from bot.language.text.qualifiers import opens_with
 from bot.language.text.tokens import BARRIERS, ENCLOSED, Gap, Token
 from bot.language.text.vocabulary import cues, names_an_office
 
@@ -312,10 +313,12 @@ def _tail(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
     words = [token.word for token in tokens[at : min(limit, at + 12)]]
     if len(words) < 3 or not tokens[at].text.islower():
         return ()
-    trails = words[0] in cues("TRAILING") or (words[0].endswith("ing") and len(words[0]) > 5)
-    # "For each vote" and "to be paid tomorrow" do change the sense.
-    changes = words[1] in ("each", "every", "any") or not cues("LATER").isdisjoint(words)
-    return (at,) if trails and not changes else ()
+    # "For Quill", "for each vote" and "to be paid tomorrow" do change the sense.
+    after = tokens[at + 1]
+    whose = words[0] in ("for", "as", "to") and (not after.text.islower() or "'s" in after.word)
+    changes = whose or after.word in ("each", "every", "any")
+    changes = changes or not (cues("LATER") | cues("QUALIFYING")).isdisjoint(words)
+    return (at,) if opens_with(words, "TRAILING") and not changes else ()
 
 
 def _thousands(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
