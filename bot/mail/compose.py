@@ -10,6 +10,8 @@ from email.policy import SMTP
 from email.utils import format_datetime, quote
 from typing import Literal
 
+from bot.mail.fields import with_ascii_domain
+
 LONGEST_LINE = 998
 MAX_SUBJECT = 400
 MAX_NAME = 200
@@ -38,7 +40,8 @@ class Attachment:
 class Outgoing:
     """`to` is one address or several. Message ids may come with or without their brackets.
 
-    `references` is oldest first. `automatic` defaults to "replied" if there is an `in_reply_to`.
+    `references` is oldest first. `automatic` defaults to "replied" if there is an `in_reply_to`;
+    "unmarked" is for list posts, since Sympa drops those that say that they are automatic.
     """
 
     sender: str
@@ -52,7 +55,7 @@ class Outgoing:
     in_reply_to: str | None = None
     references: tuple[str, ...] = ()
     reply_to: str | None = None
-    automatic: Literal["replied", "generated"] | None = None
+    automatic: Literal["replied", "generated", "unmarked"] | None = None
     attachments: tuple[Attachment, ...] = ()
 
 
@@ -70,8 +73,8 @@ def compose(outgoing: Outgoing) -> bytes:
         f"Date: {format_datetime(outgoing.date)}",
         f"Message-ID: {_own_id(outgoing.message_id)}",
         *_threading(outgoing),
-        f"Auto-Submitted: auto-{automatic}",
-        "X-Auto-Response-Suppress: All",
+        *([] if automatic == "unmarked" else [f"Auto-Submitted: auto-{automatic}"]),
+        "X-Auto-Response-Suppress: OOF, AutoReply",  # "All" would hide bounces too.
         "X-Spoonbot: 1",
         "MIME-Version: 1.0",
     ]
@@ -107,10 +110,7 @@ def _mailbox(name: str, address: str) -> str:
 def _address(address: str) -> str:
     if len(address) > 320 or not address.isprintable() or not _ADDRESS.fullmatch(address):
         raise ValueError(f"{address!r} is not a mail address: write it as name@example.org")
-    if address.isascii():
-        return address
-    local, _, domain = address.rpartition("@")
-    return f"{local}@{domain.encode('idna').decode()}"
+    return with_ascii_domain(address)
 
 
 def _own_id(identifier: str) -> str:
@@ -120,13 +120,17 @@ def _own_id(identifier: str) -> str:
 
 
 def _threading(outgoing: Outgoing) -> list[str]:
-    """These ids were written by other people, so a bad one is left out: the mail must still go."""
+    """Other people wrote most of these ids, so a bad one is left out: the mail must still go.
+
+    The message's own id comes last. Where a provider replaces Message-ID, replies still carry it.
+    """
     parent = _MESSAGE_ID.fullmatch(outgoing.in_reply_to or "")
     matches = [*map(_MESSAGE_ID.fullmatch, outgoing.references), parent]
-    chain = list(dict.fromkeys(f"<{match[1]}>" for match in matches if match))
+    earlier = (f"<{match[1]}>" for match in matches if match)
+    chain = list(dict.fromkeys([*earlier, _own_id(outgoing.message_id)]))
     del chain[1 : 1 - MAX_REFERENCES]
     fields = [f"In-Reply-To: <{parent[1]}>"] if parent else []
-    return [*fields, "References: " + "\r\n ".join(chain)] if chain else fields
+    return [*fields, "References: " + "\r\n ".join(chain)]
 
 
 def _content(outgoing: Outgoing) -> MIMEPart:

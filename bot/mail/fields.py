@@ -73,11 +73,24 @@ def parse_mailboxes(value: str) -> list[NamedAddress]:
     except RecursionError:  # comments or groups, nested hundreds deep
         return []
     names = {
-        address.lower().rstrip("."): words(name[:400])
+        with_ascii_domain(address.lower().rstrip(".")): words(name[:400])
         for name, address in pairs
         if len(address) <= 320 and address.isprintable() and _ADDRESS.fullmatch(address)
     }
     return [NamedAddress(name, address) for address, name in names.items()]
+
+
+def with_ascii_domain(address: str) -> str:
+    """An international domain has two spellings, and every server takes this one."""
+    local, _, domain = address.rpartition("@")
+    if domain.isascii():
+        return address
+    import idna  # The standard library's codec would send straße.example to strasse.example.
+
+    try:
+        return f"{local}@{idna.encode(domain, uts46=True).decode()}"
+    except idna.IDNAError:
+        return address
 
 
 def message_ids(value: str) -> list[str]:

@@ -27,10 +27,12 @@ class Letter:
 
     `subject` has lost its list tags and "Re:"; `inherited_subject` says that it had a "Re:" or
     "Fwd:". `lists` holds the posting address and List-Id of the list that delivered this copy.
-    `fingerprint` is the same for two copies of one message, whatever route each took.
+    `fingerprint` is the same for two copies of one message, whatever route each took. So is
+    `variant`, which tells apart messages that have the same words and reuse a Message-ID.
     `addressed` is To and Cc; `recipients` adds Delivered-To and the like. `references` has the
     message answered first, then its ancestors, newest first. `unread` names the attachments that
-    are not text.
+    are not text. `replies_go_to` is whom a plain reply reaches. `from_junk` says that the bot's
+    provider filed it as junk.
     """
 
     lines: tuple[Line, ...]
@@ -48,3 +50,6 @@ class Letter:
     fingerprint: str = ""
     addressed: tuple[str, ...] = ()
     unread: tuple[str, ...] = ()
+    variant: str = ""
+    replies_go_to: tuple[str, ...] = ()
+    from_junk: bool = False

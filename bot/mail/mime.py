@@ -33,6 +33,7 @@ class MimePart:
     """`fields` maps each lower-case header name to its values, topmost first.
 
     `content` has lost its transfer encoding. `damaged` says that some of it could not be read.
+    `field_order` has each header's name, from the top.
     """
 
     fields: dict[str, list[str]]
@@ -42,6 +43,7 @@ class MimePart:
     filename: str = ""
     children: list["MimePart"] = field(default_factory=list)
     damaged: bool = False
+    field_order: tuple[str, ...] = ()
 
     def get(self, name: str) -> str:
         return self.fields.get(name, [""])[0]
@@ -104,7 +106,9 @@ def parse_headers(raw: bytes) -> MimePart:
     """The top part's headers alone. It has none if this is bare text."""
     data = _without_preamble(unix_lines(raw[: 2 * MAX_HEADER_BYTES]))
     message = BytesHeaderParser(policy=_POLICY).parsebytes(data)
-    return MimePart(_fields(message) if any(name in message for name in _MAIL_FIELDS) else {})
+    if not any(name in message for name in _MAIL_FIELDS):
+        return MimePart({})
+    return MimePart(_fields(message), field_order=tuple(name.lower() for name in message))
 
 
 def parse_message(raw: bytes, signed: bool = False) -> MimePart:

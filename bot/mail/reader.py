@@ -3,11 +3,12 @@
 import hashlib
 import re
 from contextlib import suppress
+from email.utils import mktime_tz, parsedate_tz
 
 from bot.game.notes import Refusal
 from bot.mail import fields, mime
 from bot.mail.body import MAX_LINES, MAX_TEXT, Body
-from bot.mail.charsets import decode
+from bot.mail.charsets import decode, unix_lines
 from bot.mail.letter import Letter, Line
 from bot.mail.mime import MimePart
 from bot.mail.sender import nature, origin
@@ -15,6 +16,7 @@ from bot.mail.sender import nature, origin
 MAX_SIZE = 25_000_000
 MAX_REFERENCES = 100
 
+_JUNK_FIELD = "X-Spoonbot-Junk"
 _DELIVERY_FIELDS = (
     "delivered-to",
     "x-original-to",
@@ -57,6 +59,19 @@ def read_headers(raw: bytes) -> Letter:
     return _letter(delivered, written, lists, with_body=False)
 
 
+def is_mail(raw: bytes) -> bool:
+    """Bare text can be read as a letter too, but nobody has sent it."""
+    try:
+        return bool(mime.parse_headers(raw).fields or _ARCHIVE_PAGE.match(unix_lines(raw[:2000])))
+    except Refusal:
+        return True
+
+
+def marked_as_junk(raw: bytes) -> bytes:
+    """The mark travels with the stored bytes. A sender who writes it only holds their own mail."""
+    return f"{_JUNK_FIELD}: yes\r\n".encode() + raw
+
+
 def _open(raw: bytes) -> MimePart:
     message = mime.parse_message(raw)
     if not message.fields and (page := _ARCHIVE_PAGE.match(message.content)):
@@ -85,6 +100,7 @@ def _letter(
     references += reversed(fields.message_ids(written.get("references")))
     message_id = next(iter(fields.message_ids(written.get("message-id"))), None)
     addressed = fields.addresses(written, "to", "cc")
+    # Stored, so it must stay as it is. Whatever else tells messages apart goes into `variant`.
     identity = [
         author.address if author else "",
         message_id or written.get("date"),
@@ -104,7 +120,39 @@ def _letter(
         lists=lists,
         nature=kind,
         bounced=nature.failed_recipients(written) if kind == "bounce" else (),
-        fingerprint=hashlib.sha256("\n".join(identity).encode(errors="replace")).hexdigest(),
+        fingerprint=_digest(identity),
         addressed=addressed,
         unread=unread,
+        variant=_digest([_instant(written.get("date")), *references[:1], _answered(lines)])[:16],
+        replies_go_to=fields.addresses(delivered, "reply-to")
+        or fields.addresses(delivered, "from"),
+        from_junk=_JUNK_FIELD.lower() in delivered.fields,
     )
+
+
+def _digest(parts: list[str]) -> str:
+    return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()
+
+
+def _instant(date: str) -> str:
+    """A relay may write the same time in its own zone."""
+    try:
+        parsed = parsedate_tz(date[:100])
+        return str(mktime_tz(parsed)) if parsed else date
+    except (ValueError, OverflowError):
+        return date
+
+
+def _answered(lines: tuple[Line, ...]) -> str:
+    """The quoted words above the sender's last line, and the first quoted line below it.
+
+    Further down, a list's footer can pass for more of the quote.
+    """
+    last_own = max((ln.number for ln in lines if ln.role == "own" and ln.text.strip()), default=0)
+    words: list[str] = []
+    for line in lines:
+        if line.role == "quoted" and line.text.strip():
+            words += line.text.split()
+            if line.number > last_own:
+                break
+    return " ".join(words)

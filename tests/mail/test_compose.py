@@ -34,7 +34,7 @@ def parsed(**changes):
 def test_a_receipt_is_marked_as_automatic_and_as_ours():
     message = parsed()
     assert message["Auto-Submitted"] == "auto-generated"
-    assert message["X-Auto-Response-Suppress"] == "All"
+    assert message["X-Auto-Response-Suppress"] == "OOF, AutoReply"
     assert message["Date"].datetime == RECEIPT.date
     assert message.get_content() == "Your vote is counted.\r\n"
     assert read_mail(compose(RECEIPT)).nature == "spoonbot"
@@ -44,7 +44,12 @@ def test_a_reply_keeps_its_thread_and_drops_bad_ids():
     older = tuple(f"<{number}@x>" for number in range(50))
     message = parsed(in_reply_to="last@x", references=(*older, "<a\r\nBcc: b@x>"))
     assert (message["Auto-Submitted"], message["In-Reply-To"]) == ("auto-replied", "<last@x>")
-    assert message["References"].split() == [older[0], *older[-18:], "<last@x>"]
+    assert message["References"].split() == [
+        older[0],
+        *older[-17:],
+        "<last@x>",
+        message["Message-ID"],
+    ]
 
 
 @given(st.text(max_size=120) | st.sampled_from(["a\r\nBcc: b@x", "=?utf-8?q?=0A?=", '"a" <b@x>,']))

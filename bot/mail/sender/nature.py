@@ -33,6 +33,7 @@ _STATUS_FIELD = re.compile(
 _RETURNED_ID = re.compile(r"(?im)^[> \t]{0,8}message-id:\s{0,20}(<[^<>\s]+>)")
 _RETURNED_MAIL = re.compile(r"(?im)^(?:received|return-path|from|message-id|dkim-signature):")
 _FAILED_LINE = re.compile(r"(?m)^[ \t]{0,8}<?([\w.+=\-]{1,64}@[\w.\-]{1,255})>?(?::|[ \t]*$)")
+_ANY_ADDRESS = re.compile(r"(?<![\w.+=\-])[\w.+=\-]{1,64}@[\w.\-]{0,254}\w")
 _DELAY = re.compile(r"(?i)\bdelay|\bwarning\b|will (?:be )?retr|not yet been delivered")
 
 
@@ -101,7 +102,10 @@ def failed_recipients(bounce: MimePart) -> tuple[str, ...]:
     explanation = _RETURNED_MAIL.split(text, maxsplit=1)[0]
     if _DELAY.search(bounce.get("subject")) or _DELAY.search(explanation):
         return ()
-    return tuple(dict.fromkeys(each.lower() for each in _FAILED_LINE.findall(explanation)))
+    # An address on a line of its own is the surer sign. Failing that, it is within a sentence.
+    found = _FAILED_LINE.findall(explanation) or _ANY_ADDRESS.findall(explanation)
+    parties = addresses(bounce, "from", "to")
+    return tuple(each for each in dict.fromkeys(map(str.lower, found)) if each not in parties)
 
 
 def _reported_failures(report: str) -> list[str]:

@@ -44,13 +44,34 @@ def author_of(message: MimePart, lists: tuple[str, ...]) -> NamedAddress | None:
     via = _VIA.fullmatch(sender.name)
     name = via[1].strip("'\"") if via else ""
     if is_list_address(sender.address, lists):
-        return _munged_author(message, name, lists)
+        return _munged_author(message, name or _name_within(sender.name, message, lists), lists)
     local, _, domain = sender.address.rpartition("@")
     if via and "=" in local and any(each.endswith(domain) for each in lists):
         return NamedAddress(
             name, "@".join(local.rsplit("=", 1))
         )  # Groups.io: a=example.org@groups.io
     return sender
+
+
+def _name_within(shown: str, message: MimePart, lists: tuple[str, ...]) -> str:
+    """The author's part of a name such as "Wren über Liste", whatever the list's language.
+
+    It is how someone in Reply-To or Cc is called, at one end of `shown`, with a word for "via"
+    and the list's name left over.
+    """
+    names = {
+        name
+        for box in mailboxes(message, "reply-to", "cc")
+        if not is_list_address(box.address, lists)
+        for local in [box.address.partition("@")[0]]
+        for name in ([box.name.strip("'")] if box.name else [box.address, local, f"{local}---"])
+    }
+    words = [word.strip("'()").casefold() for word in shown.split()]
+    spellings = {name: [word.strip("'()") for word in name.casefold().split()] for name in names}
+    fitting = {name: own for name, own in spellings.items() if 0 < len(own) <= len(words) - 2}
+    leading = [name for name, own in fitting.items() if words[: len(own)] == own]
+    trailing = [name for name, own in fitting.items() if words[-len(own) :] == own]
+    return max(sorted(leading or trailing), key=len, default="")
 
 
 def _munged_author(message: MimePart, name: str, lists: tuple[str, ...]) -> NamedAddress | None:

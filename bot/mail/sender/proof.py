@@ -3,28 +3,20 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from bot.game.notes import Refusal
 from bot.mail.fields import addresses
 from bot.mail.letter import Letter
 from bot.mail.mime import MimePart, parse_headers
+from bot.mail.sender.results import SenderCheck, authserv_id_of, trusted_results
 
 Verdict = Literal["pass", "fail", "none"]
 KeyLookup = Callable[[bytes], bytes | None]
 
-# The authserv-id to configure for Microsoft 365, whose header names no server.
-UNNAMED_SERVER = "(none)"
 MAX_SIGNATURES = 8
 DNS_TIMEOUT = 5
 
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|\\.|[^"();\\]+|.')
-_PAIR = re.compile(r'(?<![\w./\-])([\w./\-]++)\s*+=\s*+((?>(?:"(?:[^"\\]|\\.)*+"|[^\s"])+))')
-_IDENTITY = {
-    "dkim": ("header.d", "header.i"),
-    "spf": ("smtp.mailfrom",),
-    "dmarc": ("header.from",),
-}
 # A signature covers the last of two such headers, and the reader takes the first.
 _ONLY_ONCE = (
     "from",
@@ -40,18 +32,6 @@ _ONLY_ONCE = (
 )
 
 
-class _Check(NamedTuple):
-    """One result in the trusted header. `identity` is the address or domain that was checked."""
-
-    method: str
-    result: str
-    identity: str
-
-    @property
-    def domain(self) -> str:
-        return self.identity.rpartition("@")[2]
-
-
 def check_sender(
     raw: bytes, letter: Letter, authserv_id: str | None, dkim_lookup: KeyLookup | None
 ) -> Verdict:
@@ -63,7 +43,7 @@ def check_sender(
     if len(senders) != 1:
         return "none"
     domain = senders[0].rpartition("@")[2]
-    checks = _trusted_checks(message, authserv_id)
+    checks = trusted_results(message, authserv_id)
     verdict = _list_verdict(checks, domain, letter) if letter.lists else _verdict(checks, domain)
     if senders[0] != letter.author:
         # The list put itself in From, so a pass speaks only for the list.
@@ -79,7 +59,7 @@ def check_list_origin(
     """Whether the trusted header shows either mark of the list. True if neither is asked for."""
     if not dkim_domain and not envelope_sender:
         return True
-    for check in _trusted_checks(_headers(raw), authserv_id):
+    for check in trusted_results(_headers(raw), authserv_id):
         if check.result != "pass":
             continue
         if check.method == "dkim" and dkim_domain and check.domain == dkim_domain.lower():
@@ -87,6 +67,12 @@ def check_list_origin(
         if check.method == "spf" and envelope_sender and _same_envelope(check, envelope_sender):
             return True
     return False
+
+
+def provider_results(raw: bytes, authserv_id: str | None) -> tuple[str | None, list[SenderCheck]]:
+    """The authserv-id that suits the topmost header, and the results that `authserv_id` trusts."""
+    message = _headers(raw)
+    return authserv_id_of(message), trusted_results(message, authserv_id)
 
 
 def dns_lookup(name: bytes) -> bytes | None:
@@ -108,7 +94,7 @@ def _headers(raw: bytes) -> MimePart:
         return MimePart({})
 
 
-def _same_envelope(check: _Check, expected: str) -> bool:
+def _same_envelope(check: SenderCheck, expected: str) -> bool:
     expected = expected.lower().lstrip("@")
     if "@" not in expected or "@" not in check.identity:
         return check.domain == expected.rpartition("@")[2]
@@ -126,7 +112,7 @@ def _is_the_lists(signer: str, letter: Letter) -> bool:
     return any(name.endswith(f"@{signer}") for name in letter.lists)
 
 
-def _verdict(checks: list[_Check], domain: str) -> Verdict:
+def _verdict(checks: list[SenderCheck], domain: str) -> Verdict:
     dmarc = {
         each.result for each in checks if each.method == "dmarc" and each.domain in ("", domain)
     }
@@ -136,7 +122,7 @@ def _verdict(checks: list[_Check], domain: str) -> Verdict:
     return "pass" if "pass" in results else "fail" if "fail" in results else "none"
 
 
-def _list_verdict(checks: list[_Check], domain: str, letter: Letter) -> Verdict:
+def _list_verdict(checks: list[SenderCheck], domain: str, letter: Letter) -> Verdict:
     """A footer breaks the author's signature, so DMARC fails for honest posts too.
 
     That failure is excused where the same header shows that the list really sent this copy.
@@ -152,53 +138,6 @@ def _list_verdict(checks: list[_Check], domain: str, letter: Letter) -> Verdict:
             return "none"
     dmarc = [each for each in checks if each.method == "dmarc"]
     return "fail" if _verdict(dmarc, domain) == "fail" else "none"
-
-
-def _trusted_checks(message: MimePart, authserv_id: str | None) -> list[_Check]:
-    """Only the topmost header is the receiving server's: a sender can write any below it."""
-    if not authserv_id:
-        return []
-    clauses = _clauses(message.get("authentication-results")[:20_000])
-    server = UNNAMED_SERVER if "=" in clauses[0] else "".join(clauses[0].split()[:1]).strip('"')
-    if server.lower() != authserv_id.lower():
-        return []
-    return [check for clause in clauses if (check := _check(clause))]
-
-
-def _clauses(header: str) -> list[str]:
-    """Split at semicolons, leaving out comments, which repeat what the sender chose to say."""
-    clauses, nesting = [""], 0
-    for token in _TOKEN.findall(header):
-        if token == "(":
-            nesting += 1
-        elif nesting:
-            nesting -= token == ")"
-        elif token == ";":
-            clauses.append("")
-        else:
-            clauses[-1] += token
-    return clauses
-
-
-def _check(clause: str) -> _Check | None:
-    """authres gets one clause at a time, with only what we use: it rejects vendors' extras."""
-    import authres
-
-    pairs = _PAIR.findall(clause.lower())
-    method = pairs[0][0].partition("/")[0] if pairs else ""
-    if method not in _IDENTITY:
-        return None
-    wanted = [pair for name in _IDENTITY[method] for pair in pairs if pair[0] == name]
-    text = " ".join(f"{name}={value}" for name, value in [pairs[0], *wanted[:1]])
-    try:
-        header = authres.AuthenticationResultsHeader.parse(f"Authentication-Results: x; {text}")
-    except authres.AuthResError:
-        return None
-    if not header.results:
-        return None
-    result = header.results[0]
-    identity = result.properties[0].value if result.properties else ""
-    return _Check(method, result.result, (identity or "").strip("<>"))
 
 
 def _signed(raw: bytes, message: MimePart, domain: str, letter: Letter, lookup: KeyLookup) -> bool:

@@ -6,7 +6,8 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from bot.mail.reader import read_mail
-from bot.mail.sender.proof import UNNAMED_SERVER, check_list_origin, check_sender
+from bot.mail.sender.proof import check_list_origin, check_sender
+from bot.mail.sender.results import UNNAMED_SERVER
 from tests.mail.samples import mail
 
 SERVER = "mx.example.org"
