@@ -88,6 +88,8 @@ class ImapConfig(Account):
 
     security: Annotated[Literal["tls", "plain"], AnyCase] = "tls"
     folder: Line = "INBOX"
+    read_junk: bool = True
+    junk_folder: Line | None = None  # Unless given, the one that the server marks as \Junk.
     idle: bool = True
     poll_seconds: Seconds | None = None
 

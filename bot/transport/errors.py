@@ -16,6 +16,7 @@ class Trouble(enum.Enum):
     NO_LOGIN = enum.auto()
     FOLDER = enum.auto()
     SENDER = enum.auto()
+    ACCOUNT = enum.auto()
     THROTTLED = enum.auto()
     PROTOCOL = enum.auto()
 
@@ -32,8 +33,16 @@ class ImapError(ServerError):
     """The mailbox could not be read. Back off, then fetch again from the same cursor."""
 
 
+class FetchRefused(ServerError):
+    """The IMAP server answered NO to a FETCH. The connection is still good."""
+
+
 class SmtpUnavailable(ServerError):
     """Down, throttled, or refusing the login or the sender: no other message would do better."""
+
+
+class AccountRefused(SmtpUnavailable):
+    """A message was refused in words that concern the account, though others may yet go."""
 
 
 class ListenerError(ServerError):

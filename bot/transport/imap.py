@@ -25,14 +25,16 @@ from typing import Self
 
 from bot.config import ImapConfig
 from bot.transport.connecting import diagnose
-from bot.transport.errors import ImapError, ServerError, Trouble
+from bot.transport.errors import FetchRefused, ImapError, ServerError, Trouble
 from bot.transport.imap_session import ImapSession, Lines
 
 BATCH_MESSAGES = 50
 BATCH_BYTES = 8_000_000
 _HEADERS = "BODY.PEEK[HEADER]<0.200000>"
+_LISTING = "INTERNALDATE RFC822.SIZE"
 _LONGEST_IDLE = 25 * 60  # Servers may hang up after 30 minutes.
 _LONGEST_TRUST = 30  # Search this often even if the server has announced nothing.
+_CONTROLS = 5  # How many other messages are tried, to tell a bad message from a bad server.
 
 
 @dataclass(frozen=True)
@@ -53,11 +55,22 @@ class Fetched:
 
 
 @dataclass(frozen=True)
+class Withheld:
+    """A message that the server lists but will not hand over, though it hands over others."""
+
+    uid: int
+    arrived: datetime | None
+    problem: str
+    headers: bytes = field(default=b"", repr=False)  # If it gave that much.
+
+
+@dataclass(frozen=True)
 class FetchedBatch:
     messages: tuple[Fetched, ...]
     cursor: Cursor
     more: bool  # If not, all that arrived before `fetch` was called has now been read.
     restarted: bool  # The server renumbered its mail, so what follows may have been seen before.
+    withheld: tuple[Withheld, ...] = ()  # The cursor has passed these: ask with `fetch_again`.
 
 
 @dataclass(frozen=True)
@@ -69,10 +82,11 @@ class _Listed:
 
 class Mailbox:
     def __init__(self, config: ImapConfig, max_bytes: int) -> None:
-        self._config = config
+        self.config = config
         self._max_bytes = max_bytes
         self._session: ImapSession | None = None
         self._searched: tuple[Cursor, list[int]] | None = None
+        self._junk: Mailbox | None = None
 
     async def __aenter__(self) -> Self:
         return self
@@ -87,16 +101,46 @@ class Mailbox:
             renumbered = await _is_stale(cursor, session)
             start = Cursor(session.uid_validity) if renumbered else cursor
             unread = await self._unread(session, start)
-            messages, last_uid = await self._read(session, unread[:BATCH_MESSAGES])
+            messages, withheld, last_uid = await self._read(session, unread[:BATCH_MESSAGES])
             end = Cursor(start.uid_validity, last_uid or start.last_uid)
             if session.uid_next is not None:
                 session.uid_next = max(session.uid_next, end.last_uid + 1)
             more = bool(unread) and unread[-1] > end.last_uid
-            return FetchedBatch(messages, end, more, restarted=renumbered and cursor.last_uid > 0)
+            restarted = renumbered and cursor.last_uid > 0
+            return FetchedBatch(messages, end, more, restarted, withheld)
+
+    async def fetch_again(self, place: Cursor) -> Fetched | Withheld | None:
+        """The withheld message at `place`. None if it is gone, or has another number now."""
+        async with self._connected() as session:
+            if place.uid_validity != session.uid_validity:
+                return None
+            return await self._read_one(session, place.last_uid)
+
+    async def end(self) -> Cursor:
+        """The cursor after all that is there now."""
+        async with self._connected() as session:
+            await session.refresh()
+            return Cursor(session.uid_validity, max(await session.search("ALL"), default=0))
+
+    async def junk(self) -> "Mailbox | None":
+        """The account's junk folder, on a connection of its own that closes with this one.
+
+        Some providers create the folder only when they first need it, so ask at every reading.
+        """
+        if not self.config.read_junk:
+            return None
+        async with self._connected() as session:
+            folder = self.config.junk_folder or await session.junk_folder()
+        if self._junk and self._junk.config.folder != folder:
+            await self._junk.close()
+            self._junk = None
+        if self._junk is None and folder not in (None, self.config.folder):
+            self._junk = Mailbox(self.config.model_copy(update={"folder": folder}), self._max_bytes)
+        return self._junk
 
     async def wait(self, seconds: float) -> bool:
         """Return within `seconds`, or at once (with True) if mail has come since the last fetch."""
-        interval = min(self._config.poll_interval, _LONGEST_IDLE)
+        interval = min(self.config.poll_interval, _LONGEST_IDLE)
         end = time.monotonic() + min(seconds, max(interval, _LONGEST_TRUST))
         async with self._connected() as session:
             while not session.news.is_set() and time.monotonic() < end:
@@ -111,8 +155,7 @@ class Mailbox:
             uids = (await session.search("ALL"))[-count:]
             headers: dict[int, bytes] = {}
             for start in range(0, len(uids), BATCH_MESSAGES):
-                lines = await session.fetch(uids[start : start + BATCH_MESSAGES], _HEADERS)
-                headers |= _bodies(lines)
+                headers |= await _headers(session, uids[start : start + BATCH_MESSAGES])
             return [headers[uid] for uid in sorted(headers)]
 
     @property
@@ -122,16 +165,19 @@ class Mailbox:
 
     async def close(self) -> None:
         session, self._session = self._session, None
-        if session:
-            try:
+        try:
+            if session:
                 with contextlib.suppress(Exception):
                     await asyncio.wait_for(session.log_out(), 1)
-            finally:
+        finally:
+            if session:
                 session.abort()
+            if self._junk:
+                await self._junk.close()
 
     @contextlib.asynccontextmanager
     async def _connected(self) -> AsyncIterator[ImapSession]:
-        session = self._session or ImapSession(self._config)
+        session = self._session or ImapSession(self.config)
         try:
             if self._session is None:
                 await session.open()
@@ -140,7 +186,7 @@ class Mailbox:
         except Exception as error:
             self._session = None
             trouble, cause = diagnose(error)
-            where = f"IMAP server {self._config.host}:{self._config.port}"
+            where = f"IMAP server {self.config.host}:{self.config.port}"
             raise ImapError(trouble, f"{where}: {cause}") from None
         finally:
             if self._session is None:
@@ -165,11 +211,33 @@ class Mailbox:
         self._searched = cursor, uids
         return uids
 
-    async def _read(self, session: ImapSession, uids: list[int]) -> tuple[tuple[Fetched, ...], int]:
+    async def _read(
+        self, session: ImapSession, uids: list[int]
+    ) -> tuple[tuple[Fetched, ...], tuple[Withheld, ...], int]:
         """As many of these as fit in a batch, and the last UID dealt with (0 if none)."""
-        if not uids:
-            return (), 0
-        listed = _listing(await session.fetch(uids, "INTERNALDATE RFC822.SIZE"))
+        fetched: dict[int, Fetched] = {}
+        if uids:
+            with contextlib.suppress(FetchRefused):
+                uids, fetched = await self._read_together(session, uids)
+        messages, withheld, last_uid, total = [], [], 0, 0
+        for uid in uids:
+            found = fetched.get(uid) or await self._read_one(session, uid)
+            if isinstance(found, Withheld):
+                await _require_others(session, found)
+                withheld.append(found)
+            elif found:
+                messages.append(found)
+                total += len(found.raw)
+            last_uid = uid
+            if total >= BATCH_BYTES:
+                break
+        return tuple(messages), tuple(withheld), last_uid
+
+    async def _read_together(
+        self, session: ImapSession, uids: list[int]
+    ) -> tuple[list[int], dict[int, Fetched]]:
+        """The UIDs that fit in a batch, and those of their messages that the server gave."""
+        listed = _listing(await session.fetch(uids, _LISTING))
         whole, large, total = [], [], 0
         for position, uid in enumerate(uids):
             if total >= BATCH_BYTES:
@@ -184,24 +252,54 @@ class Mailbox:
         for group, part in ((whole, "BODY.PEEK[]"), (large, _HEADERS)):
             if group:
                 bodies |= _bodies(await session.fetch(group, part))
-        messages, last_uid = [], 0
-        for uid in uids:
-            entry, raw = listed.get(uid), bodies.get(uid, b"")
-            if not (entry and raw) and not await _still_there(session, uid):
-                pass  # Just deleted. Dovecot shows such a message as empty.
-            elif entry and (raw or not entry.size):
-                messages.append(Fetched(uid, entry.arrived, raw, entry.size, uid in large))
-            else:
-                # Stepping over it would lose it.
-                if last_uid:
-                    break
-                raise ServerError(
-                    Trouble.PROTOCOL,
-                    f"it lists the message with UID {uid} but does not hand it over. "
-                    "If this lasts, move that message to another folder",
-                )
-            last_uid = uid
-        return tuple(messages), last_uid
+        return uids, {
+            uid: Fetched(uid, entry.arrived, bodies.get(uid, b""), entry.size, uid in large)
+            for uid, entry in listed.items()
+            # Dovecot shows a message that has just been deleted as empty.
+            if uid in bodies or (not entry.size and await _still_there(session, uid))
+        }
+
+    async def _read_one(self, session: ImapSession, uid: int) -> Fetched | Withheld | None:
+        """None if it has been deleted."""
+        if not await _still_there(session, uid):
+            return None
+        problem = "it lists a message but does not hand it over"
+        try:
+            _, fetched = await self._read_together(session, [uid])
+            if uid in fetched:
+                return fetched[uid]
+        except FetchRefused as refusal:
+            problem = str(refusal)
+        if not await _still_there(session, uid):
+            return None
+        listed = None
+        with contextlib.suppress(FetchRefused):
+            listed = _listing(await session.fetch([uid], _LISTING)).get(uid)
+        headers = (await _headers(session, [uid])).get(uid, b"")
+        return Withheld(uid, listed.arrived if listed else None, problem, headers)
+
+
+async def _require_others(session: ImapSession, withheld: Withheld) -> None:
+    """If no other message can be had either, the server is at fault, and nothing is passed."""
+    others = [uid for uid in await session.search("ALL") if uid != withheld.uid]
+    # The oldest too, since a run of bad messages may have come together.
+    for uid in dict.fromkeys(others[:1] + others[-_CONTROLS:]):
+        with contextlib.suppress(FetchRefused):
+            if _bodies(await session.fetch([uid], "BODY.PEEK[]<0.1000>")):
+                return
+    if others:
+        raise ServerError(Trouble.PROTOCOL, withheld.problem)
+
+
+async def _headers(session: ImapSession, uids: list[int]) -> dict[int, bytes]:
+    """Of those messages that the server will show."""
+    try:
+        return _bodies(await session.fetch(uids, _HEADERS))
+    except FetchRefused:
+        found: dict[int, bytes] = {}
+        for uid in uids if len(uids) > 1 else ():
+            found |= await _headers(session, [uid])
+        return found
 
 
 async def _is_stale(cursor: Cursor, session: ImapSession) -> bool:

@@ -10,6 +10,7 @@ import logging
 import re
 import time
 from collections.abc import Callable, Coroutine
+from itertools import pairwise
 from typing import Any
 
 from aioimaplib import aioimaplib
@@ -17,7 +18,7 @@ from aioimaplib import aioimaplib
 from bot.config import ImapConfig
 from bot.transport.connecting import hang_up, presentable, tls_context
 from bot.transport.credentials import read_secret
-from bot.transport.errors import ServerError, Trouble
+from bot.transport.errors import FetchRefused, ServerError, Trouble
 
 # It logs bodies and credentials, and nothing that we need.
 logging.getLogger("aioimaplib.aioimaplib").disabled = True
@@ -25,6 +26,7 @@ logging.getLogger("aioimaplib.aioimaplib").disabled = True
 _SLICE_BYTES = 2048
 _TRICKLE_TIMEOUTS = 20
 _BUSY = re.compile(r"\[(?:UNAVAILABLE|LIMIT|INUSE|THROTTLED)\]|throttl|too many", re.IGNORECASE)
+_LISTED = re.compile(rb'(?:LIST )?\(([^)]*)\) (?:"\\?."|NIL) (.+)', re.IGNORECASE)
 
 Lines = list[bytes | bytearray]  # A bytearray is a literal.
 
@@ -136,7 +138,21 @@ class ImapSession:
 
     async def fetch(self, uids: list[int], parts: str) -> Lines:
         fetch = self._protocol.fetch(",".join(map(str, uids)), f"(UID {parts})", by_uid=True)
-        return (await self._ok(fetch, f"it refused to hand over mail from UID {uids[0]} on"))[:-1]
+        response = await self._run(fetch)
+        if response.result != "OK":
+            raise FetchRefused(*self._refusal(response, "it refused to hand over mail"))
+        return list(response.lines[:-1])
+
+    async def junk_folder(self) -> str | None:
+        """The folder that the server marks as \\Junk (RFC 6154)."""
+        response = await self._run(self._protocol.simple_command("LIST", '""', "*"))
+        for line, following in pairwise(response.lines):
+            listed = _LISTED.fullmatch(line)
+            flags = set(listed[1].lower().split()) if listed else set()
+            if listed and b"\\junk" in flags and not flags & {b"\\noselect", b"\\nonexistent"}:
+                name = following if isinstance(following, bytearray) else _unquoted(listed[2])
+                return _folder_name(name.decode(errors="replace"))
+        return None
 
     async def pause(self, seconds: float) -> None:
         """Wait that long, or less if the server announces mail."""
@@ -197,11 +213,14 @@ class ImapSession:
     ) -> Lines:
         response = await self._run(command)
         if response.result != "OK":
-            words = self._words(response.lines[-1])
-            raise ServerError(
-                Trouble.THROTTLED if _BUSY.search(words) else trouble, f"{failure}: {words}"
-            )
+            raise ServerError(*self._refusal(response, failure, trouble))
         return list(response.lines)
+
+    def _refusal(
+        self, response: Any, failure: str, trouble: Trouble = Trouble.PROTOCOL
+    ) -> tuple[Trouble, str]:
+        words = self._words(response.lines[-1])
+        return Trouble.THROTTLED if _BUSY.search(words) else trouble, f"{failure}: {words}"
 
     async def _run(self, command: Coroutine[Any, Any, Any]) -> Any:
         try:
@@ -261,3 +280,16 @@ def _folder_argument(name: str) -> str:
         return f"&{encoded.decode().rstrip('=')}-"
 
     return str(aioimaplib.quoted(re.sub(r"[^ -~]+", shifted, name.replace("&", "&-"))))
+
+
+def _unquoted(word: bytes) -> bytes:
+    return re.sub(rb"\\(.)", rb"\1", word[1:-1]) if word.startswith(b'"') else word
+
+
+def _folder_name(listed: str) -> str:
+    """From modified UTF-7."""
+
+    def unshifted(run: re.Match[str]) -> str:
+        return f"+{run[1].replace(',', '/')}-".encode().decode("utf-7") if run[1] else "&"
+
+    return re.sub(r"&([A-Za-z0-9+,]*)-", unshifted, listed)

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from typing import Self
 
 import aiosmtplib
@@ -13,6 +13,7 @@ from bot.config import SmtpConfig
 from bot.transport.connecting import diagnose, hang_up, presentable, tls_context
 from bot.transport.credentials import read_secret
 from bot.transport.errors import (
+    AccountRefused,
     MessageDeferred,
     MessageError,
     MessageRefused,
@@ -24,12 +25,25 @@ from bot.transport.errors import (
 # Servers often put off these objections until RCPT or DATA, though they concern every message.
 _THROTTLED = re.compile(
     r"^(?:5\.4\.5|4\.7\.28)\b|SubmissionQuotaExceeded|(?:sending|submission) (?:limit|quota|rate)"
-    r"|^(?!\d\.[12]\.).*(?:rate.?limit|too many messages|too much mail)",
+    r"|^(?!\d\.[12]\.|.*recipient address rejected)"
+    r".*(?:rate.?limit|too many messages|too much mail)",
     re.IGNORECASE,
 )
 _BAD_SENDER = re.compile(
     r"^5\.(?:1\.[78]|7\.60)\b|SendAsDenied|sender address rejected", re.IGNORECASE
 )
+# Enhanced status codes (RFC 3463) for a bad address, a full mailbox, and a message's size or form.
+_ABOUT_THE_MESSAGE = re.compile(
+    r"^5\.(?:1\.|2\.[123]\b|3\.4\b|6\.)|recipient address rejected", re.IGNORECASE
+)
+_ABOUT_THE_ACCOUNT = re.compile(
+    r"OutboundSpam|\brelay(?:ing)?\b|not verified|unverified|verified sender|\bsuspended\b"
+    r"|sending (?:is )?(?:paused|disabled)|\bsender\b.*\b(?:blocked|denied|not allowed)",
+    re.IGNORECASE,
+)
+_POLICY_CODE = re.compile(r"^5\.7\.")
+# RFC 5321 gives a server this long after the final dot. To give up sooner would send a second copy.
+FINAL_REPLY_SECONDS = 600
 _CLOSING, _LOGIN_NEEDED, _TOO_LARGE = 421, 530, 552
 
 
@@ -43,6 +57,7 @@ class Sender:
         self._secret: str | None = None
         self._turn = asyncio.Lock()
         self._broke_connection: int | None = None
+        self._last_refused: tuple[str, int] | None = None  # a recipient, and the reply's code
 
     async def __aenter__(self) -> Self:
         return self
@@ -63,24 +78,27 @@ class Sender:
             raise MessageRefused(553, "the recipient is not a mail address")
         async with self._conversation():
             client = await self._begin(recipient, raw)
+            patience = max(self._config.timeout_seconds, FINAL_REPLY_SECONDS)
             try:
                 await client.rcpt(recipient, encoding="utf-8")
-                await client.data(raw)
+                await client.data(raw, timeout=patience)
             except ValueError:
                 raise MessageRefused(553, "the recipient is not a mail address") from None
             except (SMTPResponseException, OSError) as error:
-                raise await self._verdict(client, error, hash((recipient, raw))) from None
-            self._broke_connection = None
+                raise await self._verdict(client, error, recipient, raw) from None
+            self._broke_connection = self._last_refused = None
 
-    async def verify(self) -> None:
-        """Connect, log in and offer the sender's address, but send nothing."""
+    async def verify(self, recipients: Sequence[str] = ()) -> None:
+        """Connect, log in and offer addresses, but send nothing."""
         async with self._conversation():
             client = await self._begin(self._address, b"")
-            try:
-                await client.rcpt(self._address)
-            except SMTPResponseException as error:
-                if problem := self._server_problem(error):
-                    raise problem from None
+            for recipient in (self._address, *recipients):
+                try:
+                    await client.rcpt(recipient)
+                except SMTPResponseException as error:
+                    problem = self._server_problem(error) or self._account_problem(error, recipient)
+                    if problem:
+                        raise problem from None
             await client.rset()
 
     async def close(self) -> None:
@@ -104,7 +122,8 @@ class Sender:
                     error = self._objection(error, Trouble.PROTOCOL, "it answered")
                 trouble, cause = diagnose(error)
                 where = f"SMTP server {self._config.host}:{self._config.port}"
-                raise SmtpUnavailable(trouble, f"{where}: {cause}") from None
+                kind = AccountRefused if isinstance(error, AccountRefused) else SmtpUnavailable
+                raise kind(trouble, f"{where}: {cause}") from None
             except asyncio.CancelledError:
                 self._drop()
                 raise
@@ -176,10 +195,12 @@ class Sender:
             ) from None
         return client
 
-    async def _verdict(self, client: aiosmtplib.SMTP, error: Exception, message: int) -> Exception:
+    async def _verdict(
+        self, client: aiosmtplib.SMTP, error: Exception, recipient: str, raw: bytes
+    ) -> Exception:
         """Whose fault a failure at RCPT or DATA is: the server's, or this message's."""
         if isinstance(error, SMTPResponseException) and error.code != _CLOSING:
-            if problem := self._server_problem(error):
+            if problem := self._server_problem(error) or self._account_problem(error, recipient):
                 return problem
             try:
                 await client.rset()
@@ -187,6 +208,7 @@ class Sender:
                 self._drop()
             kind = MessageRefused if 500 <= error.code < 600 else MessageDeferred
             return kind(error.code, self._words(error))
+        message = hash((recipient, raw))
         if self._broke_connection != message:
             self._broke_connection = message
             return error
@@ -203,6 +225,20 @@ class Sender:
             return self._objection(error, trouble, "it answered")
         if error.code >= 500 and _BAD_SENDER.search(words):
             return self._objection(error, Trouble.SENDER, f"it refused mail from {self._address}")
+        return None
+
+    def _account_problem(self, error: SMTPResponseException, recipient: str) -> ServerError | None:
+        """A 5xx is the account's if it says so, or if it meets two recipients in a row."""
+        words = self._words(error)
+        if error.code < 500 or error.code == _TOO_LARGE or _ABOUT_THE_MESSAGE.search(words):
+            return None
+        last, self._last_refused = self._last_refused, (recipient, error.code)
+        after_data = isinstance(error, aiosmtplib.SMTPDataError)
+        repeated = after_data and last and last[0] != recipient and last[1] == error.code
+        unseen = not after_data and _POLICY_CODE.search(words)  # It cannot be for the content.
+        if repeated or unseen or _ABOUT_THE_ACCOUNT.search(words):
+            self._last_refused = last if repeated else None
+            return AccountRefused(Trouble.ACCOUNT, f"it will not send mail: {error.code} {words}")
         return None
 
     def _objection(self, error: SMTPResponseException, trouble: Trouble, what: str) -> ServerError:

@@ -41,6 +41,7 @@ class Sink:
         self.port = 0
         self.received = []
         self.connections = 0
+        self.delay_after_data = 0.0  # seconds between keeping a message and saying so
         self.password = password
         self.token = token
         self.certificate = certificate
@@ -93,6 +94,7 @@ class Sink:
         if refusal := await self._scripted("DATA", server, to):
             return refusal
         self.received.append(Received(envelope.mail_from, to, envelope.content, time.monotonic()))
+        await asyncio.sleep(self.delay_after_data)
         return await self._scripted("KEPT", server, to) or "250 OK"
 
     async def auth_XOAUTH2(self, server, arguments):

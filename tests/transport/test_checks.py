@@ -39,7 +39,8 @@ def closed_port():
 
 
 async def test_a_sound_set_up_passes_and_sends_nothing(server, user):
-    server.append(mail(headers=f"Authentication-Results: mx.example.org;\r\n{LIST_ID}"), user=user)
+    results = "Authentication-Results: mx.example.org; spf=none\r\n"
+    server.append(mail(headers=results + LIST_ID), user=user)
     with smtp_sink("starttls", password="sesame") as sink:
         checks = await check_mail(
             config(

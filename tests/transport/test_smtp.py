@@ -3,7 +3,13 @@ import asyncio
 import pytest
 
 from bot.config import SmtpConfig
-from bot.transport.errors import MessageDeferred, MessageRefused, SmtpUnavailable, Trouble
+from bot.transport.errors import (
+    AccountRefused,
+    MessageDeferred,
+    MessageRefused,
+    SmtpUnavailable,
+    Trouble,
+)
 from bot.transport.smtp import Sender
 from tests.servers.local import wait_until
 from tests.servers.proxy import proxy
@@ -76,7 +82,13 @@ async def test_a_secret_that_the_server_echoes_is_hidden():
         ("DATA", "550 5.4.5 Daily limit reached", SmtpUnavailable),
         ("MAIL", DROP, SmtpUnavailable),
         ("DATA", DROP, SmtpUnavailable),
-        ("DATA", HANG, SmtpUnavailable),
+        ("MAIL", HANG, SmtpUnavailable),
+        ("RCPT", "450 4.7.1 <x>: Recipient address rejected: Rate limit exceeded", MessageDeferred),
+        ("RCPT", "550 5.7.1 <x>: Recipient address rejected: Access denied", MessageRefused),
+        ("RCPT", "554 5.7.1 <x>: Relay access denied", AccountRefused),
+        ("RCPT", "551 5.7.1 Not authorised to send from this header address", AccountRefused),
+        ("DATA", "554 5.2.0 STOREDRV.Submission.Exception:OutboundSpamException", AccountRefused),
+        ("DATA", "554 Message rejected: Email address is not verified.", AccountRefused),
     ],
 )
 async def test_a_refusal_is_classed_and_the_next_message_goes(sink, stage, reply, verdict):
@@ -86,6 +98,25 @@ async def test_a_refusal_is_classed_and_the_next_message_goes(sink, stage, reply
             await sender.send(MOTH, mail(1))
         await sender.send(WREN, mail(2))
     assert [(each.recipients, each.raw) for each in sink.received] == [([WREN], mail(2))]
+
+
+async def test_any_refusal_of_one_recipient_after_another_is_the_accounts(sink):
+    sink.refuse("DATA", "550 No")
+    async with sender_to(sink) as sender:
+        with pytest.raises(MessageRefused):
+            await sender.send(MOTH, mail(1))
+        for recipient in (WREN, WREN, USER):
+            with pytest.raises(AccountRefused):
+                await sender.send(recipient, mail(2))
+
+
+async def test_a_server_has_ten_minutes_after_the_final_dot(sink, monkeypatch):
+    sink.delay_after_data = 1.0
+    async with sender_to(sink, timeout_seconds=0.5) as sender:
+        await sender.send(MOTH, mail(1))
+        monkeypatch.setattr("bot.transport.smtp.FINAL_REPLY_SECONDS", 0)
+        with pytest.raises(SmtpUnavailable, match="in time"):
+            await sender.send(MOTH, mail(2))
 
 
 async def test_a_message_that_always_breaks_the_connection_steps_aside(sink):
