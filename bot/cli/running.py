@@ -87,7 +87,19 @@ def tick(at: AtOption = None, config: ConfigOption = None, game: GameOption = No
     say(f"The clock has run up to {moment:%Y-%m-%dT%H:%M:%SZ}.")
 
 
-def check(config: ConfigOption = None, game: GameOption = None) -> None:
+def check(
+    send: Annotated[
+        bool, typer.Option("--send", help="Also mail the bot a probe, and see how it arrives.")
+    ] = False,
+    through_list: Annotated[
+        bool, typer.Option("--through-list", help="As --send, and post a probe to the list too.")
+    ] = False,
+    wait: Annotated[
+        float, typer.Option("--wait", min=0, max=3600, help="Seconds to wait for the probes.")
+    ] = 120,
+    config: ConfigOption = None,
+    game: GameOption = None,
+) -> None:
     """Try the config, database and mail servers, and say how to mend what fails."""
     settings = read_config(config, game)
 
@@ -96,6 +108,7 @@ def check(config: ConfigOption = None, game: GameOption = None) -> None:
     from bot.config import find_config
     from bot.service.admin.checks import Check, Status, check_mail
     from bot.service.admin.local_checks import check_locally
+    from bot.service.admin.probes import check_by_probe
 
     def failed(found: Check) -> bool:
         say(f"{found.status.upper():<8}{found.name}: {found.detail}")
@@ -105,6 +118,10 @@ def check(config: ConfigOption = None, game: GameOption = None) -> None:
 
     failures = sum(map(failed, check_locally(settings, find_config(config))))
     failures += sum(map(failed, asyncio.run(check_mail(settings))))
+    if send or through_list:
+        games = [settings.game(game)] if game else list(settings.games.values())
+        probing = check_by_probe(settings, games if through_list else [], wait)
+        failures += sum(map(failed, asyncio.run(probing)))
     if failures:
         raise Failure(f"{failures} of the checks failed.")
 
@@ -164,19 +181,29 @@ def _report(handled: "Progress", problems: list[str] | None = None) -> None:
 
 
 def _messages(files: list[Path], unread: list[str]) -> Iterator[bytes]:
+    from bot.mail.reader import is_mail
     from bot.mail.sources import messages_in
 
     for file in files:
-        count = 0
+        count = not_mail = 0
         try:
             for raw in messages_in(sys.stdin.buffer.read() if str(file) == "-" else file):
                 count += 1
-                yield raw
+                if is_mail(raw):
+                    yield raw
+                else:
+                    not_mail += 1
         except OSError as error:
             unread.append(f"Cannot read {file}: {error.strerror or error}.")
         else:
             if not count:
                 warn(f"{file} holds no message.")
+        if not_mail:
+            what = file if count == 1 else f"Of the {count} messages in {file}, {not_mail}"
+            unread.append(
+                f"{what} {'is' if not_mail == 1 else 'are'} not mail, having no From, Subject or "
+                "other header, and went undelivered. Save each message whole, as an .eml file."
+            )
 
 
 def _log_to_stderr(quiet: bool) -> None:

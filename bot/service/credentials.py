@@ -108,6 +108,14 @@ def marks_in(texts: Iterable[str]) -> Iterator[Mark]:
             yield Mark(tag.lower(), int(period), token.lower())
 
 
+def answered_id(references: Iterable[str]) -> str:
+    """The id that the bot gave its newest message among these, or "".
+
+    It is not the first where the bot's provider has put its own Message-ID in that one's place.
+    """
+    return next(filter(_MARK.search, references), "")
+
+
 def is_live(state: Game, party: Party, mark: Mark) -> bool:
     current = mark.period == state.period
     return current and hmac.compare_digest(mark.token, _token(state, party, mark.period))

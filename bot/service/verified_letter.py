@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import Literal
 
 from bot.game.correspondence import QuestionedLetter
+from bot.game.notes import Note
 from bot.language.reading import Reading
 from bot.mail.letter import Letter
 from bot.service.credentials import Party
@@ -48,3 +49,5 @@ class VerifiedLetter:
     period: int | None = None
     # The letter whose questions it may answer.
     answering: QuestionedLetter | None = None
+    # Why the way that it came counts against any proof that it has.
+    doubt: Note | None = None

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, fields
 from datetime import datetime
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, delete, insert, select, update
 
 from bot.config import ImapConfig
 from bot.store.tables import ledger, mailboxes
@@ -32,6 +32,27 @@ def save_bookmark(connection: Connection, mailbox: str, mark: Bookmark) -> None:
     change = update(mailboxes).where(mailboxes.c.name == mailbox)
     if not connection.execute(change, asdict(mark)).rowcount:
         connection.execute(insert(mailboxes), {"name": mailbox, **asdict(mark)})
+
+
+def _withheld_prefix(mailbox: str) -> str:
+    return f"{mailbox}\twithheld "  # No folder's name holds a tab.
+
+
+def note_withheld(connection: Connection, mailbox: str, place: Bookmark) -> None:
+    """A message that the server would not hand over keeps a bookmark of its own."""
+    save_bookmark(connection, f"{_withheld_prefix(mailbox)}{place.last_uid}", place)
+
+
+def forget_withheld(connection: Connection, mailbox: str, uid: int) -> None:
+    name = f"{_withheld_prefix(mailbox)}{uid}"
+    connection.execute(delete(mailboxes).where(mailboxes.c.name == name))
+
+
+def withheld(connection: Connection, mailbox: str) -> list[Bookmark]:
+    query = select(mailboxes.c.uid_validity, mailboxes.c.last_uid).where(
+        mailboxes.c.name.startswith(_withheld_prefix(mailbox), autoescape=True)
+    )
+    return [Bookmark(*row) for row in connection.execute(query.order_by(mailboxes.c.last_uid))]
 
 
 def last_tick(connection: Connection) -> datetime | None:

@@ -2,6 +2,7 @@
 
 A message is "waiting" until it gets an outcome. "set aside" means that handling it raised, and
 "delayed" that its game is stuck at an earlier deadline; either can become "waiting" again.
+"kept" is a direct copy of a post, which is handled again once the list's copy has had time to come.
 """
 
 import hashlib
@@ -15,7 +16,8 @@ from sqlalchemy import Connection, Row, bindparam, func, insert, select, tuple_,
 from bot.store.tables import inbox, storable
 
 WAITING, SET_ASIDE, DELAYED = "waiting", "set aside", "delayed"
-UNHANDLED = (WAITING, SET_ASIDE, DELAYED)
+KEPT = "kept"
+UNHANDLED = (WAITING, SET_ASIDE, DELAYED, KEPT)
 # A discarded copy of a letter, such as a Cc, must not shut out the copy that counts.
 _TOOK_EFFECT = ("accepted", "held", "rejected")
 
@@ -42,7 +44,7 @@ class Handled:
     `sender` is an address, and may go on after a space to say how it was proved.
     """
 
-    outcome: Literal["accepted", "held", "rejected", "discarded"]
+    outcome: Literal["accepted", "held", "rejected", "discarded", "kept"]
     reason: str
     key: str | None = None
     reference: str | None = None
@@ -62,6 +64,7 @@ _NEXT_WAITING = _FIRST_WAITING.where(
     tuple_(inbox.c.arrived_at, inbox.c.id)
     > tuple_(bindparam("at", type_=inbox.c.arrived_at.type), bindparam("after"))
 )
+_KEPT = select(inbox.c.arrived_at, inbox.c.id).where(inbox.c.status == KEPT)
 _STATUS_BY_KEY = select(inbox.c.status).where(inbox.c.key == bindparam("key"))
 _COUNT_SINCE = select(func.count()).where(
     inbox.c.sender == bindparam("sender"), inbox.c.arrived_at >= bindparam("since")
@@ -127,6 +130,15 @@ class Inbox:
             place = {"until": until, "at": page[-1].arrived_at, "after": page[-1].id}
             page = self._connection.execute(_NEXT_WAITING, place).all()
 
+    def kept(self) -> list[tuple[datetime, int]]:
+        """The arrival and number of each kept message, earliest first."""
+        return sorted((at, number) for at, number in self._connection.execute(_KEPT))
+
+    def arrival(self, number: int) -> Arrival:
+        return Arrival(
+            *self._connection.execute(select(*_ARRIVAL).where(inbox.c.id == number)).one()
+        )
+
     def mark(self, number: int, handled: Handled) -> None:
         self._mark(
             number,
@@ -152,6 +164,11 @@ class Inbox:
     def already_handled(self, key: str) -> bool:
         statuses = self._connection.scalars(_STATUS_BY_KEY, {"key": storable(key)}).all()
         return any(status in _TOOK_EFFECT for status in statuses)
+
+    def latest_reason(self, key: str) -> str | None:
+        query = select(inbox.c.reason).where(inbox.c.key == storable(key))
+        reason: str | None = self._connection.scalar(query.order_by(inbox.c.id.desc()).limit(1))
+        return reason
 
     def letters_from(self, sender: str, since: datetime) -> int:
         window = {"sender": storable(sender), "since": since}

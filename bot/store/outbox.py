@@ -180,5 +180,15 @@ class Outbox:
         oldest: datetime | None = self._connection.scalar(query)
         return oldest
 
+    def server_refusal(self) -> str | None:
+        """Why mail waits, if the server has refused the account and taken nothing since."""
+        query = select(outbox.c.problem, outbox.c.failing_since).where(
+            outbox.c.status == WAITING, outbox.c.problem.startswith("SMTP server ")
+        )
+        row = self._connection.execute(query.order_by(outbox.c.id.desc()).limit(1)).first()
+        if row and row.failing_since and not self.sends_since(row.failing_since):
+            return str(row.problem)
+        return None
+
     def _change(self, number: int, **values: object) -> None:
         self._connection.execute(_CHANGE, {"number": number, **values})

@@ -7,6 +7,7 @@ import asyncio
 import contextlib
 import enum
 import re
+from collections import Counter
 from dataclasses import dataclass
 from email.message import Message
 from email.parser import HeaderParser
@@ -14,6 +15,10 @@ from typing import TypeVar
 
 from bot.config import Account, Config, GameConfig, ListenerConfig
 from bot.config.fields import is_loopback
+from bot.game.games import STATES
+from bot.mail.letter import Letter
+from bot.mail.reader import read_headers
+from bot.mail.sender.proof import provider_results
 from bot.transport.errors import ListenerError, MessageError, ServerError, Trouble
 from bot.transport.imap import Mailbox
 from bot.transport.listener import IDENT, listen
@@ -58,6 +63,9 @@ async def check_imap(config: Config) -> list[Check]:
         async with Mailbox(_impatient(imap), config.limits.message_bytes) as mailbox:
             recent = await mailbox.recent_headers(_RECENT_MESSAGES)
             how = "with IDLE" if mailbox.idling else f"every {imap.poll_interval:g} s"
+            if junk := await mailbox.junk():
+                await junk.end()
+                how += f', and the junk folder "{junk.config.folder}" too'
     except ServerError as error:
         return [Check("IMAP", Status.FAILED, str(error), advice(imap, error))]
     newest_first = [HeaderParser().parsestr(raw.decode(errors="replace")) for raw in recent[::-1]]
@@ -65,7 +73,8 @@ async def check_imap(config: Config) -> list[Check]:
     return [
         Check("IMAP", Status.OK, detail),
         *(_subscription(config, game, newest_first) for game in config.games.values()),
-        *_trusted_header(config, newest_first),
+        *(check for game in config.games.values() for check in _replies(config, game, recent)),
+        *check_proof(config, recent[::-1]),
     ]
 
 
@@ -75,7 +84,8 @@ async def check_smtp(config: Config) -> list[Check]:
         return [Check("SMTP", Status.WARNING, detail, "Fill in [smtp].")]
     try:
         async with Sender(_impatient(smtp), config.address) as sender:
-            await sender.verify()
+            # A server that will not relay still takes the account's own address.
+            await sender.verify(sorted({game.list_address for game in config.games.values()}))
     except ServerError as error:
         return [Check("SMTP", Status.FAILED, str(error), advice(smtp, error))]
     except MessageError as error:
@@ -148,7 +158,15 @@ def advice(account: Account, error: ServerError) -> str:
         case Trouble.LOGIN:
             return _login_advice(account)
         case Trouble.FOLDER:
-            return 'Create the folder, or correct imap.folder. New mail usually lands in "INBOX".'
+            return (
+                "Create the folder, or correct imap.folder or imap.junk_folder. "
+                'New mail usually lands in "INBOX".'
+            )
+        case Trouble.ACCOUNT:
+            return (
+                "Log in to the provider's web site: it may have blocked the account, or want the "
+                "address verified. If it will not relay, it needs smtp.user and a password."
+            )
         case Trouble.SENDER:
             return "Set address to one that this account may send from, or add it as an alias."
         case Trouble.THROTTLED:
@@ -236,21 +254,51 @@ def _subscription(config: Config, game: GameConfig, newest_first: list[Message])
     return Check(name, Status.WARNING, detail, mend)
 
 
-def _trusted_header(config: Config, newest_first: list[Message]) -> list[Check]:
+def _replies(config: Config, game: GameConfig, oldest_first: list[bytes]) -> list[Check]:
+    """Judged by the bot's own newest post, since players set Reply-To as they please."""
+    for letter in map(read_headers, reversed(oldest_first)):
+        if letter.nature == "spoonbot" and is_from_list(game, letter):
+            return check_replies(config, game, letter)
+    return []
+
+
+def is_from_list(game: GameConfig, letter: Letter) -> bool:
+    return not {game.list_address, game.list_id or game.list_address.replace("@", ".")}.isdisjoint(
+        letter.lists
+    )
+
+
+def check_replies(config: Config, game: GameConfig, post: Letter) -> list[Check]:
+    """`post` is the bot's own, as the list delivered it."""
+    if not STATES[game.kind].secret_play or game.list_address not in post.replies_go_to:
+        return []
+    detail = "The list sends replies to itself, so a plain reply to a report publishes its orders."
+    mend = (
+        'Have the list leave Reply-To alone: "No munging" in Mailman 3, reply_goes_to_list = '
+        '"Poster" in Mailman 2, reply_to_header value "sender" in Sympa, and in Google Groups '
+        f'"Post replies to" the sender\'s choice. The bot sets it to {config.address}.'
+    )
+    return [Check(f"List of {game.name}", Status.WARNING, detail, mend)]
+
+
+def check_proof(config: Config, newest_first: list[bytes]) -> list[Check]:
+    """It reads the headers just as the service does."""
     trusted = config.proof.authserv_id
     if not trusted or not newest_first:
         return []
-    seen = {
-        re.split(r"[\s;]", headers.get("Authentication-Results", "").strip().lower())[0]
-        for headers in newest_first
-    }
-    if trusted.lower() in seen:
+    found = [provider_results(raw, trusted) for raw in newest_first]
+    if any(results for _, results in found):
         return [Check("Proof", Status.OK, f"{trusted} adds its Authentication-Results.")]
-    return [
-        Check(
-            "Proof",
-            Status.WARNING,
-            f"No recent message has a topmost Authentication-Results from {trusted}.",
-            "Copy proof.authserv_id from that header in a message that the bot got, or remove it.",
+    detail = f"No recent message has a topmost SPF, DKIM or DMARC result from {trusted}."
+    names = Counter(name for name, _ in found if name and name.isprintable())
+    if not names or trusted.lower() in names:
+        mend = (
+            "Mail the bot from another provider, and check again. If yours splits its results "
+            'over several headers, write proof.authserv_id as "*.its-domain".'
         )
-    ]
+    else:
+        mend = (
+            f'The topmost header suits authserv_id = "{names.most_common(1)[0][0]}". Set that '
+            "under [proof] if your provider adds it to every message, or else remove the key."
+        )
+    return [Check("Proof", Status.WARNING, detail, mend)]

@@ -23,7 +23,7 @@ from bot.store.gamefile import (
     checksum,
     heading,
 )
-from bot.store.inbox import DELAYED, UNHANDLED, WAITING
+from bot.store.inbox import DELAYED, KEPT, UNHANDLED, WAITING
 from bot.store.journal import entries
 
 
@@ -123,7 +123,7 @@ def _received(row: Row[Any], game: str, holds: Collection[str]) -> Received:
         status = "discarded" if row.status in UNHANDLED else row.status
         columns = {name: columns[name] for name in ("digest", "arrived_at", "key")}
         columns["status"] = status
-    elif row.status == DELAYED:
+    elif row.status in (DELAYED, KEPT):
         columns |= {"status": WAITING, "reason": None}
     elif row.status not in (*UNHANDLED, "held") and row.reference not in holds:
         columns["raw"] = None

@@ -41,6 +41,7 @@ def examine(engine: Engine, now: datetime, patience: timedelta) -> Health:
         )
         health.problems.extend(_silence(engine, health, now - patience))
         health.problems.extend(_backlog(work, health, now, patience))
+        health.problems.extend(server_problems(work))
         for game in games:
             due = next_due(game.state)
             if game.name in work.journal.stuck:
@@ -48,6 +49,20 @@ def examine(engine: Engine, now: datetime, patience: timedelta) -> Health:
             elif due and due < now - patience:
                 health.problems.append(f"{game.name} is overdue since {moment(due)}.")
     return health
+
+
+def server_problems(work: UnitOfWork) -> list[str]:
+    """What the mail servers were refusing when the service last asked."""
+    problems = []
+    if refusal := work.outbox.server_refusal():
+        problems.append(f"{refusal}. The mail waits in the outbox. Try `spoonbot check --send`.")
+    if imap := work.config.imap:
+        problems += [
+            f"The IMAP server withholds the message with UID {mark.last_uid}. Read it in the "
+            f'provider\'s webmail, and move it out of "{imap.folder}".'
+            for mark in heartbeat.withheld(work.connection, heartbeat.mailbox_name(imap))
+        ]
+    return problems
 
 
 def moment(time: datetime | None) -> str:

@@ -90,7 +90,7 @@ class ActionRunner:
                 if first:
                     raise Refusal("receipts.answered_late", reference=first.reference)
                 self.held[index] = reasons
-                notes = tuple(note("intake.held", reason=reason) for reason in reasons)
+                notes = tuple(_why_held(verified, reason) for reason in reasons)
                 self.lines.append(replace(line, verdict="held", notes=notes, draft=draft))
                 return
             done = self._carry_out(verified, action, line)
@@ -289,3 +289,9 @@ class ActionRunner:
             attachments=tuple(each for given in answers for each in given.attachments),
             split=bool(answers),
         )
+
+
+def _why_held(verified: VerifiedLetter, reason: HoldReason) -> Note:
+    if reason == "proof" and verified.doubt:
+        return verified.doubt
+    return note("intake.held", reason=reason)

@@ -35,7 +35,7 @@ def confirmed(state: Game, verified: VerifiedLetter, code: str | None) -> Hold:
     mine = [
         hold for hold in state.holds.values() if hold.address in addresses and not hold.for_referee
     ]
-    answered = verified.letter.references[0].lower() if verified.letter.references else ""
+    answered = credentials.answered_id(verified.letter.references).lower()
     offered = [code.lower()] if code else answered.split(".")
     found = [
         hold
@@ -59,7 +59,7 @@ def confirmed(state: Game, verified: VerifiedLetter, code: str | None) -> Hold:
 
 def answered_hold(state: Game, letter: Letter) -> Hold | None:
     """The sender's held letter whose notice this answers, if it still waits for them."""
-    for reference in REFERENCE.findall("".join(letter.references[:1])):
+    for reference in REFERENCE.findall(credentials.answered_id(letter.references)):
         hold = state.holds.get(reference.upper())
         if hold and hold.address == letter.author and not hold.for_referee:
             return hold
@@ -133,7 +133,7 @@ def _words(text: str) -> str:
 
 def disowned(session: GameSession, verified: VerifiedLetter, written: str | None) -> str:
     """The reference of a letter that claimed to be from this sender."""
-    found = REFERENCE.findall(written or "".join(verified.letter.references[:1]))
+    found = REFERENCE.findall(written or credentials.answered_id(verified.letter.references))
     if not found:
         raise Refusal("intake.disown_what")
     reference: str = found[0].upper()

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Literal
 
-from bot.game.actions import Confirm
+from bot.game.actions import Confirm, Join
 from bot.game.correspondence import QuestionedLetter
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Hold
@@ -20,10 +20,11 @@ from bot.mail.letter import Letter
 from bot.mail.reader import read_headers, read_mail
 from bot.service import credentials
 from bot.service.credentials import REFERENCE, Party
-from bot.service.incoming import leftovers, questions, routing
+from bot.service.incoming import copies, leftovers, questions, routing
 from bot.service.incoming.action_runner import ActionRunner
 from bot.service.incoming.authentication import keys_in, weigh
 from bot.service.incoming.held_mail import answered_hold, as_held, is_mailable
+from bot.service.outgoing import list_replies
 from bot.service.outgoing.alerts import tell_referee, turn_away
 from bot.service.session import GameSession
 from bot.service.unit_of_work import Arrival, Handled, OpenGame, UnitOfWork
@@ -36,7 +37,10 @@ DAY = timedelta(days=1)
 
 @dataclass
 class IncomingMail:
-    """`games` are those that it may be for. The checks narrow them, and fill in `reading`."""
+    """`games` are those that it may be for. The checks narrow them, and fill in `reading`.
+
+    `waited` says that it is a direct copy, which has been kept for the list's copy to follow.
+    """
 
     work: UnitOfWork
     item: Arrival
@@ -45,6 +49,7 @@ class IncomingMail:
     fault: Note | None
     forum: Forum
     games: list[str]
+    waited: bool = False
     reading: Reading = field(default_factory=Reading)
     answering: QuestionedLetter | None = None
 
@@ -58,26 +63,31 @@ class IncomingMail:
         return credentials.party_at(game.config, game.state, author) if author else None
 
     @cached_property
+    def doubt(self) -> Note | None:
+        return copies.doubt_about(self.letter, self.item, self.forum)
+
+    @cached_property
     def proof(self) -> Proof:
+        if self.doubt:
+            return Proof.NONE
         game, party, public = self.game, self.party, self.forum != "private"
         assert party is not None
         config = self.work.config
         return weigh(config, game.config, game.state, self.item, self.letter, party, public=public)
 
-    @property
+    @cached_property
     def key(self) -> str:
-        """Two copies of a message share it, unless one is public and one is not."""
-        return f"{self.letter.fingerprint}:{self.forum}"
+        return copies.key_of(self.work, self.letter, self.forum)
 
     @property
     def reference(self) -> str:
         return credentials.reference_of(self.key)
 
 
-def handle_letter(work: UnitOfWork, item: Arrival, now: datetime) -> Handled:
+def handle_letter(work: UnitOfWork, item: Arrival, now: datetime, waited: bool = False) -> Handled:
     letter, fault = _open(item, work.config.limits.message_bytes)
     incoming = IncomingMail(
-        work, item, now, letter, fault, *routing.forum_of(work, letter, item.by_hand)
+        work, item, now, letter, fault, *routing.forum_of(work, letter, item.by_hand), waited
     )
     for check in POLICY:
         if verdict := check(incoming):
@@ -97,7 +107,30 @@ def _open(item: Arrival, largest: int) -> tuple[Letter, Note | None]:
 def _own_mail(incoming: IncomingMail) -> Handled | None:
     letter = incoming.letter
     if letter.nature == "spoonbot" or letter.author == incoming.work.config.address:
-        return Handled("discarded", "the bot's own mail")
+        return _where_replies_go(incoming) or Handled("discarded", "the bot's own mail")
+    return None
+
+
+def _where_replies_go(incoming: IncomingMail) -> Handled | None:
+    """The bot's own post shows whether a reply to it would publish secret moves."""
+    work, letter = incoming.work, incoming.letter
+    if incoming.forum != "list" or not letter.lists or letter.author != work.config.address:
+        return None
+    for game in map(work.game, incoming.games):
+        address = game.config.list_address
+        reach = address in letter.replies_go_to
+        # Where another game shares the list, its posts ask for replies to go there.
+        marks = credentials.marks_in((letter.message_id or "", *letter.references))
+        is_its_post = any(mark.tag == credentials.tag_of(game.name) for mark in marks)
+        if not (is_its_post and game.state.secret_play):
+            continue
+        if reach != list_replies.replies_reach_list(work, address):
+            if reach:
+                why = note(
+                    "service.replies_reach_list", list_address=address, bot=work.config.address
+                )
+                tell_referee(work, why, incoming.now, game.name)
+            return list_replies.change_noted(address, reach)
     return None
 
 
@@ -155,23 +188,29 @@ def _automatic_mail(incoming: IncomingMail) -> Handled | None:
     return None if nature == "personal" else Handled("discarded", f"not from a person: {nature}")
 
 
-def _direct_copy(incoming: IncomingMail) -> Handled | None:
-    if incoming.forum == "private" and routing.games_on(incoming.work, incoming.letter.addressed):
-        return Handled("discarded", "a direct copy of a post: the list's copy counts")
-    return None
-
-
 def _duplicate(incoming: IncomingMail) -> Handled | None:
-    """The operator may vouch for a letter that is held, by delivering it again."""
+    """A held letter is released by a better copy: one from the list, or the operator's."""
     work = incoming.work
     if not work.already_handled(incoming.key):
         return None
     games = routing.games_of(work, incoming.letter.author) or incoming.games
-    if incoming.item.trusted and any(
-        incoming.reference in work.game(name).state.holds for name in games
+    if any(incoming.reference in work.game(name).state.holds for name in games) and (
+        incoming.item.trusted
+        or (not incoming.doubt and copies.was_doubted(work, incoming.reference, incoming.forum))
     ):
         return None
     return Handled("discarded", "a second copy")
+
+
+def _strangers_junk(incoming: IncomingMail) -> Handled | None:
+    """To answer spam would get the bot's own mail junked. A newcomer's action is still held."""
+    work, letter, forum = incoming.work, incoming.letter, incoming.forum
+    if not letter.from_junk or forum == "list" or routing.games_of(work, letter.author):
+        return None
+    one_of_each_kind = {work.config.games[name].kind: name for name in incoming.games}.values()
+    readings = (routing.trial_reading(work, letter, forum, name) for name in one_of_each_kind)
+    joins = any(isinstance(each.action, Join) for r in readings for each in r.understood)
+    return None if joins else Handled("discarded", "junk")
 
 
 def _unreadable(incoming: IncomingMail) -> Handled | None:
@@ -223,6 +262,15 @@ def _conversation(incoming: IncomingMail) -> Handled | None:
     return Handled("discarded", "conversation")
 
 
+def _direct_copy(incoming: IncomingMail) -> Handled | None:
+    """If the list's copy follows, this one will prove a second copy. If not, it will be held."""
+    item = incoming.item
+    direct = copies.is_direct_copy(incoming.letter, item, incoming.forum)
+    if direct and not incoming.waited and copies.can_wait_for_list(incoming.game.state, item):
+        return Handled("kept", "a direct copy of a post", game=incoming.game.name)
+    return None
+
+
 def _unknown_author(incoming: IncomingMail) -> Handled | None:
     author, reading = incoming.letter.author, incoming.reading
     if author and is_mailable(author) and not routing.games_on(incoming.work, (author,)):
@@ -246,11 +294,12 @@ POLICY: tuple[Callable[[IncomingMail], Handled | None], ...] = (
     _leaked_secrets,
     _bounce,
     _automatic_mail,
-    _direct_copy,
     _duplicate,
+    _strangers_junk,
     _unreadable,
     _which_game,
     _conversation,
+    _direct_copy,
     _unknown_author,
 )
 
@@ -290,7 +339,7 @@ def _replies_left(incoming: IncomingMail, sender: str) -> tuple[str, int]:
 
     A responder that does not say what it is would otherwise answer each receipt for ever.
     """
-    answers_receipt = bool(REFERENCE.search("".join(incoming.letter.references[:1])))
+    answers_receipt = bool(REFERENCE.search(credentials.answered_id(incoming.letter.references)))
     sender += " reply" if answers_receipt else " words"
     allowed = REPLIES_TO_REPLIES if answers_receipt else REPLIES_TO_WORDS
     so_far = incoming.work.letters_from(sender, incoming.item.arrived_at - DAY)
@@ -330,6 +379,7 @@ def _run_actions(incoming: IncomingMail) -> Handled:
         item.arrived_at,
         game.length,
         answering=incoming.answering,
+        doubt=incoming.doubt,
     )
     if hold := state.holds.get(incoming.reference):
         try:

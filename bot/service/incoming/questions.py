@@ -100,12 +100,12 @@ def answered(
         for each in state.questioned.values()
         if each.address == party.address and not _has_lapsed(state, each)
     ]
-    labels = letter.references[0].lower().split(".") if letter.references else []
+    labels = credentials.answered_id(letter.references).lower().split(".")
     for each in mine:
         code = credentials.confirmation_code(state, party, each.reference).encode()
         if any(hmac.compare_digest(label.encode(), code) for label in labels):
             return each
-    if labels:
+    if letter.references:
         meant = [each for each in mine if each.reference.lower() in labels]
     else:
         # With no thread, only a bare answer is sure to be about the question.

@@ -67,8 +67,9 @@ def games_on(work: UnitOfWork, identities: tuple[str, ...]) -> list[str]:
 
 
 def forum_of(work: UnitOfWork, letter: Letter, by_hand: bool) -> tuple[Forum, list[str]]:
-    """Where it was said, and the games it can be for. By hand, the list in To or Cc will do."""
-    if games := games_on(work, letter.lists + (letter.addressed if by_hand else ())):
+    """Where it was said, and the games it can be for. A direct copy of a post is public too."""
+    addressed = letter.addressed if by_hand or not letter.lists else ()
+    if games := games_on(work, letter.lists + addressed):
         return "list", games
     return "elsewhere" if letter.lists else "private", directory(work).names
 

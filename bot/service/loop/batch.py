@@ -6,17 +6,19 @@ is handled ahead of a deadline that came before it.
 
 import logging
 import time
+from bisect import insort
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from bot.game.notes import note
 from bot.service.faults import STORE_FAULTS, describe
+from bot.service.incoming.copies import WAIT_FOR_LIST
 from bot.service.incoming.policy import handle_letter
 from bot.service.loop.deadlines import Deadlines
 from bot.service.loop.progress import Progress
 from bot.service.outgoing.alerts import alert
 from bot.service.unit_of_work import Arrival, Handled, UnitOfWork
-from bot.store.inbox import DELAYED, SET_ASIDE
+from bot.store.inbox import DELAYED, KEPT, SET_ASIDE
 
 log = logging.getLogger(__name__)
 
@@ -35,9 +37,11 @@ class Batch:
     now: datetime
     read_up_to: datetime | None
     progress: Progress = field(default_factory=Progress)
+    _kept: list[tuple[datetime, int]] = field(default_factory=list)
 
     def run(self) -> Progress:
         stop_at = time.monotonic() + BATCH_SECONDS
+        self._kept.extend(self.work.inbox.kept())
         for number, item in self.work.inbox.waiting(self.now):
             self.progress.more = bool(self.progress.outcomes) and time.monotonic() > stop_at
             if self.progress.more or not self._clock_reaches(item.arrived_at):
@@ -52,7 +56,9 @@ class Batch:
         """False if the batch must end here."""
         if self.read_up_to:
             until = min(moment, self.read_up_to)
-            self.progress.more = not self.deadlines.run(self.work, until, self.now)
+            self.progress.more = not (
+                self._end_waits(until) and self.deadlines.run(self.work, until, self.now)
+            )
         else:
             self.progress.more = self.deadlines.free_unstuck(self.work)
         if self.progress.more:
@@ -63,12 +69,22 @@ class Batch:
         )
         return not self.progress.blocked
 
-    def _handle(self, number: int, item: Arrival) -> None:
+    def _end_waits(self, until: datetime) -> bool:
+        """Handle the direct copies that have waited long enough. False if more remain."""
+        stop_at = time.monotonic() + BATCH_SECONDS
+        while self._kept and self._kept[0][0] + WAIT_FOR_LIST <= until:
+            if time.monotonic() > stop_at:
+                return False
+            _, number = self._kept.pop(0)
+            self._handle(number, self.work.inbox.arrival(number), waited=True)
+        return True
+
+    def _handle(self, number: int, item: Arrival, waited: bool = False) -> None:
         work = self.work
         mark = work.journal.mark()
         try:
             with work.attempt():
-                handled = handle_letter(work, item, self.now)
+                handled = handle_letter(work, item, self.now, waited)
                 self.deadlines.refresh(work)
                 self._refuse_if_stuck(work.journal.changed_since(mark), item, handled)
         except _GameIsStuck as stuck:
@@ -86,6 +102,8 @@ class Batch:
         else:
             work.inbox.mark(number, handled)
             self.progress.count(handled.outcome, handled.reason)
+            if handled.outcome == KEPT:
+                insort(self._kept, (item.arrived_at, number))
 
     def _refuse_if_stuck(self, changed: set[str], item: Arrival, handled: Handled) -> None:
         """A late move must not slip into the old turn. The referee may still mend the game."""

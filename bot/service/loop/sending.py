@@ -21,7 +21,7 @@ from bot.service.unit_of_work import UnitOfWork
 from bot.store import heartbeat
 from bot.store.errors import Unavailable
 from bot.store.outbox import Outbox, Purpose, QueuedMail
-from bot.transport.errors import MessageDeferred, MessageError
+from bot.transport.errors import AccountRefused, MessageDeferred, MessageError
 from bot.transport.smtp import Sender
 
 log = logging.getLogger(__name__)
@@ -58,6 +58,9 @@ class OutboxSender:
                     sent += 1
                 except MessageError as refusal:
                     error = refusal
+                except AccountRefused as refusal:
+                    await self._storage.call(partial(self._step_aside, mail, refusal))
+                    raise
                 mail = await self._insist(partial(self._settle, mail, error), go_on)
         finally:
             await asyncio.shield(self._storage.call(held.close))
@@ -96,20 +99,30 @@ class OutboxSender:
             if error is None:
                 work.outbox.mark_sent(mail.id, now)
             elif isinstance(error, MessageDeferred) and failing_for < GIVE_UP_AFTER:
-                until = now + min(timedelta(seconds=4 ** min(mail.attempts, 6)), HOUR)
-                work.outbox.postpone(mail, str(error), now, until)
-                if mail.attempts < _KEEPS_ITS_PLACE:
-                    work.outbox.postpone_recipient(mail.recipient, until)
+                _postpone(work.outbox, mail, error, now, _pause_after(mail))
                 log.warning("Outgoing message %d was put off (SMTP %d).", mail.id, error.code)
             else:
                 self._give_up(work, mail, error)
             return self._next(work.outbox)
 
-    def _give_up(self, work: UnitOfWork, mail: QueuedMail, error: MessageError) -> None:
+    def _step_aside(self, mail: QueuedMail, error: AccountRefused) -> None:
+        """The refusal may be for this recipient after all, so the next try is with another.
+
+        It is given up only if other mail has been going meanwhile.
+        """
+        now = datetime.now(UTC)
+        since = mail.failing_since or now
+        with self._storage.unit_of_work() as work:
+            if now - since >= GIVE_UP_AFTER and work.outbox.sends_since(since):
+                self._give_up(work, mail, error)
+            else:
+                pause = _pause_after(mail) if mail.attempts else timedelta()
+                _postpone(work.outbox, mail, error, now, pause)
+
+    def _give_up(self, work: UnitOfWork, mail: QueuedMail, error: Exception) -> None:
         work.outbox.mark_failed(mail, str(error))
-        log.error(
-            "Outgoing message %d failed (SMTP %d). See `spoonbot outbox`.", mail.id, error.code
-        )
+        code = f" (SMTP {error.code})" if isinstance(error, MessageError) else ""
+        log.error("Outgoing message %d failed%s. See `spoonbot outbox`.", mail.id, code)
         game = mail.game if mail.game and work.has_game(mail.game) else None
         if mail.purpose == "stranger":  # Their addresses are often forged.
             work.outbox.dismiss([mail.id])
@@ -138,6 +151,18 @@ class OutboxSender:
             return None
         lowest = _lowest_purpose(outbox.sends_since(now - DAY), self._limits)
         return outbox.next_to_send(now, lowest) if lowest else None
+
+
+def _pause_after(mail: QueuedMail) -> timedelta:
+    return min(timedelta(seconds=4 ** min(mail.attempts, 6)), HOUR)
+
+
+def _postpone(
+    outbox: Outbox, mail: QueuedMail, error: Exception, now: datetime, pause: timedelta
+) -> None:
+    outbox.postpone(mail, str(error), now, now + pause)
+    if mail.attempts < _KEEPS_ITS_PLACE:
+        outbox.postpone_recipient(mail.recipient, now + pause)
 
 
 def _lowest_purpose(sent_today: int, limits: Limits) -> Purpose | None:

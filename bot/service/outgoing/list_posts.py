@@ -32,11 +32,19 @@ Picture = Callable[[Wording], PostedMap]
 
 class ListPost:
     def __init__(
-        self, wording: Wording, template: str, view: View, context: dict[str, Any]
+        self,
+        wording: Wording,
+        template: str,
+        view: View,
+        context: dict[str, Any],
+        warning: str | None = None,
     ) -> None:
+        """A `warning` opens the post, whatever its template says."""
         self._wording, self._template = wording, template
-        self._context: dict[str, Any] = context | {"view": view}
+        self._context: dict[str, Any] = context | {"view": view, "warning": warning}
         self._plain = write(wording, template, **self._context)
+        if warning:
+            self._plain = replace(self._plain, body=f"{warning}\n\n{self._plain.body}")
 
     def laid_out(
         self, room: Callable[[Message], int], picture: Picture | None

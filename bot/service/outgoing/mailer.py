@@ -17,6 +17,7 @@ from bot.reports.messages import Message, parts_of, write
 from bot.reports.wording import wording
 from bot.service import credentials
 from bot.service.credentials import KEY, Party
+from bot.service.outgoing.list_replies import replies_reach_list
 from bot.service.unit_of_work import OpenGame, Purpose, UnitOfWork
 
 if TYPE_CHECKING:
@@ -46,14 +47,15 @@ class Mailer:
         # A reply that holds a secret move must not go to the list.
         reply_to = self.work.config.address if state.secret_play else config.list_address
         mark = credentials.mark_for(state, None)
-        post = ListPost(self.wording, template, view, self._addresses() | published)
+        warning = None
+        if state.secret_play and replies_reach_list(self.work, config.list_address):
+            warning = self.write("replies_reach_list").body
+        post = ListPost(self.wording, template, view, self._addresses() | published, warning)
         picture = picture if self.work.config.pictures else None
         message, for_players = post.laid_out(self._room, picture)
         for part in self._parts(message):
-            self._queue(
-                replace(self._outgoing(part, config.list_address, mark), reply_to=reply_to),
-                "report",
-            )
+            outgoing = self._outgoing(part, config.list_address, mark)
+            self._queue(replace(outgoing, reply_to=reply_to, automatic="unmarked"), "report")
         if for_players:
             for name in view.players:
                 party = credentials.party_of(config, state, state.people[name])
