@@ -57,3 +57,24 @@ def test_a_missing_file_is_named(tmp_path):
     result = run(str(tmp_path / "lost.eml"), "--kind", "nomic")
     assert (result.exit_code, result.stdout) == (2, "")
     assert "lost.eml" in result.stderr
+
+
+def test_explain_gives_each_sentence_its_outcome_and_rule():
+    text = "Hi all,\n\nI buy a Hat. I vote FOR 61.\nQuill joked, I forfeit.\n"
+    printed = json.loads(run("-", "--kind", "nomic", "--json", "--explain", stdin=text).stdout)
+    assert printed["noted"] == [{"line": 3, "text": "I buy a Hat."}]
+    assert [each["suggestion"] for each in printed["unclear"]] == ["I forfeit."]
+    assert [tuple(each.values()) for each in printed["sentences"]] == [
+        (1, "Hi all,", "chat", "courtesy"),
+        (3, "I buy a Hat.", "noted", "deed"),
+        (3, "I vote FOR 61.", "acted", "plain"),
+        (4, "Quill joked, I forfeit.", "asked", "reported"),
+    ]
+    assert "asked (reported)" in run("-", "--kind", "nomic", "--explain", stdin=text).stdout
+
+
+def test_an_order_off_the_map_is_asked_about_with_any_best_reading():
+    text = "A Ruh - Holand\nA Par - Atlantis\n"
+    printed = json.loads(run("-", "--kind", "dipnomicy", "--json", "--explain", stdin=text).stdout)
+    assert [each.get("suggestion") for each in printed["unclear"]] == ["A Ruh - Holland.", None]
+    assert [each["outcome"] for each in printed["sentences"]] == ["asked", "asked"]

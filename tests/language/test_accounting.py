@@ -2,6 +2,7 @@
 
 import random
 import re
+from pathlib import Path
 
 import pytest
 
@@ -127,3 +128,13 @@ def test_only_courtesies_and_headings_are_idle():
     sentences = read(text, "dipnomicy", known={"private": True}).sentences
     left = [each.text for each in sentences if each.outcome != "acted" and not each.idle]
     assert left == [request]
+
+
+def test_the_manual_lists_the_rules_in_order_with_true_examples():
+    page = (Path(__file__).parents[2] / "docs" / "reading.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `(\w+)` \| (acted|asked|noted|chat) \| (.*) \|$", page, re.M)
+    listed = [name for name, _, _ in rows]
+    assert listed == list(dict.fromkeys(rule.name for rule in (*FOR_STATEMENTS, *FOR_TALK)))
+    examples = {name: cell[1:-1] for name, _, cell in rows if re.fullmatch("`[^`]*`", cell)}
+    judged = {name: read(text).sentences[0].rule for name, text in examples.items()}
+    assert judged == {name: name for name in examples}

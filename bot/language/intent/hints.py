@@ -73,6 +73,19 @@ def _lacks_verb(exhibit: Exhibit) -> bool:
     return len(exhibit.words) <= 8 and any(word.isdigit() for word in exhibit.words[:2])
 
 
+def has_actions_in_braces(exhibit: Exhibit) -> bool:
+    """A block that no statement has taken, with what the sender does in it."""
+    if exhibit.stance is Stance.CITED:
+        return False
+    context = exhibit.context
+    for inside in (exhibit.passage.inside(each) for each in exhibit.tokens if each.kind == "block"):
+        sentences = (at for at, token in enumerate(inside.tokens[:200]) if token.opens)
+        statements = (context.statement_at(inside, at, context) for at in sentences)
+        if any(found and found[0].first_person for found in statements):
+            return True
+    return False
+
+
 def is_said_already(exhibit: Exhibit) -> bool:
     if exhibit.done.isdisjoint(DONE_ONCE.values()):
         return False

@@ -106,6 +106,7 @@ FOR_TALK = (
     _ask("unknown_command", hints.is_unknown_command, note("reading.command")),
     JudgeRule("deed", deeds.is_deed, "noted"),
     JudgeRule("among_orders", deeds.is_among_orders, "noted"),
+    _ask("in_braces", hints.has_actions_in_braces, note("reading.doubtful")),
     _chat("courtesy", signs.is_courtesy, idle=True),
     _chat("conversation", lambda _: True),
 )
