@@ -55,6 +55,8 @@ def _does_something(match: Match) -> bool:
     said = {token.word for token in tokens[match.first : stop]}
     if verb in cues("FILLER") or (verb.endswith("ly") and verb not in ("apply", "supply", "ally")):
         return False
+    if "=" in said:
+        return False  # "I = Inactive", in the key to a table.
     if "hereby" in said:
         return True
     past = verb.endswith("ed") and not verb.endswith("eed")
@@ -69,7 +71,8 @@ def _does_something(match: Match) -> bool:
 
 def _is_of_the_game(rest: list[Token]) -> bool:
     """What sets "I take a Card" and "I give Moth 5 of them" apart from "I take your point"."""
-    determined = False
+    # Two capitalised words need no article: "I play Wild Card".
+    determined = len(rest) > 1 and all(token.text.istitle() for token in rest[:2])
     for token in rest:
         if token.kind in ENCLOSED or token.word.removesuffix("s") in cues("GAME_THING"):
             return True
