@@ -13,7 +13,7 @@ from bot.game.shared.filing import Filed, file
 from bot.game.shared.telling import tell_privately
 from bot.game.working.records import Attempt, FiledAttempt
 
-MOST_FILED = 50
+MOST_FILED = 20
 
 
 def _slot(filed: FiledAttempt) -> str:

@@ -352,6 +352,8 @@ class _Checker:
             case tree.Voted():
                 self._person(self._party(tree.SUBJECT, bound), "vote")
                 self.result.uses_votes = True
+                if condition.choice:
+                    self._amount(tree.VoteCount(condition.choice), bound)
             case tree.Among():
                 self._party(condition.party, bound)
             case tree.Located():

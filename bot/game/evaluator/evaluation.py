@@ -8,7 +8,7 @@ from bot.game.effects import DefineAttribute
 from bot.game.evaluator import holders
 from bot.game.evaluator.holders import Holder, as_sort
 from bot.game.evaluator.vocabulary import PostHolder, Vocabulary
-from bot.game.records import Tally
+from bot.game.records import Ballot, Proposal
 from bot.game.state import Game
 from bot.game.working import tree
 
@@ -55,7 +55,7 @@ class Bindings(NamedTuple):
     number: int | None = None
     latest: int = 0
     rolled: int = 0
-    tally: Tally | None = None
+    proposal: Proposal | None = None
 
     def about(self, subject: Holder) -> "Bindings":
         return Bindings(subject, self.they if subject.sort == "game" else subject, *self[2:])
@@ -120,7 +120,7 @@ class Evaluator:
         return [meant] if meant else []
 
     def _group(self, group: tree.Group, bound: Bindings) -> list[Holder]:
-        key = (id(group), *bound[2:-1])
+        key = (id(group), *bound[2:-1], id(bound.proposal))
         if key not in self._members:
             everyone = holders.all_of_sort(self.state, group.sort)
             self.budget.spend(len(everyone))
@@ -174,8 +174,9 @@ class Evaluator:
             case tree.Headcount():
                 return len(self.parties(amount.group, bound))
             case tree.VoteCount():
-                assert bound.tally is not None
-                return bound.tally.in_favour if amount.choice == "for" else bound.tally.against
+                tally = bound.proposal and bound.proposal.tally
+                assert tally is not None
+                return tally.in_favour if amount.choice == "for" else tally.against
             case tree.Share():
                 return self.amount(amount.amount, bound) * amount.numerator // amount.denominator
             case tree.Product():
@@ -228,6 +229,15 @@ class Evaluator:
                 defined, wanted = found
                 bearers = as_sort(state, subject, defined.sort)
                 return any(holders.state_of(state, each, defined) == wanted for each in bearers)
+            case tree.Voted(choice) if choice and bound.proposal:
+                # A tally leaves secret votes out, but they are still on file.
+                tally, cast = bound.proposal.tally, Ballot(bound.proposal.number, choice)
+                return any(
+                    tally.votes.get(player.name) == choice
+                    if tally and tally.votes
+                    else cast in state.filed(player.name, Ballot)
+                    for player in as_sort(state, subject, "player")
+                )
             case tree.Voted():
                 self._voters = state.voters() if self._voters is None else self._voters
                 return any(p.name in self._voters for p in as_sort(state, subject, "player"))

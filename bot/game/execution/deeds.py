@@ -176,28 +176,18 @@ def _take(done: Performance, entitled: Entitlement, attempt: Attempt, *, rehears
             raise Refusal("working.condition_unmet", rule=linked.rule, sentence=linked.text)
         for cost in costs:
             done.charge(cost, bound)
-        _check_stake(done, action, attempt, actor)
+        for lot in _stakes(action.effects) if attempt.number else ():
+            done.check_means(actor, lot.noun, attempt.number or 0)
         if action.bought and glossary.number(action.bought.noun or ""):
             done.add(actor, action.bought.noun, done.size(action.bought, bound))
         done.look_again()
-        if not unchecked:
+        if action.effects and not unchecked:
             done.run(action.effects, bound)
             done.look_again()
 
 
-def _check_stake(
-    done: Performance, action: tree.Permission, attempt: Attempt, actor: Holder
-) -> None:
-    """Whoever names a number to lose must have it, or the rule would pay it out of nothing."""
-    if attempt.number is None:
-        return
-    for lot in _stakes(action.effects):
-        terms = done.evaluator.terms_for(actor, lot.noun)
-        done.charge(tree.Cost(lot), acting(actor, number=attempt.number))
-        done.add(actor, terms.attribute, attempt.number)
-
-
 def _stakes(effects: tuple[tree.Consequence, ...]) -> Iterator[tree.Lot]:
+    """Whoever names a number to lose must have it, or the rule would pay it out of nothing."""
     for effect in effects:
         if isinstance(effect, tree.Branch):
             yield from _stakes((*effect.then, *effect.otherwise))

@@ -4,7 +4,7 @@ Who is affected, and by how much, is worked out from the game as it stood before
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, assert_never
 
 from bot.game.decision import Decision
@@ -167,25 +167,32 @@ class Performance:
         self.add(payee, noun, paid)
         return paid
 
+    def check_means(self, payer: Holder, noun: str | None, amount: int) -> None:
+        """Nobody can pay with a debt, even where the range allows one."""
+        terms = self.evaluator.terms_for(payer, noun)
+        purses = holders.purses(self.scratch.state, payer, terms)
+        floor = max(0, terms.minimum or 0)
+        means = sum(max(0, self._in_purse(terms, purse) - floor) for purse in purses)
+        if means < amount:
+            secret = terms.attribute in self.program.glossary.secret
+            raise Refusal(
+                "working.cannot_pay",
+                rule=self.linked.rule,
+                noun=terms.attribute,
+                amount=None if secret else amount,
+                held=None if secret else means,
+            )
+
     def charge(self, cost: tree.Cost, bound: Bindings) -> None:
-        """In full, or raises a Refusal."""
+        """In full, or raises a Refusal. With nobody to receive it, it is paid even so."""
         assert bound.actor is not None
         noun, size = cost.lot.noun, self.size(cost.lot, bound)
-        terms = self.evaluator.terms_for(bound.actor, noun)
-        had = self.has(bound.actor, terms)
-        payees: Sequence[Holder | None] = self.evaluator.parties(cost.to, bound) if cost.to else []
-        for payee in payees or [None]:
-            if self.add(bound.actor, noun, -size) != -size:
-                secret = terms.attribute in self.program.glossary.secret
-                raise Refusal(
-                    "working.cannot_pay",
-                    rule=self.linked.rule,
-                    noun=terms.attribute,
-                    amount=None if secret else size * max(1, len(payees)),
-                    held=None if secret else had,
-                )
-            if payee:
-                self.add(payee, noun, size)
+        payees = self.evaluator.parties(cost.to, bound) if cost.to else []
+        due = size * max(1, len(payees))
+        self.check_means(bound.actor, noun, due)
+        self.add(bound.actor, noun, -due)
+        for payee in payees:
+            self.add(payee, noun, size)
 
     def _become(self, subject: Holder, written: str) -> None:
         found = holders.find_state(self.program.glossary, subject, written)

@@ -72,7 +72,7 @@ class Moment:
             name = state.authors.get(proposal.number)
             author = Holder("player", name) if name and name in players else None
             what: tree.Occurrence = "adopted" if proposal.status == "adopted" else "rejected"
-            occasions.append(Incident(what, Bindings(author=author, tally=proposal.tally)))
+            occasions.append(Incident(what, Bindings(author=author, proposal=proposal)))
         for linked, overrun in standing.overruns(state, self.program):
             self._give_up(linked, overrun)
         self.happen(*occasions)

@@ -178,8 +178,9 @@ class InState:
 
 @dataclass(frozen=True)
 class Voted:
-    """In this nweek or turn."""
+    """In this nweek or turn. A `choice` is on the proposal that has just been decided."""
 
+    choice: Literal["for", "against"] | None = None
     kind: Literal["voted"] = "voted"
 
 

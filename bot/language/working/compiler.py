@@ -94,7 +94,7 @@ def _continued(text: WorkingText, sequel: Sequel) -> Provision | None:
         return None
     try:
         if isinstance(sequel, IfDone) and isinstance(provision, tree.Permission):
-            stated = with_antecedents(sequel.effects, has_actor=True)
+            stated = with_antecedents(sequel.effects, has_actor=True, noun=_noun_named(provision))
             if len(text.sentences) == 1:
                 return with_effects(provision, stated)
             return replace(provision, effects=(*provision.effects, tree.Afterwards(), *stated))
@@ -113,4 +113,10 @@ def _finished(text: WorkingText) -> Provision:
     has_actor = isinstance(provision, tree.Permission) or (
         isinstance(provision.when, tree.Happening) and provision.when.who is not None
     )
-    return replace(provision, effects=with_antecedents(provision.effects, has_actor))
+    effects = with_antecedents(provision.effects, has_actor=has_actor, noun=_noun_named(provision))
+    return replace(provision, effects=effects)
+
+
+def _noun_named(provision: tree.Permission | tree.Trigger) -> str | None:
+    pieces = provision.deed.pieces if isinstance(provision, tree.Permission) else ()
+    return next((piece.noun for piece in pieces if isinstance(piece, tree.AnyNumber)), None)

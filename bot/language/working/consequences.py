@@ -83,14 +83,19 @@ def _is_on_roll(condition: Condition) -> bool:
     return isinstance(condition, tree.Comparison) and condition.left == tree.Rolled()
 
 
-def with_antecedents(effects: Consequences, has_actor: bool) -> Consequences:
-    """Puts whoever is meant for each "they" or "it" that is the subject of an effect."""
-    return _Antecedents(has_actor).settle(effects)
+def with_antecedents(
+    effects: Consequences, *, has_actor: bool, noun: str | None = None
+) -> Consequences:
+    """Puts whoever is meant for each "they" or "it" that is the subject of an effect.
+
+    A bare "that many" is of the last thing mentioned, which at first is `noun`.
+    """
+    return _Antecedents(has_actor, noun).settle(effects)
 
 
 class _Antecedents:
-    def __init__(self, has_actor: bool) -> None:
-        self.has_actor = has_actor
+    def __init__(self, has_actor: bool, noun: str | None) -> None:
+        self.has_actor, self.noun = has_actor, noun
         self.previous: Party | None = None
 
     def settle(self, effects: Consequences) -> Consequences:
@@ -99,7 +104,8 @@ class _Antecedents:
     def _settled(self, effect: Consequence) -> Consequence:
         if isinstance(effect, tree.Doing):
             self.previous = self._meant(effect) if effect.who in (THEY, _IT) else effect.who
-            return replace(effect, who=self.previous)
+            predicates = tuple(map(self._with_noun, effect.predicates))
+            return replace(effect, who=self.previous, predicates=predicates)
         if isinstance(effect, tree.Branch):
             tested = effect.condition
             if isinstance(tested, tree.About) and tested.who not in (THEY, _IT):
@@ -108,6 +114,15 @@ class _Antecedents:
                     self.previous = narrowed(tested.who, tested.condition)
             return tree.Branch(tested, self.settle(effect.then), self.settle(effect.otherwise))
         return effect
+
+    def _with_noun(self, predicate: Predicate) -> Predicate:
+        if not isinstance(predicate, tree.Gain | tree.Loss | tree.Payment):
+            return predicate
+        amount = predicate.lot.amount
+        self.noun = predicate.lot.noun or self.noun
+        if tree.ThatMany() in (amount, isinstance(amount, tree.Share) and amount.amount):
+            return replace(predicate, lot=tree.Lot(amount, self.noun))
+        return predicate
 
     def _meant(self, effect: tree.Doing) -> Party:
         previous = self.previous

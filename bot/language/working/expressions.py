@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import cast
+from itertools import groupby
+from typing import Literal, cast
 
 from lark import Token
 
@@ -54,6 +55,29 @@ class FurtherHolding:
     """The "2 lamps" of "has 5 coins and 2 lamps"."""
 
     condition: Condition
+
+
+@dataclass(frozen=True)
+class Joint:
+    """An "and", or an "or"."""
+
+    either: bool
+    after_comma: bool = False
+
+
+def _grouped(joined: list[Condition | Joint]) -> Condition:
+    """Cut at the loosest sort of joint first."""
+    joints = [each for each in joined if isinstance(each, Joint)]
+    if not joints:
+        return cast(Condition, joined[0])
+    loosest = max(joints, key=lambda joint: (joint.after_comma, joint.either))
+    runs = groupby(joined, key=lambda each: each == loosest)
+    parts = tuple(_grouped(list(run)) for is_joint, run in runs if not is_joint)
+    return tree.AnyOf(parts) if loosest.either else tree.AllOf(parts)
+
+
+def _choice(parts: Parts) -> Literal["for", "against"]:
+    return "against" if parts.token("CHOICE") == "against" else "for"
 
 
 def sort_in(parts: Parts) -> tree.Sort:
@@ -123,7 +147,12 @@ class ExpressionBuilder(Builder):
     def build_named(self, parts: Parts) -> tree.Named:
         return parts.every(tree.Named)[0]
 
-    build_post = build_named
+    def build_post(self, parts: Parts) -> tree.Named:
+        """Without a capital, several words are more likely a description than a Post."""
+        post = self.build_named(parts)
+        if " " in post.name and post.name.islower():
+            raise Unreadable
+        return post
 
     def build_everyone(self, parts: Parts) -> tree.Group:
         return tree.Group("player", other=parts[0].lower().endswith("else"))
@@ -159,28 +188,30 @@ class ExpressionBuilder(Builder):
     # Conditions
 
     def build_condition(self, parts: Parts) -> Condition:
-        alternatives: list[list[Condition]] = [[]]
+        joined: list[Condition | Joint] = []
         claim: Claim | None = None
         last: Condition | None = None
         for part in parts:
-            if isinstance(part, Token):
-                alternatives += [[]] if part.lower() == "or" else []
+            if isinstance(part, Token | Joint):
+                joined.append(part if isinstance(part, Joint) else Joint(part.lower() == "or"))
             elif isinstance(part, Claim):
                 claim = part
                 last = part.condition.condition if isinstance(part.condition, tree.About) else None
-                alternatives[-1].append(part.condition)
+                joined.append(part.condition)
             else:
-                # "Has no lamp or 2 coins" and "a player has a lamp and is Calm" read two ways.
+                # "Does not have a lamp or 2 coins" reads two ways, and so does "a player has a
+                # lamp and is Calm".
                 if isinstance(part, FurtherHolding) and isinstance(last, tree.Negation):
                     raise Unreadable
                 if claim and claim.who is None:
                     raise Unreadable
-                last = part.condition if isinstance(part, FurtherHolding) else part
-                assert last is not None
-                alternatives[-1].append(
-                    tree.About(claim.who, last) if claim and claim.who else last
-                )
-        return any_of([cast(Condition, tree.all_of(*each)) for each in alternatives])
+                test: Condition = part.condition if isinstance(part, FurtherHolding) else part
+                joined.append(tree.About(claim.who, test) if claim and claim.who else test)
+                last = test
+        return _grouped(joined)
+
+    def build_after_comma(self, parts: Parts) -> Joint:
+        return Joint(parts[0].lower() == "or", after_comma=True)
 
     build_tests = build_condition
 
@@ -232,7 +263,7 @@ class ExpressionBuilder(Builder):
         return _holds(None, parts[0].operator or "=", parts[0].amount)
 
     def build_voted(self, parts: Parts) -> Condition:
-        return tree.Voted()
+        return tree.Voted(_choice(parts) if parts else None)
 
     def build_not_voted(self, parts: Parts) -> Condition:
         return tree.Negation(tree.Voted())
@@ -293,7 +324,7 @@ class ExpressionBuilder(Builder):
     build_held_count = build_own_count
 
     def build_votes(self, parts: Parts) -> Amount:
-        return tree.VoteCount("against" if parts.token("CHOICE") == "against" else "for")
+        return tree.VoteCount(_choice(parts))
 
     def build_headcount(self, parts: Parts) -> Amount:
         """A bare "for each army" counts the subject's own."""

@@ -30,6 +30,13 @@ class Cases:
 Sequel = IfDone | Cases | Alternative
 
 
+def _whole_sort(parts: Parts) -> tree.Sort:
+    """Armies alone cannot have something: all units do, or none."""
+    if not (parts.token("UNIT") or "unit").startswith("unit"):
+        raise Unreadable
+    return sort_in(parts)
+
+
 def _defined_number(sort: tree.Sort, parts: Parts) -> tree.NumberDefinition:
     terms = {name: value for each in parts.every(dict) for name, value in each.items()}
     if len(terms) < sum(map(len, parts.every(dict))):
@@ -52,7 +59,9 @@ class ProvisionBuilder(PermissionBuilder):
     # Things
 
     def build_number_definition(self, parts: Parts) -> tree.NumberDefinition:
-        return _defined_number(sort_in(parts), parts)
+        return _defined_number(_whole_sort(parts), parts)
+
+    build_starting_stock = build_number_definition
 
     def build_game_number(self, parts: Parts) -> tree.NumberDefinition:
         return _defined_number("game", parts)
@@ -77,7 +86,7 @@ class ProvisionBuilder(PermissionBuilder):
         return tree.NumberTrait(nouns, "secret" if parts.token("SECRET") else "untransferable")
 
     def build_state_definition(self, parts: Parts) -> tree.StateDefinition:
-        return _defined_states(sort_in(parts), parts)
+        return _defined_states(_whole_sort(parts), parts)
 
     def build_game_state(self, parts: Parts) -> tree.StateDefinition:
         return _defined_states("game", parts)
