@@ -21,6 +21,7 @@ _TOKEN = re.compile(r"\n\n|\w+(?:['’./-]\w+)*|(\S)\1*")
 _PIN = 4
 _WINDOW = 2000
 _STRAY_WORDS = 4
+_NEAR = 2000
 _MARKS = {"removed": ("[-", "-]"), "added": ("{+", "+}")}
 
 
@@ -58,7 +59,8 @@ class _Text:
 
 def word_diff(old: str, new: str, context: int | None = None) -> list[Span]:
     """Spans carry their own spacing. With `context`, keep that many words around each change."""
-    was, now = _Text(old), _Text(new)
+    head, tail = _far_ends(old, new, context or 0)
+    was, now = (_Text(text[head : len(text) - tail]) for text in (old, new))
     spans: list[Span] = []
     at = 0
     for gap in _readable(was, now, _gaps(was.keys, now.keys)):
@@ -74,11 +76,30 @@ def word_diff(old: str, new: str, context: int | None = None) -> list[Span]:
         at = end
     spans = [span for span in (*spans, Span("same", now.text[at:])) if span.text]
     if context is None:
-        return spans
+        before = [Span("same", _unwrapped(new[:head]) + _BREAK)] if head else []
+        after = [Span("same", _BREAK + _unwrapped(new[-tail:]))] if tail else []
+        return [*before, *spans, *after]
     return [
         _elided(span, context if index else 0, context if index + 1 < len(spans) else 0)
         for index, span in enumerate(spans)
     ]
+
+
+def _far_ends(old: str, new: str, context: int) -> tuple[int, int]:
+    """How much of each end, in whole paragraphs, is shared and too far from any change to matter.
+
+    Leaving it out makes a small change to a long rule cost little.
+    """
+    from rapidfuzz.distance import Postfix, Prefix
+
+    start = Prefix.similarity(old, new)
+    end = len(new) - Postfix.similarity(old[start:], new[start:])
+    enough = context + _STRAY_WORDS
+    head = max(0, new.rfind(_BREAK, 0, max(0, start - _NEAR)))
+    cut = new.find(_BREAK, end + _NEAR)
+    has_head = new[:head].strip() and len(new[head:start].split()) > enough + 1
+    has_tail = cut >= 0 and new[cut:].strip() and len(new[end:cut].split()) > enough + 1
+    return head if has_head else 0, len(new) - cut if has_tail else 0
 
 
 def plain_diff(old: str, new: str, context: int | None = None) -> str:

@@ -102,3 +102,11 @@ def test_rewrapping_is_no_change(text, width):
         for words in paragraphs(text)
     )
     assert all(span.kind == "same" for span in word_diff(text, wrapped))
+
+
+def test_a_small_change_to_a_long_text_is_marked_as_in_a_short_one():
+    paragraphs = [f"Lamp {n} burns oil from dusk until dawn." for n in range(400)]
+    old = "\n\n".join(paragraphs)
+    new = old.replace("Lamp 200 burns oil", "Lamp 200 burns gas")
+    assert plain_diff(old, new, 2) == "[...] 200 burns [-oil-]{+gas+} from dusk [...]"
+    assert plain_diff(old, new) == old.replace("200 burns oil", "200 burns [-oil-]{+gas+}")

@@ -16,7 +16,7 @@ from bot.game.rulebook.changes import (
     ReplacePart,
     ReplaceText,
 )
-from bot.game.rulebook.lists import break_between_items, items
+from bot.game.rulebook.lists import break_between_items, items, lists
 from bot.game.rulebook.parts import Place, locate, phrase_in
 from bot.game.rulebook.phrases import excerpt, has_comment, name_key, tokens
 from bot.game.rulebook.prose import (
@@ -34,6 +34,7 @@ from bot.game.rulebook.rules import Rule
 TextChange = Replace | ReplaceText | ReplacePart | RemovePart | Append | Insert | BreakParagraph
 
 _BREAK = "\n\n"
+_DIGITS = re.compile(r"[0-9]+")
 _CLINGS_LEFT = tuple(".,;:!?)")
 
 
@@ -79,27 +80,35 @@ def edits_for(rule: Rule, change: TextChange) -> list[Edit]:
         if change.part.unit == "item" and not is_list_item(new):
             new = _marker(rule.text, place.extent) + new
         return [_replace_part(rule.text, place, new)]
-    return [_addition(rule, change, new)]
+    return _addition(rule, change, new)
 
 
-def _addition(rule: Rule, change: Append | Insert, new: str) -> Edit:
+def _addition(rule: Rule, change: Append | Insert, new: str) -> list[Edit]:
     text, part = rule.text, change.part
     if part is None and change.form == "item" and (listed := items(text)):
         ends_in_list = any(not text[item.extent.end :].strip() for item in listed)
         part = Part("list", -1 if ends_in_list else None)
     if part is None:
         end = len(text.rstrip())
-        return Edit(end, end, _BREAK + new if end else new)
+        return [Edit(end, end, _BREAK + new if end else new)]
     extent = locate(rule, part).extent
+    if part.unit == "passage" and (change.form == "item" or is_list_item(new)):
+        # A new item goes beside the item that has the quoted words, and not into it.
+        around = [item.extent for item in items(text) if item.extent.holds(extent)]
+        part, extent = (Part("item"), around[-1]) if around else (part, extent)
     before = isinstance(change, Insert) and change.before
     is_item = (part.unit == "list" and isinstance(change, Append)) or (
         part.unit == "item" and isinstance(change, Insert)
     )
+    renumbered: list[Edit] = []
     if is_item and not is_list_item(new):
-        if (marker := _marker(text, extent))[0] not in "-*•":
-            raise Refusal("rulebook.item_unnumbered", rule=rule.number)
+        marker, renumbered = _new_marker(rule, extent.start if before else extent.end)
         new = marker + new
     gap = _gap(text, change, part, extent, new)
+    return [_beside(text, extent, new, gap, before), *renumbered]
+
+
+def _beside(text: str, extent: Extent, new: str, gap: str, before: bool) -> Edit:
     start, end = _space_around(text, extent.start if before else extent.end)
     if gap == _BREAK and start > 0 and end < len(text) and text.count("\n", start, end) < 2:
         # A new paragraph in the middle of an old one has a break on both sides.
@@ -108,6 +117,25 @@ def _addition(rule: Rule, change: Append | Insert, new: str) -> Edit:
         return Edit(extent.start, extent.start, new + gap)
     clings = gap == " " and new.startswith(_CLINGS_LEFT)
     return Edit(extent.end, extent.end, new if clings else gap + new)
+
+
+def _new_marker(rule: Rule, at: int) -> tuple[str, list[Edit]]:
+    """The bullet or number of an item that goes in here, and the edits that move up the rest."""
+    text = rule.text
+    members = next(
+        ([item.extent for item in each] for each in lists(text) if at <= each[-1].extent.end), []
+    )
+    if not any(at in member for member in members):
+        raise Refusal("rulebook.item_unnumbered", rule=rule.number)
+    if text[members[0].start] in "-*•":
+        return _marker(text, members[0]), []
+    digits = [_DIGITS.search(text, each.start, each.start + 4) for each in members]
+    numbers = [found for found in digits if found]
+    if [int(found[0]) for found in numbers] != list(range(1, len(members) + 1)):
+        raise Refusal("rulebook.item_unnumbered", rule=rule.number)
+    later = [found for found in numbers if found.start() >= at]
+    marker = _DIGITS.sub(str(len(numbers) - len(later) + 1), _marker(text, members[0]))
+    return marker, [Edit(*found.span(), str(int(found[0]) + 1)) for found in later]
 
 
 def _marker(text: str, item: Extent) -> str:
@@ -128,7 +156,7 @@ def _gap(text: str, change: Append | Insert, part: Part, extent: Extent, new: st
         return _BREAK
     if is_list_item(new):
         return break_between_items(text, extent) if part.unit == "passage" else "\n"
-    if part.unit == "passage" and change.form != "sentence":
+    if part.unit == "passage" and change.form != "sentence" and not extends:
         before, after = (text[slice(*_space_around(text, at))] for at in extent)
         starts, ends = extent.start == 0 or "\n" in before, extent.end == len(text) or "\n" in after
         if starts and ends:

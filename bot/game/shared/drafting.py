@@ -16,13 +16,13 @@ from bot.game.rulebook.changes import (
     Repeal,
     ReplaceThroughout,
     RuleChange,
-    SetPower,
     Transmute,
 )
 from bot.game.rulebook.precedence import claim, claims
 from bot.game.rulebook.rules import Origin, Rule, numeric
 from bot.game.rulebook.settings import Value
 from bot.game.shared.enactment import Enactment, current_value, enact, settings_in
+from bot.game.shared.prose import goes_apart, with_foreign_effects_as_prose
 
 
 def values_set(decision: Decision[G], changes: Sequence[Change]) -> dict[str, Value]:
@@ -100,15 +100,7 @@ def _definition(terms: DefineAttribute) -> str:
 def prepare(decision: Decision[G], draft: Draft) -> tuple[tuple[Change, ...], str]:
     if not draft.changes:
         raise Refusal("law.empty_proposal")
-    changes = draft.changes
-    if not any(rule.power for rule in decision.state.law.rulebook.rules.values()):
-        # In a game whose rules have no powers, only a person can say what setting one means.
-        changes = tuple(
-            Freeform(f"Set the power of rule {c.rule} to {c.power}.", c.rule)
-            if isinstance(c, SetPower)
-            else c
-            for c in changes
-        )
+    changes = with_foreign_effects_as_prose(decision, draft.changes)
     changes = decision.rules.read_prose(changes, draft.title, False)
     return complete(decision, changes, draft.title)
 
@@ -124,10 +116,8 @@ def prose_apart(decision: Decision[G], changes: Sequence[Change]) -> list[Freefo
     A rule change that the bot cannot read holds up the others, which may depend on it.
     """
     prose = [change for change in changes if isinstance(change, Freeform)]
-    setting = "changes_beside_prose"
-    allowed = setting in decision.settings() and current_value(decision, setting)
     separable = len(prose) < len(changes) and not any(each.rewrites for each in prose)
-    return prose if allowed and separable else []
+    return prose if separable and goes_apart(decision) else []
 
 
 def show_rehearsal(decision: Decision[G], changes: Sequence[Change], rider: str) -> None:

@@ -197,6 +197,10 @@ class _BodyReader:
             wording, self.nested = Wording(self.layout, statement), []
             try:
                 sense = ClauseReader(wording, self.scope, self.read_block).read()
+                if sense is None and (asides := self.layout.asides(statement)):
+                    bare = Wording(self.layout, replace(statement, notes=statement.notes + asides))
+                    sense = ClauseReader(bare, self.scope, self.read_block).read()
+                    wording = bare if sense else wording
             except UnmarkedText as text:
                 may_try = text.start not in unmarked and len(unmarked) < _MOST_UNMARKED_TEXTS
                 if may_try and (end := self._end_of(text)):

@@ -24,6 +24,7 @@ from bot.game.rulebook.changes import (
     SetPower,
     Transmute,
 )
+from bot.game.rulebook.prose import is_list_item
 from bot.language.parser.values import ordinal, proposal_number, rule_number, title
 from bot.language.proposals.places import RULES, Scope, unit_of
 from bot.language.proposals.wording import Clause
@@ -148,7 +149,8 @@ def _add(clause: Clause, rule: str, scope: Scope) -> list[RuleChange]:
         # A new second paragraph goes before the old one, and a new last one after.
         before = (part.position or 0) > 0 if clause.has("AS_NEW") else clause.has("BEFORE")
         quoted = all(token.kind == "quoted" for token in clause.tokens("TEXT", "QUOTING"))
-        if part.unit == "passage" and quoted and not form and "line" not in clause["ADDED"]:
+        is_words = not (form or is_list_item(text) or "line" in clause["ADDED"])
+        if part.unit == "passage" and quoted and is_words:
             return [_among_words(rule, part, text, before)]
         return [Insert(rule, part, text, before, form=form if form != part.unit else None)]
     if starts:

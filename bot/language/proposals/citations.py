@@ -16,7 +16,7 @@ _CAPITALISED = rf"[A-Z][\w&'!?-]*(?:\s+(?:{_SMALL}\s+){{0,2}}[A-Z][\w&'!?-]*){{0
 _BARE = re.compile(
     rf"(?:[,:]| -)?\s{{1,40}}(?:([A-Z][\w&'!?-]*(?:\s+{_WORD}){{0,8}}?)"
     r"(?=(?:,| -)?\s+(?:by\b|to\s+(?:read|be)|so\s+that|as\s+follows))"
-    rf"|({_CAPITALISED})(?=[,.:;]|[ \t]*$))",
+    rf"|({_CAPITALISED})(?=[,.:;]|[ \t]*$|\s+(?:with|after|before|from|and)\s+[a-z\"]))",
     re.M,
 )
 # Words that qualify an instruction, and so cannot be taken for a title and passed over.

@@ -21,6 +21,7 @@ BULLET = re.compile(r"(?:[-*•+·o]|\(?(?:\d{1,2}|[a-z]|ii|iii|iv)[.)/])[ \t]+"
 LINK = re.compile(
     r"(?:(?:and|then|also),? )*(?:(?:with|by|to(?: read)?|the)(?: (?:the|this|following|text))* ?"
     r"(?::|$|[\"{])|(?:by |\d\) )*(?:replac|remov|delet|append|add|insert|chang|prepend)ing\b)"
+    r"|(?:and|then) (?:then )?(?:replace|remove|delete|append|add|insert)\b[^\n]{0,60}:$"
     r"|otherwise[:,]?$",
     re.I | re.M,
 )
@@ -35,6 +36,11 @@ _BEFORE_A_TEXT = frozenset(
     "with to read reads reading follows following text replacing changing removing deleting "  # noqa: SIM905
     "appending adding inserting prepending paragraph sentence".split()
 )
+_ASIDE = re.compile(r"\([a-z][a-z ,;'-]{6,300}\)")
+_NARROWS = frozenset(
+    "only except excepting excluding but not without after before instead first second third last "  # noqa: SIM905
+    "final each every all both paragraph paragraphs sentence sentences section item items".split()
+)
 # No mail client wraps a line that is shorter than this.
 _SHORT_LINE = 50
 _FULL_LINE = 70
@@ -48,6 +54,11 @@ def _joins_clauses(word: str) -> bool:
         or word.endswith("ing")
         or any(word in each for each in lists)
     )
+
+
+def _bears_on_the_sense(words: list[str]) -> bool:
+    lists = (cues("CONDITION"), cues("LATER"), cues("IMPERATIVE"), _NARROWS)
+    return any(word in each for word in words for each in lists)
 
 
 class Question(Exception):
@@ -200,9 +211,8 @@ class Layout:
     def _abbreviated(self, statement: Statement, at: int) -> bool:
         if statement.last in ABBREVIATIONS or statement.last in ("e.g", "i.e"):
             return True
-        return (
-            len(statement.last) == 1 and self.plain[at - 1].isupper() and len(statement.words) == 1
-        )
+        initial = len(statement.last) == 1 and self.plain[at - 1].isupper()
+        return initial and (len(statement.words) == 1 or self.plain[at + 2 : at + 3].islower())
 
     def _text_at(self, statement: Statement, at: int) -> Delimited | None:
         mark, delimiters = self.plain[at], self.delimiters
@@ -268,15 +278,15 @@ class Layout:
         plain, first = self.plain, self._line_start(start)
         depth = self._width(first, start)
         end, rewrapped = self.line_end(start), False
-        awaits_link = not any(text.kind == "block" for text in statement.texts) and any(
-            word.startswith("replac") for word in statement.words[-6:]
-        )
+        awaits_link = any(word.startswith(("replac", "chang")) for word in statement.words[-6:])
         while (at := self.past_space(end)) < self.end:
             indent, blank = self._width(self._line_start(at), at), plain.count("\n", end, at) > 1
             line_end = self.line_end(at)
-            if (indent < depth and LINK.match(plain, at, self.end)) or (
-                awaits_link and plain[at:line_end].rstrip().lower() == "with:"
-            ):
+            line = plain[at:line_end].rstrip().lower()
+            # A "to" on a line of its own may be only the end of the line above.
+            stub = line.isalpha() and not (blank or awaits_link) and plain[end - 1] not in ".!?"
+            links = indent < depth and not stub and LINK.match(plain, at, self.end)
+            if links or (awaits_link and line == "with:"):
                 break
             if indent <= margin:
                 if plain[at] in "[}" or _OPENS_AN_INSTRUCTION.match(plain, at):
@@ -336,6 +346,14 @@ class Layout:
             return False
         next_word = plain[following : self.line_end(following)].split()[0]
         return at - self._line_start(at) + len(next_word) > _SHORT_LINE
+
+    def asides(self, statement: Statement) -> list[tuple[int, int]]:
+        """Its remarks in round brackets that could neither limit it nor say where it applies."""
+        return [
+            (statement.start + found.start(), statement.start + found.end())
+            for found in _ASIDE.finditer(self.outline(statement))
+            if not _bears_on_the_sense(re.findall(r"[a-z]+", found[0].replace("as if", "")))
+        ]
 
     def outline(self, statement: Statement) -> str:
         """The statement on one line, with notes blanked and texts emptied. Offsets still hold."""

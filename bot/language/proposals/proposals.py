@@ -17,6 +17,7 @@ from bot.language.text.vocabulary import cues
 OPENERS = frozenset({"propose", "propose_rule", "label", "revise", "repropose", "several"})
 
 _NUMBERED = re.compile(r"(?:proposal |prop |p)?#?(\d{1,9}(?:/\d+)?)", re.I)
+_BY_EDITING = re.compile(r"\bby [a-z]+ing\b")
 _NO_PROPOSAL = frozenset({"none", "nothing", "no", "n/a", "pass", "tbd", "nil"})
 
 
@@ -155,6 +156,8 @@ def revise(match: Match, context: Context, drafts: DraftReader) -> Meaning | Non
     named = references(match)
     words = {token.word for token in match.passage.tokens[match.first : match.said]}
     if match.has("PROPER", "TITLE") and named[0].lower().split()[:1] in (["rule"], ["rules"]):
+        return None
+    if match.has("TITLE") and _BY_EDITING.search(match["TITLE"]):
         return None
     plain = bool(words & {"proposal", "prop", "revise", "revising", "revision"}) or match.has(
         "P_ID"

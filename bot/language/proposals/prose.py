@@ -32,13 +32,13 @@ _REWRITES = re.compile(
     r"\b(?:amend|replac|append|prepend|insert|delet|remov|add|chang|strik|rewrit|retitl|renam)(?:e|ing|ed)?\b"
 )
 _MAKES_OR_REPEALS = re.compile(
-    r"^(?:\w+ ){0,2}(?:repeal|re-?enact)\b"
-    r"|\b(?:repeal|re-?enact)(?:ing)? (?:\w+ ){0,4}(?:rules?|r\d+|it)\b"
-    r"|\brules? (?:\S+ ){1,12}(?:is|are) (?:hereby )?repealed|\b(?:enact|create)\b.{0,40}\brules?\b"
+    r"\b(?:repeal|re-?enact)(?:ing)?\b|\b(?:enact|create)\b.{0,40}\brules?\b"
+    r"|\brules? (?:\S+ ){1,12}(?:is|are) (?:hereby )?repealed"
 )
 # "…who held it before this proposal took effect" tells a time, and sets no condition.
 _TELLS_A_TIME = re.compile(
-    r"\b(?:before|after|when|time|as|by) this proposal(?: \w+){0,3}? (?:effect|adopted|passes)\b"
+    r"\b(?:before|prior to|after|when|time|as|by|of|if) this proposal"
+    r"(?: \w+){0,3}? (?:effect|adopted|adoption|passes|passing)\b|\bby this proposal\b"
 )
 _PARTS = re.compile(
     r"\b(?:paragraphs?|sentences?|items?|list|words?|text|instances?|following|follows)\b"

@@ -13,7 +13,9 @@ from bot.service.credentials import Party
 
 Read = Callable[[Letter, Dipnomicy], Reading]
 
-_SIGNATURE = re.compile(r"^\s*(?:--\s*$|--? ?\w+\s*$|sent from my )", re.IGNORECASE | re.MULTILINE)
+_SIGNATURE = re.compile(
+    r"^[^\S\n]*(?:--\s*$|--? ?\w+\s*$|sent from my )", re.IGNORECASE | re.MULTILINE
+)
 _BRACES = str.maketrans("{}", "\n\n")
 
 
@@ -36,7 +38,7 @@ def reveals_author(
 def _mentions(text: str, name: str) -> bool:
     word = r"\s+".join(map(re.escape, name.split()))
     # A name as short as "A" is a word of any sentence, and counts only on a line of its own.
-    pattern = rf"(?<!\w){word}(?!\w)" if len(name) > 2 else rf"^\W*{word}\W*$"
+    pattern = rf"(?<!\w){word}(?!\w)" if len(name) > 2 else rf"^[^\w\n]*{word}[^\w\n]*$"
     return bool(re.search(pattern, text, re.IGNORECASE | re.MULTILINE))
 
 
