@@ -36,6 +36,7 @@ class Background:
     asked: tuple[Unclear, ...] = ()
 
     # A plug-in's phrases are tried wherever no built-in statement starts. The wordings that the
-    # game's own rules define are tried on whatever would otherwise be asked about, noted or chat.
+    # game's own rules define are tried on whatever would otherwise be asked about, noted or chat,
+    # and come first for a sentence that starts with "I".
     phrases: Sequence[Phrase] = ()
     wordings: Sequence[ExtraWording] = ()

@@ -110,33 +110,41 @@ def in_clause(
             return buried or Statement(Form.ORDERS, clause, at, orders)
     if not found:
         instruction = _instruction(passage, at, context) if bare and at == clause else None
-        return instruction or _extra_clause(passage, clause, at, context)
+        return instruction or _extra_clause(passage, clause, at, context, implied_i=implied_i)
     match, meaning = found
     partial = meaning.problem or meaning.stop < token.stop
-    if partial and (extra := extra_wording(passage, at, token.stop, context)):
+    # "I roll a die" is a player's action where a rule says so, whatever else it could be.
+    extra = (partial or match.first_person) and extra_wording(passage, at, token.stop, context)
+    if extra and (partial or extra.meaning.actions):
         return replace(extra, clause=clause)
     shown = match.stop if match.shape in proposals.OPENERS else None
     return Statement(Form.CLAUSE, clause, at, meaning, match, implied_i, shown)
 
 
-def _extra_clause(passage: Passage, clause: int, at: int, context: Context) -> Statement | None:
+def _extra_clause(
+    passage: Passage, clause: int, at: int, context: Context, *, implied_i: bool
+) -> Statement | None:
     """The longest extra wording from here to a place where a statement could end."""
     if not context.background.wordings:
         return None
     tokens, limit = passage.tokens, passage.tokens[at].stop
     ends = [end for end in range(at + 1, min(limit, at + _FURTHEST)) if may_end(tokens, end)]
     for end in [limit, *reversed(ends[:_MOST_ENDS])]:
-        if extra := extra_wording(passage, at, end, context):
+        if extra := extra_wording(passage, at, end, context, "I " if implied_i else ""):
             return replace(extra, clause=clause)
     return None
 
 
-def extra_wording(passage: Passage, first: int, stop: int, context: Context) -> Statement | None:
-    """One that the game's own rules define."""
+def extra_wording(
+    passage: Passage, first: int, stop: int, context: Context, subject: str = ""
+) -> Statement | None:
+    """One that the game's own rules define. `subject` is one that an earlier clause gave."""
     if not context.background.wordings:
         return None
     try:
-        actions = _by_extra_wordings(passage.phrase(past_bullet(passage, first), stop), context)
+        actions = _by_extra_wordings(
+            subject + passage.phrase(past_bullet(passage, first), stop), context
+        )
     except Refusal as refusal:
         return Statement(Form.LINE, first, first, Meaning(stop, problem=refusal.note))
     return Statement(Form.LINE, first, first, Meaning(stop, actions)) if actions else None

@@ -64,7 +64,9 @@ class _Checker:
         self.vocabulary, self.glossary = vocabulary, vocabulary.glossary
         self.periods, self.deeds = periods, deeds
         self.result = CheckResult()
-        self.has_number = self.has_roll = False
+        self.has_number = self.has_roll = self.has_named_number = False
+        # How much of a secret number was really moved depends on how much was held.
+        self.secret_moved: list[str] = []
 
     def provision(self, provision: tree.Provision) -> None:
         if fault := self.glossary.faults.get(id(provision)):
@@ -80,6 +82,7 @@ class _Checker:
                 self._standing(provision.who, (provision.deed,), provision.condition)
             case tree.Prohibition():
                 self._standing(provision.who, provision.deeds, provision.condition)
+                self.result.has_public_effect = True
             case tree.Trigger():
                 self._effects(provision.effects, self._occasion(provision.when))
             case tree.VoteWeight():
@@ -89,6 +92,7 @@ class _Checker:
                 self.result.uses_votes = self.result.has_public_effect = True
             case tree.Victory():
                 self._acting(provision.who)
+                self.result.has_public_effect = True
             case _:
                 assert_never(provision)
 
@@ -111,7 +115,7 @@ class _Checker:
         return _Bound({"actor": actor}).about(actor)
 
     def _with_deed(self, deed: tree.Deed, bound: _Bound) -> _Bound:
-        self.has_number |= any(isinstance(piece, tree.AnyNumber) for piece in deed.pieces)
+        self.has_named_number |= any(isinstance(piece, tree.AnyNumber) for piece in deed.pieces)
         return bound.with_role("target", self._party(deed.target, bound)) if deed.target else bound
 
     def _permission(self, action: tree.Permission) -> None:
@@ -201,7 +205,8 @@ class _Checker:
             case tree.Gain() | tree.Loss() | tree.Assignment():
                 return self._change(predicate.lot, bound)
             case tree.Payment():
-                return self._payment(predicate.lot, predicate.to, bound)
+                self._payment(predicate.lot, predicate.to, bound)
+                return self._read_from(subject, predicate.lot.noun)
             case tree.Becoming():
                 self._state(subject, predicate.state)
             case tree.CardDraw():
@@ -232,7 +237,10 @@ class _Checker:
 
     def _written_to(self, holder: Holder, noun: str | None) -> None:
         terms = self._number(holder, noun)
-        self.result.has_public_effect |= terms.attribute not in self.glossary.secret
+        if terms.attribute in self.glossary.secret:
+            self.secret_moved.append(terms.attribute)
+        else:
+            self.result.has_public_effect = True
 
     def _number(self, holder: Holder, noun: str | None) -> DefineAttribute:
         """The game's own number is the same whatever it is counted in."""
@@ -327,8 +335,9 @@ class _Checker:
                 for part in amount.parts:
                     self._amount(part, bound)
             case tree.ThatMany():
-                if not self.has_number:
+                if not (self.has_number or self.has_named_number):
                     raise Refusal("working.no_such_role", role="number")
+                self.result.secrets_read += [] if self.has_named_number else self.secret_moved
             case tree.Rolled():
                 if not self.has_roll:
                     raise Refusal("working.no_such_role", role="roll")

@@ -23,6 +23,17 @@ from bot.mail.letter import Letter
 
 LONGEST_WORDING = 30
 _LONGEST_NAME = 6
+# Every wording has one of these or a rule's verb. Most sentences have neither, and need no parsing.
+_FIXED_VERBS = {
+    "object",
+    "objection",
+    "support",
+    "withdraw",
+    "retract",
+    "cancel",
+    "carry",
+    "carrying",
+}
 _CITED_INTENT = re.compile(r"\bintent #?(\d{1,9})\b", re.IGNORECASE)
 
 
@@ -31,10 +42,13 @@ class RuleWordings:
 
     def __init__(self, state: Game, letter: Letter) -> None:
         self._builder = _WordingBuilder(state, letter)
+        verbs = {key.partition(" ")[0] for key in program_of(state).actions}
+        self._cues = verbs | _FIXED_VERBS
 
     def __call__(self, sentence: str) -> Sequence[Action]:
         text = plain(sentence).rstrip(".!")
-        if len(text.split()) > LONGEST_WORDING:
+        words = re.findall(r"[\w-]+", text.lower())
+        if len(words) > LONGEST_WORDING or self._cues.isdisjoint(words):
             return ()
         return read(earley("working_wordings"), self._builder, text) or ()
 

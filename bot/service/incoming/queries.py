@@ -7,13 +7,14 @@ from bot.game.decision import settings_table
 from bot.game.rulebook.amend import find_rule
 from bot.game.rulebook.precedence import precedence
 from bot.game.rulebook.rules import Rule
+from bot.game.shared.attributes import secret_holdings
 from bot.game.shared.proposals import find_proposal
 from bot.game.state import Game
 from bot.reports.receipts import Answer
 from bot.service.kinds import kind_of
 from bot.service.plugins import plugins_for
 from bot.service.session import GameSession
-from bot.service.verified_letter import VerifiedLetter
+from bot.service.verified_letter import Proof, VerifiedLetter
 
 
 def answer(session: GameSession, verified: VerifiedLetter, query: Query) -> Answer:
@@ -30,6 +31,11 @@ def _context(session: GameSession, verified: VerifiedLetter, query: Query) -> di
     match query.topic:
         case "help":
             return {"referee": verified.party.referee}
+        case "status":
+            party, proved = verified.party, verified.proof >= Proof.TOKEN
+            entitled = proved and (party.referee or party.name)
+            whose = None if party.referee else party.name
+            return {"secrets": secret_holdings(state, whose) if entitled else []}
         case "rule":
             return {"rules": [find_rule(rulebook, number) for number in query.about]}
         case "history":

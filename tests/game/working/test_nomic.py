@@ -1,7 +1,11 @@
 """Working rules in a Nomic, played by mail."""
 
-import pytest
+import json
 
+import pytest
+from typer.testing import CliRunner
+
+from bot.cli.app import app
 from bot.game.audit import audit, public_record
 from bot.language.rulesets import read_ruleset
 from tests.game.working.play import (
@@ -135,6 +139,30 @@ def test_talk_of_an_action_is_not_the_action(game, text):
     decree(game, COINS, HATS, SHOP)
     game.post("Moth", text, trusted=True)
     assert held(game, "hats")["Moth"] == 0
+
+
+def test_a_rules_wording_comes_before_the_bots_own_and_shares_its_i(game):
+    decree(game, COINS, HATS, SHOP, "A player may roll a die. If they do, the actor gains 1 coin.")
+    game.do("Moth", "I roll a die.")
+    game.do("Quill", "I stand for Registrar and buy a hat.")
+    assert held(game, "coins") == {"Moth": 21, "Quill": 10, "Tansy": 20}
+    assert game.rule("Roll a die.").one(LIST)
+
+
+def test_a_cost_is_never_paid_with_a_debt(game):
+    game.rule("Turn on points.")
+    decree(game, HATS, "A player may buy a hat for 10 points.")
+    refused(game, "Moth", "I buy a hat.")
+
+
+def test_those_who_voted_one_way(game):
+    decree(game, COINS, "When a proposal is rejected, each player who voted FOR it loses 3 coins.")
+    game.do("Moth", f'I propose "Lamps": {{ {creating("Lamps are lit.")} }}')
+    game.deadline()
+    game.do("Moth", "I vote FOR 1.")
+    game.do("Quill", "I vote AGAINST 1.")
+    game.deadline()
+    assert held(game, "coins") == {"Moth": 17, "Quill": 20, "Tansy": 20}
 
 
 def test_without_objection(game):
@@ -334,6 +362,8 @@ def test_a_secret_number_shows_only_to_its_holder_and_the_referee(game):
     )
     sent = game.do("Moth", "I tip Quill.")
     assert "7331" in sent.one("Quill") and "7331" not in sent.receipt("Moth")
+    for asker, told in (("Quill", True), (REFEREE, True), ("Moth", False)):
+        assert ("7331" in game.mail(asker, "status").receipt(asker)) == told
     next_nweek(game)
     assert "coins" not in game.shown["attributes"]
     assert "7331" not in repr(game.view) + repr(game.sent.to(LIST))
@@ -419,3 +449,22 @@ def test_rules_enacted_while_the_setting_is_off_stay_prose(game):
     refused(game, REFEREE, f"Carry out rule {rule}.")
     game.rule("Turn on working_rules.")
     assert set(game.shown["attributes"]) == {"hats"}
+
+
+def test_the_journal_verifies_and_travels_in_a_game_file(game, tmp_path):
+    decree(game, COINS, HATS, ACTIVITY, SHOP, BANISH.format("with 1 support"))
+    game.do("Moth", "I buy a hat.\nI intend to banish Quill.")
+    game.do("Tansy", "I support intent 1.")
+    other = tmp_path / "other" / "config.toml"
+    other.parent.mkdir()
+    other.write_text(game.config_path.read_text())
+
+    def run(config, *words):
+        result = CliRunner().invoke(app, [*map(str, words), "--config", str(config)])
+        assert result.exit_code == 0, result.output
+        return result.stdout
+
+    run(game.config_path, "verify")
+    run(game.config_path, "export", tmp_path / "game.json")
+    run(other, "import", tmp_path / "game.json")
+    assert json.loads(run(other, "show", "--json")) == game.shown
