@@ -1,7 +1,7 @@
 """Re-checking a game from its published results alone, as any player can."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
 from bot.game.actions import Kind
 from bot.game.board.adjudication import adjudicate
@@ -11,12 +11,15 @@ from bot.game.dipnomicy.state import Report
 from bot.game.dipnomicy.view import DipnomicyView
 from bot.game.execution.chance import cards_in
 from bot.game.games import public_view
-from bot.game.nomic import borda
+from bot.game.nomic.election_methods import METHODS, elect
 from bot.game.nomic.state import Election
 from bot.game.nomic.view import NomicView
-from bot.game.records import Draw, Law, Notice, Proposal
+from bot.game.records import Draw, Law, Notice, Proposal, Tally
 from bot.game.shared import voting
-from bot.game.shared.draws import dealt, draw
+from bot.game.shared.dependent_votes import Poll, count_poll
+from bot.game.shared.draws import commitment, dealt, draw
+from bot.game.shared.links import BallotLinks
+from bot.game.shared.power import index_of, rules_changed, too_weak
 from bot.game.state import Game
 
 
@@ -56,6 +59,7 @@ def audit(record: PublicRecord) -> Audit:
     counted = [proposal for proposal in record.proposals if proposal.tally]
     problems = [
         *(problem for proposal in counted for problem in _check_tally(proposal)),
+        *_check_dependent_votes(record.proposals),
         *(problem for election in record.elections for problem in _check_election(election)),
         *(problem for report in record.reports for problem in _check_report(record, report)),
         *(problem for notice in record.notices for problem in _check_notice(notice)),
@@ -67,11 +71,16 @@ def audit(record: PublicRecord) -> Audit:
 def _check_tally(proposal: Proposal) -> Iterator[str]:
     tally = proposal.tally
     assert tally is not None
-    if (
-        tally.weights
-        and voting.count(tally.votes, tally.weights, tally.threshold, tally.quorum) != tally
-    ):
+    if tally.weights and voting.counted(tally) != tally:
         yield f"proposal {proposal.number}: the totals do not follow from the votes"
+    if tally.quorum < voting.share_of(tally.quorum_share, len(tally.weights)):
+        yield f"proposal {proposal.number}: the quorum is less than its share of the players"
+    if tally.index not in (None, index_of(proposal.draft)):
+        yield f"proposal {proposal.number}: it was not counted by its adoption index"
+    # What the referee has had a hand in needs no index.
+    changed = [] if proposal.reviewed else rules_changed(proposal.amendments)
+    if tally.index and too_weak(tally.index, changed):
+        yield f"proposal {proposal.number}: it changed a rule of more power than its index"
     if tally.passed != (voting.shortfall(tally) is None):
         yield f"proposal {proposal.number}: the result does not follow from the totals"
     # One that passed can still fall by a dependency or a conflict, and then says so.
@@ -80,6 +89,46 @@ def _check_tally(proposal: Proposal) -> Iterator[str]:
     )
     if (proposal.status == "adopted") != (tally.passed and not fell):
         yield f"proposal {proposal.number}: it is {proposal.status}, against its count"
+
+
+def _check_dependent_votes(proposals: tuple[Proposal, ...]) -> Iterator[str]:
+    by_number = {proposal.number: proposal for proposal in proposals}
+    eras = {p.tally.era for p in proposals if p.tally and p.tally.dependent and p.tally.weights}
+    for era in sorted(eras, key=lambda era: era or 0):
+        published = {p.number: p.tally for p in proposals if p.tally and p.tally.era == era}
+        # The record does not say whether one was withdrawn before this count or after it.
+        recounts = [_recount(published, by_number, era or 0, guess) for guess in (False, None)]
+        for number, tally in published.items():
+            for name in tally.dependent | tally.workings:
+                if all(_worked_out(r[number], name) != _worked_out(tally, name) for r in recounts):
+                    yield f"proposal {number}: {name}'s vote does not follow from how it was cast"
+
+
+def _worked_out(tally: Tally, name: str) -> object:
+    return tally.votes.get(name), tally.workings.get(name)
+
+
+def _recount(
+    published: Mapping[int, Tally], proposals: Mapping[int, Proposal], era: int, guess: bool | None
+) -> dict[int, Tally]:
+    """Each result is checked against its own count, so a condition can take it as published."""
+
+    def adopted(number: int, tallies: Mapping[int, Tally]) -> bool | None:
+        proposal = proposals.get(number)
+        if proposal is None or proposal.status in ("pending", "open"):
+            return None
+        if proposal.tally is None:
+            return guess
+        return proposal.status == "adopted" if (proposal.tally.era or 0) <= era else None
+
+    cast = {
+        number: replace(
+            tally, votes={name: v for name, v in tally.votes.items() if name not in tally.dependent}
+        )
+        for number, tally in published.items()
+    }
+    links = BallotLinks([proposals[number] for number in published], ())
+    return count_poll(Poll(cast, links.bearing_on, adopted))
 
 
 def _is_sound(made: Draw) -> bool:
@@ -97,22 +146,26 @@ def _check_election(election: Election) -> Iterator[str]:
     if any(ranked not in election.candidates for vote in votes.values() for ranked in vote):
         yield f"{name}: a Vote names someone who was no Candidate"
         return
-    totals = borda.ranks(election.candidates, votes, election.unlisted_rank_below)
-    leaders = borda.leaders(totals)
-    if totals != election.ranks:
+    if election.method not in METHODS:
+        yield f"{name}: there is no method {election.method}"
+        return
+    again = elect(election, tie.secret if tie else None)
+    if _workings(again) != _workings(election):
         yield f"{name}: the ranks do not follow from the Votes"
     if tie is None:
-        earliest = next((c for c in election.candidates if c in leaders), None)
         unwanted = len(election.candidates) == 1 and not any(votes.values())
-        if election.winner != earliest and not (unwanted and election.winner is None):
+        if election.winner != again.winner and not (unwanted and election.winner is None):
             yield f"{name}: the winner does not follow from the ranks"
-    elif not (
-        _is_sound(tie)
-        and (tie.commitment, tie.data, tie.sides)
-        == (election.commitment, borda.draw_data(votes), (len(leaders),))
-        and dealt(leaders, tie) == [election.winner]
+    elif (again.draw, again.winner, commitment(tie.secret)) != (
+        tie,
+        election.winner,
+        election.commitment,
     ):
         yield f"{name}: the tie was not drawn as promised"
+
+
+def _workings(election: Election) -> object:
+    return election.ranks, election.rounds, election.pairwise, election.paths
 
 
 def _check_report(record: PublicRecord, report: Report) -> Iterator[str]:

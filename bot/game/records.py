@@ -1,14 +1,15 @@
 """What both games keep records of. These are stored in the journal: a new field needs a default."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import Literal
 
 from bot.game.actions import Change, Choice, Draft
+from bot.game.ballot_actions import VoteCondition, VoteValue
 from bot.game.board.pieces import Order
 from bot.game.effects import DefineAttribute
-from bot.game.notes import Note
+from bot.game.notes import Note, note
 from bot.game.rulebook.rules import Rule, Rulebook, numeric
 from bot.game.rulebook.settings import Value
 from bot.game.working.glossary import Glossary
@@ -68,8 +69,36 @@ class Amendment:
 
 
 @dataclass(frozen=True)
+class DependentVote:
+    """A vote that is worked out at the count. Its names and numbers have been checked."""
+
+    then: VoteValue
+    condition: VoteCondition | None = None
+    otherwise: VoteValue = "abstain"
+    kind: Literal["dependent_vote"] = "dependent_vote"
+
+
+Basis = Literal["stated", "followed", "silent", "no_voter", "circle", "unsettled"]
+
+
+@dataclass(frozen=True)
+class VoteWorking:
+    """What a dependent vote came to, and why. `met` is whether its condition held."""
+
+    choice: Choice
+    why: Basis
+    met: bool | None = None
+
+
+@dataclass(frozen=True)
 class Tally:
-    """All that is needed to repeat a count. `votes` and `weights` are empty if votes are secret."""
+    """All that is needed to repeat a count. `votes` and `weights` are empty if votes are secret.
+
+    `weights` has all who may vote, and `abstaining` includes those of them who were silent.
+    `votes` are as they counted: `dependent` has those that were cast otherwise, and `workings` how
+    each was worked out. `index` is the adoption index, if rules had power. Tallies of one `era`
+    were counted together.
+    """
 
     in_favour: int
     against: int
@@ -81,6 +110,27 @@ class Tally:
     passed: bool
     votes: dict[str, Choice] = field(default_factory=dict)
     weights: dict[str, int] = field(default_factory=dict)
+    dependent: dict[str, DependentVote] = field(default_factory=dict)
+    workings: dict[str, VoteWorking] = field(default_factory=dict)
+    index: str | None = None
+    quorum_share: str | None = None
+    era: int | None = None
+
+    @property
+    def reasons(self) -> list[Note]:
+        return [
+            note("votes.worked_out", name=name, vote=asdict(self.dependent[name]), **asdict(how))
+            for name, how in self.workings.items()
+        ]
+
+    @property
+    def silent(self) -> list[str]:
+        return [player for player in self.weights if player not in self.votes]
+
+    @property
+    def abstained(self) -> int:
+        """The weight of the abstentions that were cast."""
+        return self.abstaining - sum(self.weights[player] for player in self.silent)
 
 
 @dataclass(frozen=True)
@@ -184,6 +234,15 @@ class Candidature:
 
 
 @dataclass(frozen=True)
+class Nomination:
+    """It is kept in the nominee's file."""
+
+    post: str
+    by: str
+    kind: Literal["nomination"] = "nomination"
+
+
+@dataclass(frozen=True)
 class Ranking:
     post: str
     candidates: tuple[str, ...]
@@ -215,7 +274,17 @@ class Flag:
     kind: Literal["flag"] = "flag"
 
 
-Item = Ballot | Candidature | Ranking | FiledOrder | SecretProposal | Flag | FiledAttempt
+Item = (
+    Ballot
+    | DependentVote
+    | Candidature
+    | Nomination
+    | Ranking
+    | FiledOrder
+    | SecretProposal
+    | Flag
+    | FiledAttempt
+)
 
 
 @dataclass(frozen=True)

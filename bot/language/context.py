@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from bot.game.actions import Action, Kind, Propose, Rank, Vote, Withdraw, WrittenOrder
+from bot.game.ballot_actions import AnyVote, RetractVote
 from bot.game.board.pieces import Phase
 from bot.game.notes import Note
 from bot.language.background import Background
@@ -102,14 +103,14 @@ class Context:
         return replace(self, quote=QuoteAbove(self.quote.lines, ballot), answering=True)
 
     def after(self, actions: Sequence[Action]) -> "Context":
-        kinds = {type(action) for action in actions}
+        kinds = {Vote if isinstance(each, AnyVote) else type(each) for each in actions}
         withdrawn = self.withdrawn
         voted_on = list(self.voted_on)
         for action in actions:
             if isinstance(action, Withdraw):
                 withdrawn = None if (action.proposal or "0").isdigit() else action.proposal
-            elif isinstance(action, Vote) and action.proposal != "all":
-                voted_on.append(action.proposal)
+            elif isinstance(action, AnyVote | RetractVote) and action.proposal != "all":
+                voted_on += [action.proposal] if action.proposal else []
         return replace(
             self,
             unanswered=False,

@@ -10,8 +10,18 @@ from functools import partial
 from heapq import merge
 
 from bot.game.actions import Command, Custom, Query, UnknownOrder
-from bot.language.actions import answers, headings, players, rankings, referee, roster, votes
+from bot.language.actions import (
+    answers,
+    ballots,
+    headings,
+    players,
+    rankings,
+    referee,
+    roster,
+    votes,
+)
 from bot.language.actions.free_text import HOLDERS
+from bot.language.actions.vote_conditions import CONDITIONAL_SHAPES, with_condition
 from bot.language.background import Background
 from bot.language.context import Builder, Context, Meaning
 from bot.language.orders.lines import Terms, orders_at
@@ -35,11 +45,12 @@ def _with_drafts(build: Callable[[Match, Context, DraftReader], Meaning | None])
 
 # The files of a row make one grammar. Of two matches of equal length, the earlier row's wins.
 FAMILIES: dict[tuple[str, ...], Mapping[str, Builder]] = {
-    ("votes", "players", "proposals", "referee"): {
+    ("votes", "players", "proposals", "referee", "ballots"): {
         **votes.BUILDERS,
         **answers.BUILDERS,
         **rankings.BUILDERS,
         **players.BUILDERS,
+        **ballots.BUILDERS,
         **headings.BUILDERS,
         **referee.BUILDERS,
         **{shape: _with_drafts(build) for shape, build in proposals.BUILDERS.items()},
@@ -47,6 +58,7 @@ FAMILIES: dict[tuple[str, ...], Mapping[str, Builder]] = {
     ("roster",): roster.BUILDERS,
 }
 _BUILDERS = {shape: build for family in FAMILIES.values() for shape, build in family.items()}
+_BUILDERS |= {shape: with_condition(_BUILDERS[shape]) for shape in CONDITIONAL_SHAPES}
 
 # In a player's unbraced proposal, these are more likely part of it than statements.
 _LAWLIKE = frozenset({*referee.BUILDERS, *roster.BUILDERS, "answer", "take_post", "query"})

@@ -18,6 +18,7 @@ def summary(view: View) -> dict[str, Any]:
                 "revision": r.revision,
                 "title": r.title,
                 "mutable": r.mutable,
+                "power": r.power,
                 "text": r.text,
                 "working": [
                     s.text for text in view.law.working_in(r.number) for s in text.sentences

@@ -57,6 +57,16 @@ def test_the_players_guide(tables):
     assert tables["dipnomicy"].unit("eng") == "France"
 
 
+def test_the_guide_to_voting(tables):
+    nomic = tables["nomic"]
+    nomic.join(3)
+    assert play("voting.md", tables) == (ROOT / "docs/voting.md").read_text().count("```") // 2
+    assert nomic.view.proposals[2].tally.votes == {"Quill": "for", "Tansy": "for"}
+    assert nomic.state.law.rulebook.rules["2-3"].power == "2"
+    assert nomic.state.setting("election_method") == "instant_runoff"
+    assert nomic.state.posts["Registrar"].holder == "Tansy"
+
+
 def test_the_referees_guide(tables):
     tables["nomic"].join(2)
     tables["dipnomicy"].join(7)

@@ -20,8 +20,9 @@ from bot.game.execution.moments import Boundary, Moment
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import FiledOrder, Flag, Proposal
 from bot.game.shared import plugin_calls
-from bot.game.shared.adoption import count_votes, settle
+from bot.game.shared.adoption import settle
 from bot.game.shared.attributes import all_balances, check_for_win, declare_win
+from bot.game.shared.counting import count_votes
 from bot.game.state import Event, Game
 
 

@@ -11,14 +11,15 @@ from bot.game.actions import SetClock, StartClock, StopClock
 from bot.game.decision import Decision
 from bot.game.execution.moments import Boundary, Moment, befell
 from bot.game.names import same_name
-from bot.game.nomic import elections
+from bot.game.nomic import caveats, elections
 from bot.game.nomic.posts import end_terms
 from bot.game.nomic.state import Clock, Election, Nomic, Results
 from bot.game.notes import Refusal, note
 from bot.game.referee.mail_events import expired_holds
 from bot.game.rulebook.settings import duration
-from bot.game.shared.adoption import count_votes, settle
+from bot.game.shared.adoption import settle
 from bot.game.shared.attributes import all_balances, check_for_win
+from bot.game.shared.counting import count_votes
 from bot.game.shared.proposals import ProposalRecorded
 from bot.game.state import Event, Game
 
@@ -172,12 +173,14 @@ def _close_voting(decision: Decision[Nomic], *ending: Boundary) -> None:
     moment = Moment(decision)
     moment.count(decided, *ending)
     remarks = end_terms(decision)
-    if before.setting("elections_first"):
-        counted = elections.resolve(decision)
+    remarks += caveats.on_votes(before) if decided else []
+    elections_first = before.setting("elections_first")
+    if not elections_first:
         settle(decision, decided)
-    else:
+    counted = elections.resolve(decision)
+    remarks += caveats.on_elections(decision.state) if counted else []
+    if elections_first:
         settle(decision, decided)
-        counted = elections.resolve(decision)
     moment.happen(*(befell("elected", each.winner, each.post) for each in counted if each.winner))
     balances = all_balances(decision.state)
     check_for_win(decision)

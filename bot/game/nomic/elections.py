@@ -1,26 +1,27 @@
-"""Candidatures, ranked Votes, and Elections from opening to result."""
+"""Nominations, Candidatures, ranked Votes, and Elections from opening to result."""
 
 from dataclasses import replace
 
 from bot.game.actions import Rank, Stand, StandDown
+from bot.game.ballot_actions import Approve, Nominate
 from bot.game.decision import Decision
+from bot.game.execution.surrounding import before_action
 from bot.game.names import same_name
-from bot.game.nomic import borda
+from bot.game.nomic.election_methods import RANKED, elect
 from bot.game.nomic.posts import install, meant_post, term_ends_now
 from bot.game.nomic.state import Election, Nomic, Post
 from bot.game.notes import Refusal, note
-from bot.game.records import Candidature, Ranking
-from bot.game.shared.draws import commitment, draw, keyed
+from bot.game.records import Candidature, Nomination, Ranking
+from bot.game.shared.draws import commitment, keyed
 from bot.game.shared.filing import file, on_file
+from bot.game.shared.people import find_player
 
 
 def _contestable(state: Nomic, post: Post) -> bool:
     return bool(state.setting("elect_held_posts")) or not post.holder or term_ends_now(state, post)
 
 
-def stand(decision: Decision[Nomic], action: Stand) -> None:
-    state, player = decision.state, decision.player()
-    post = meant_post(state, action.post, list(state.posts), "stand")
+def _check_open_to_candidates(state: Nomic, post: Post) -> None:
     first, last = state.number("candidatures_open"), state.last_candidature_day
     if state.voting or not first <= state.clock.nday <= last:
         raise Refusal(
@@ -31,6 +32,44 @@ def stand(decision: Decision[Nomic], action: Stand) -> None:
         )
     if not _contestable(state, post):
         raise Refusal("nomic.post_held", post=post.name)
+
+
+def _nominated_for(state: Nomic, player: str) -> list[str]:
+    """The nominations that the player has yet to answer."""
+    return [each.post for each in state.filed(player, Nomination) if each.post in state.posts]
+
+
+def nominate(decision: Decision[Nomic], action: Nominate) -> None:
+    state, player = decision.state, decision.player()
+    nominee = find_player(action.player, state.players())
+    if nominee == player:
+        before_action(decision, Stand(action.post))
+        stand(decision, Stand(action.post))
+        return
+    if not state.setting("nominations"):
+        raise Refusal("game.switched_off", setting="nominations")
+    if action.post is None and len(state.posts) != 1:
+        raise Refusal("elections.nominate_for_what", name=nominee, posts=list(state.posts))
+    post = meant_post(state, action.post, list(state.posts), "stand")
+    _check_open_to_candidates(state, post)
+    # A nomination shares the Candidature's slot, so either answer takes its place.
+    slot = f"candidature {post.name}"
+    if entry := state.file.get(nominee, {}).get(slot):
+        stage = entry.item.kind if entry.item else "declined"
+        raise Refusal("elections.nominated_before", name=nominee, post=post.name, stage=stage)
+    file(decision, nominee, slot, Nomination(post.name, player))
+    last = state.last_candidature_day
+    day = state.nday_name(last) or f"nday {last}"
+    decision.announce(
+        note("elections.nominated", by=player, name=nominee, post=post.name, last=day)
+    )
+
+
+def stand(decision: Decision[Nomic], action: Stand) -> None:
+    state, player = decision.state, decision.player()
+    possible = _nominated_for(state, player) or list(state.posts)
+    post = meant_post(state, action.post, possible, "stand")
+    _check_open_to_candidates(state, post)
     if player not in state.candidates(post.name):
         file(decision, player, f"candidature {post.name}", Candidature(post.name))
     decision.say(note("nomic.standing", post=post.name, nday=state.number("voting_starts")))
@@ -39,11 +78,15 @@ def stand(decision: Decision[Nomic], action: Stand) -> None:
 def stand_down(decision: Decision[Nomic], action: StandDown) -> None:
     state, player = decision.state, decision.player()
     sought = [candidature.post for candidature in state.filed(player, Candidature)]
-    post = meant_post(state, action.post, sought, "stand_down")
-    if post.name not in sought:
+    offered = _nominated_for(state, player)
+    post = meant_post(state, action.post, sought + offered, "stand_down")
+    if post.name not in sought + offered:
         raise Refusal("nomic.not_standing", post=post.name)
     file(decision, player, f"candidature {post.name}", None)
-    decision.say(note("nomic.stood_down", post=post.name))
+    if post.name in offered:
+        decision.announce(note("elections.declined", name=player, post=post.name), urgent=False)
+    else:
+        decision.say(note("nomic.stood_down", post=post.name))
 
 
 def _rejoined(written: tuple[str, ...], players: list[str]) -> list[str]:
@@ -82,12 +125,26 @@ def rank(decision: Decision[Nomic], action: Rank) -> None:
         if name in ranking:
             raise Refusal("nomic.ranked_twice", name=name)
         ranking.append(name)
-    if len(ranking) < len(candidates) and not state.setting("partial_rankings"):
+    method = str(state.setting("election_method"))
+    must_rank_all = method in RANKED and not state.setting("partial_rankings")
+    if must_rank_all and len(ranking) < len(candidates):
         raise Refusal("nomic.ranking_incomplete", candidates=list(candidates))
     if on_file(state, player, f"ranking {post}") and not state.setting("vote_changes"):
         raise Refusal("law.vote_is_final")
     file(decision, player, f"ranking {post}", Ranking(post, tuple(ranking)))
-    decision.say(note("nomic.ranked", post=post, ranking=ranking))
+    if method in RANKED:
+        decision.say(note("nomic.ranked", post=post, ranking=ranking))
+    else:
+        decision.say(note("elections.chosen", post=post, names=ranking, method=method))
+
+
+def approve(decision: Decision[Nomic], action: Approve) -> None:
+    decision.player()
+    if decision.state.setting("election_method") != "approval":
+        raise Refusal("elections.not_by_approval", post=action.post, names=list(action.candidates))
+    vote = Rank(action.post, action.candidates)
+    before_action(decision, vote)
+    rank(decision, vote)
 
 
 def _tie_secret(state: Nomic, post: str) -> str:
@@ -112,31 +169,20 @@ def count(state: Nomic, election: Election) -> Election:
         for ranking in state.filed(player, Ranking)
         if ranking.post == election.post
     }
-    reading = bool(state.setting("unlisted_rank_below"))
-    totals = borda.ranks(candidates, votes, reading)
-    leaders = borda.leaders(totals)
-    otherwise = borda.leaders(borda.ranks(candidates, votes, not reading))
-    tie = None
-    if len(leaders) > 1 and state.setting("election_ties") == "draw":
-        tie = draw(_tie_secret(state, election.post), borda.draw_data(votes), [len(leaders)])
-    winner = leaders[tie.numbers[0]] if tie else next((c for c in candidates if c in leaders), None)
-    if (
-        len(candidates) == 1
-        and not any(votes.values())
-        and not state.setting("sole_candidate_wins")
-    ):
-        winner = None
-    return replace(
+    closed = replace(
         election,
         candidates=candidates,
         status="resolved",
         votes=votes,
-        unlisted_rank_below=reading,
-        ranks=totals,
-        winner=winner,
-        draw=tie,
-        other_leaders=otherwise if otherwise != leaders else (),
+        method=str(state.setting("election_method")),
+        unlisted_rank_below=bool(state.setting("unlisted_rank_below")),
     )
+    draws = state.setting("election_ties") == "draw"
+    result = elect(closed, _tie_secret(state, election.post) if draws else None)
+    unwanted = len(candidates) == 1 and not any(votes.values())
+    if unwanted and not state.setting("sole_candidate_wins"):
+        return replace(result, winner=None)
+    return result
 
 
 def resolve(decision: Decision[Nomic]) -> tuple[Election, ...]:

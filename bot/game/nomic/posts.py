@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.game.actions import Resign
+from bot.game.ballot_actions import TakePost
 from bot.game.decision import Decision
 from bot.game.effects import AbolishPost, CreatePost, Effect, PostEffect, SetTerm
 from bot.game.names import is_slip, same_name
@@ -68,6 +69,17 @@ def resign(decision: Decision[Nomic], action: Resign) -> None:
         raise Refusal("nomic.not_holder", post=post.name)
     install(decision, post, None)
     decision.announce(note("nomic.resigned", name=player, post=post.name), urgent=False)
+
+
+def take(decision: Decision[Nomic], action: TakePost) -> None:
+    state, player = decision.state, decision.player()
+    post = find_post(state, action.post)
+    if not state.setting("take_vacant_posts"):
+        raise Refusal("elections.cannot_take", post=post.name)
+    if post.holder:
+        raise Refusal("elections.not_vacant", post=post.name, holder=post.holder)
+    install(decision, post, player, state.era)
+    decision.announce(note("elections.taken", name=player, post=post.name), urgent=False)
 
 
 def term_ends_now(state: Nomic, post: Post) -> bool:

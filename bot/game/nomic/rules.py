@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.game import actions
+from bot.game import actions, ballot_actions
 from bot.game.decision import Decision, GameRules, Request
-from bot.game.nomic import clock, elections, judgments, points, posts, submitting, view
+from bot.game.nomic import clock, elections, judgments, points, posts, submitting, view, votes
 from bot.game.nomic.state import Clock, Nomic, Post
 from bot.game.notes import Refusal, note
 from bot.game.records import Law
 from bot.game.rulebook.rules import Rulebook
-from bot.game.shared import voting
 from bot.game.shared.enactment import initial_law
 from bot.game.shared.people import Left, admit, find_player
 from bot.game.state import Event, Game
@@ -62,17 +61,6 @@ def _forfeit(decision: Decision[Nomic], action: actions.Forfeit) -> None:
     decision.announce(note("game.forfeited", name=player))
 
 
-def _vote(decision: Decision[Nomic], action: actions.Vote) -> None:
-    state = decision.state
-    decision.player()
-    if not state.voting:
-        starts = state.number("voting_starts")
-        raise Refusal(
-            "nomic.not_voting", nday=starts, name=state.nday_name(starts), today=state.clock.ndate
-        )
-    voting.vote(decision, action, changeable=bool(state.setting("vote_changes")))
-
-
 def _check_settings(decision: Decision[Nomic]) -> None:
     state = decision.state
     if state.number("voting_starts") > state.last_voting_day:
@@ -90,7 +78,13 @@ NOMIC: GameRules[Nomic] = GameRules(
         actions.Repropose: submitting.repropose,
         actions.Revise: submitting.revise,
         actions.Withdraw: submitting.withdraw,
-        actions.Vote: _vote,
+        actions.Vote: votes.vote,
+        ballot_actions.Endorse: votes.endorse,
+        ballot_actions.ConditionalVote: votes.vote_on_condition,
+        ballot_actions.RetractVote: votes.retract,
+        ballot_actions.Nominate: elections.nominate,
+        ballot_actions.Approve: elections.approve,
+        ballot_actions.TakePost: posts.take,
         actions.Stand: elections.stand,
         actions.StandDown: elections.stand_down,
         actions.Rank: elections.rank,

@@ -33,10 +33,22 @@ class Post:
 
 
 @dataclass(frozen=True)
+class RunoffRound:
+    """`tied` are those who shared last place, if one of them had to be picked to go `out`."""
+
+    totals: dict[str, int]
+    out: tuple[str, ...] = ()
+    tied: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Election:
     """`candidates` are in the order in which they stood. The rest is filled in by the count.
 
+    `ranks` has each Candidate's score by the `method`. Those `tied` shared the lead.
     `other_leaders` is who would lead under the other reading of "ranked below", if that differs.
+    An instant runoff has `rounds`. For Schulze, `pairwise` has how many prefer one Candidate to
+    another, and `paths` the strongest paths.
     """
 
     post: str
@@ -50,6 +62,11 @@ class Election:
     winner: str | None = None
     draw: Draw | None = None
     other_leaders: tuple[str, ...] = ()
+    method: str = "borda"
+    tied: tuple[str, ...] = ()
+    rounds: tuple[RunoffRound, ...] = ()
+    pairwise: dict[str, dict[str, int]] = field(default_factory=dict)
+    paths: dict[str, dict[str, int]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from bot.game.notes import Refusal, note
 from bot.game.records import Proposal, Status
 from bot.game.rulebook.amend import overlap
 from bot.game.rulebook.changes import Create, Freeform, RuleChange
+from bot.game.shared.adoption_index import show_index
 from bot.game.shared.drafting import bundle_warning, prepare, show_rehearsal
 from bot.game.shared.proposals import (
     AuthorNoted,
@@ -113,6 +114,7 @@ def _file(decision: Decision[Nomic], proposal: Proposal) -> None:
     changes, rider = prepare(decision, draft)
     decision.say(*read_back(decision.state.law.rulebook, draft))
     show_rehearsal(decision, changes, rider)
+    proposal = replace(proposal, remarks=show_index(decision, draft, changes))
     mine = _rule_changes(changes)
     for number, other in state.live.items() if mine else ():
         shared = number != proposal.number and overlap(

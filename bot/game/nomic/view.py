@@ -1,20 +1,24 @@
 """What anyone may know about a game of Nomic."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
 from bot.game.actions import Choice
 from bot.game.nomic.clock import end_of, next_deadline
 from bot.game.nomic.state import Clock, Election, Judgment, Nomic, Post, Results
+from bot.game.notes import Note, note
 from bot.game.records import Ranking
 from bot.game.shared.views import shared_view
-from bot.game.shared.voting import votes_on
+from bot.game.shared.voting import dependent_votes_on, votes_on
 from bot.game.view import View
 
 
 @dataclass(frozen=True)
 class NomicView(View):
-    """Votes in Nomic are public as they are cast. `elections` are the open ones."""
+    """Votes in Nomic are public as they are cast. `elections` are the open ones.
+
+    `dependent_votes` words the votes that will be worked out at the count.
+    """
 
     clock: Clock
     nday_names: dict[int, str]
@@ -28,6 +32,7 @@ class NomicView(View):
     votes: dict[int, dict[str, Choice]]
     judgments: tuple[Judgment, ...]
     results: tuple[Results, ...]
+    dependent_votes: dict[int, dict[str, Note]]
 
 
 def public_view(state: Nomic) -> NomicView:
@@ -49,6 +54,7 @@ def public_view(state: Nomic) -> NomicView:
             replace(
                 election,
                 candidates=state.candidates(post),
+                method=str(state.setting("election_method")),
                 votes={player: r.candidates for player, r in rankings if r.post == post},
             )
             for post, election in state.elections.items()
@@ -56,4 +62,11 @@ def public_view(state: Nomic) -> NomicView:
         votes={proposal.number: votes_on(state, proposal) for proposal in state.open_proposals()},
         judgments=tuple(state.judgments.values()),
         results=state.results,
+        dependent_votes={
+            proposal.number: {
+                player: note("votes.as_cast", vote=asdict(vote))
+                for player, vote in dependent_votes_on(state, proposal).items()
+            }
+            for proposal in state.open_proposals()
+        },
     )

@@ -14,7 +14,7 @@ from typing import Literal
 from bot.game.notes import Refusal
 
 Value = bool | int | str
-Form = Literal["switch", "number", "choice", "duration", "threshold", "name", "names"]
+Form = Literal["switch", "number", "choice", "duration", "threshold", "share", "name", "names"]
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ _NDAYS = (
     "Breakday, Winday, Mulberry, Tango, Wonko, Halfday, Joel, Rushnight, Ballotday, Teucer, "
     "Zarpint, Thirnight"
 )
+_ELECTION_METHODS = ("borda", "instant_runoff", "plurality", "approval", "schulze")
 _ATTRIBUTES = (
     Setting("vote_weight", "name", "none", "attributes"),
     Setting("winning_attribute", "name", "none", "attributes"),
@@ -66,19 +67,27 @@ _NOMIC = (
     Setting("proposals_per_nweek", "number", 0, "proposals", "Proposals"),
     Setting("late_proposals", "choice", "wait", "proposals", "Proposals", ("wait", "open")),
     Setting("vote_changes", "switch", True, "voting", "Voting"),
+    Setting("endorsements", "switch", True, "voting", "Voting", before=False),
+    Setting("conditional_votes", "switch", True, "voting", "Voting", before=False),
+    Setting("vote_retraction", "switch", True, "voting", "Voting", before=False),
     Setting("threshold", "threshold", "majority", "voting", "Adoption"),
     Setting("transmutation_threshold", "threshold", "unanimous", "voting", "Adoption"),
     Setting("quorum", "number", 0, "voting", "Adoption"),
+    Setting("quorum_share", "share", "none", "voting", "Adoption"),
+    Setting("rule_power", "switch", False, "voting", "Adoption"),
     Setting("conflicts", "choice", "margin", "voting", "Adoption", ("margin", "newer", "older")),
     Setting("changes_beside_prose", "switch", True, "voting", "Adoption", before=False),
     Setting("candidatures_open", "number", 1, "elections", "Elections", minimum=1, maximum=100),
     Setting("candidatures_close", "number", 8, "elections", "Elections", minimum=1, maximum=100),
     Setting("elect_held_posts", "switch", True, "elections", "Elections"),
+    Setting("nominations", "switch", True, "elections", "Elections", before=False),
+    Setting("election_method", "choice", "borda", "elections", "Elections", _ELECTION_METHODS),
     Setting("partial_rankings", "switch", True, "elections", "Elections"),
     Setting("unlisted_rank_below", "switch", True, "elections", "Elections"),
     Setting("election_ties", "choice", "draw", "elections", "Elections", ("draw", "earliest")),
     Setting("sole_candidate_wins", "switch", True, "elections", "Elections"),
     Setting("elections_first", "switch", True, "elections", "Elections"),
+    Setting("take_vacant_posts", "switch", False, "posts", "Posts"),
     Setting("judge_post", "name", "Oracle", "judgments", "Judgments"),
     Setting("points", "switch", False, "attributes", "Points and Winning"),
     Setting("points_for_voting", "number", 1, "attributes", "Points and Winning"),
@@ -103,6 +112,7 @@ _DIPNOMICY = (
     Setting("threshold", "threshold", "majority", "voting", "9"),
     Setting("transmutation_threshold", "threshold", "unanimous", "voting", "8"),
     Setting("quorum", "number", 0, "voting"),
+    Setting("quorum_share", "share", "none", "voting"),
     Setting("anonymous_proposals", "switch", True, "secrecy", "17"),
     Setting("anonymous_votes", "switch", True, "secrecy", "18"),
     Setting("proposals_per_turn", "number", 1, "proposals", "17", minimum=1, maximum=20),
@@ -130,6 +140,8 @@ _SYNONYMS = {
     "victory": "victory_centres",
     "victory_centers": "victory_centres",
     "draws": "agreed_draws",
+    "adoption_index": "rule_power",
+    "power": "rule_power",
 }
 _ON = {"on", "true", "yes", "enabled"}
 _OFF = {"off", "false", "no", "disabled", "none"}
@@ -187,6 +199,9 @@ def _convert(setting: Setting, written: str) -> Value | None:
             return _duration_text(word)
         case "threshold":
             return _threshold_text(word)
+        case "share":
+            share = _threshold_text("1/2" if word in ("half", "one-half") else word)
+            return "none" if word in _OFF else None if share in ("majority", "unanimous") else share
         case "name":
             return "none" if word in _OFF else written or None
         case "names":

@@ -20,6 +20,7 @@ from bot.game.rulebook.rules import Origin, Rule, Rulebook
 from bot.game.rulebook.settings import SETTINGS, Value, checked_value, find_setting, identifier
 from bot.game.shared import attributes, working_rules
 from bot.game.shared.people import find_player
+from bot.game.shared.power import outranks, uses_power
 from bot.game.shared.proposals import matching
 from bot.game.shared.tasks import close_tasks_on_setting, open_task
 from bot.game.state import Event, Game, without
@@ -74,7 +75,10 @@ def initial_law(kind: str, rulebook: Rulebook) -> Law:
     numbers |= {number: number for number in rulebook.rules}
     table = SETTINGS[kind].values()
     ties = {s.name: numbers[s.rule.lower()] for s in table if s.rule and s.rule.lower() in numbers}
-    return Law(rulebook, {setting.name: setting.default for setting in table}, ties)
+    settings = {setting.name: setting.default for setting in table}
+    if "rule_power" in settings:
+        settings["rule_power"] = any(rule.power for rule in rulebook.rules.values())
+    return Law(rulebook, settings, ties)
 
 
 def settings_in(decision: Decision[G], effect: SetSetting) -> dict[str, Value]:
@@ -173,8 +177,11 @@ def _set(decision: Decision[G], name: str, value: Value, rule: str | None, law: 
         if value != current_value(decision, name):
             raise Refusal("law.setting_locked", name=name, rule=tied.number)
         rule = tied.number
-    if rule is None and tied and tied.number in decision.state.law.rulebook.rules:
-        rule = tied.number
+    in_force = decision.state.law.rulebook.rules
+    if tied and tied.number in in_force:
+        # A setting that passed to a weaker rule could then be changed with a lower index.
+        weaker = rule in in_force and uses_power(law) and outranks(tied, in_force[rule])
+        rule = tied.number if rule is None or weaker else rule
     decision.record(SettingChanged(name, value, rule))
     close_tasks_on_setting(decision, name)
     return note("law.setting_changed", name=name, value=value)

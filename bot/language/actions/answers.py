@@ -14,11 +14,20 @@ _RELATIVE = re.compile(r"(?<!rule )(?<![-./])\b(p?\d{1,9}) (?:, )?(?:on )?which$
 _NAMED = re.compile(r"^(?:i approve of |i like )?(?:proposal |prop |p)(\d{1,9})\b")
 
 
-def vote_here(match: Match, context: Context) -> Meaning | None:
+def _in_quote_or_subject(context: Context) -> str | None:
     ballot = context.ballot
     revoting = ballot.voted or (context.answering and _quotes_a_vote(context))
     listed = None if ballot.faint and not (context.voting or revoting) else ballot.proposal
-    proposal = listed or ballot.mentioned or context.thread_number
+    return listed or ballot.mentioned or context.thread_number
+
+
+def quoted_proposal(context: Context) -> str | None:
+    """The one proposal that words with no number can be about."""
+    return None if _is_ambiguous(context) else _in_quote_or_subject(context)
+
+
+def vote_here(match: Match, context: Context) -> Meaning | None:
+    proposal = _in_quote_or_subject(context)
     if spoken_of := _antecedent(match):
         plain = (
             proposal in (None, spoken_of) or match.passage.tokens[match.first - 1].word == "which"

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from bot.game import actions
 from bot.game.actions import Action
+from bot.game.ballot_actions import TakePost
 from bot.game.notes import note
 from bot.language.actions.free_text import free_text, prose_end
 from bot.language.context import Builder, Context, Meaning
@@ -104,7 +105,7 @@ def _resign(match: Match, context: Context) -> Meaning | None:
 def _take_post(match: Match, _: Context) -> Meaning | None:
     words = match["POST"].lower().split()
     if match.has("VACANT") or any(names_an_office(word) for word in words):
-        return Meaning(match.stop, problem=note("reading.take_post", post=match["POST"]))
+        return Meaning(match.stop, [TakePost(title(match["POST"]))])
     return None
 
 

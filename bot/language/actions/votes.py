@@ -1,9 +1,10 @@
 """Turns the vote shapes of grammar/votes.lark into votes."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
-from bot.game.actions import Choice, Vote
+from bot.game.actions import Action, Choice, Vote
 from bot.game.notes import Refusal, note
 from bot.language.actions import tallies
 from bot.language.context import Builder, Context, Meaning
@@ -66,10 +67,22 @@ def numbers_in(match: Match) -> list[str] | None:
 
 
 def cast(match: Match, proposals: list[str] | None, earlier: tuple[str, ...] = ()) -> Meaning:
-    """ "The rest" leaves out what the letter has voted on `earlier`."""
     choice = choice_of(match)
     if choice is None:
         return Meaning(match.stop, problem=note("reading.odd_vote", word=match["ODD_VOTE"]))
+    return on_each(match, proposals, earlier, lambda on, less: Vote(on, choice, less))
+
+
+def on_each(
+    match: Match,
+    proposals: list[str] | None,
+    earlier: tuple[str, ...],
+    action: Callable[[str, tuple[str, ...]], Action],
+) -> Meaning:
+    """`action` is given a proposal, or "all" and those left out of it.
+
+    "The rest" leaves out what the letter has voted on `earlier`.
+    """
     if proposals is None or proposals == ["Proposal"]:
         return Meaning(match.stop, problem=note("reading.vote"))
     tokens = match.passage.tokens
@@ -77,11 +90,11 @@ def cast(match: Match, proposals: list[str] | None, earlier: tuple[str, ...] = (
     if any(token.word == "respectively" for token in tokens[match.said : limit][:12]):
         return Meaning(limit, problem=note("reading.positional"))
     if not match.has("ALL", "OTHERS"):
-        return Meaning(match.stop, [Vote(proposal, choice) for proposal in proposals])
+        return Meaning(match.stop, [action(proposal, ()) for proposal in proposals])
     rest = [token.word for token in tokens[match.said : match.said + 3] if not token.opens]
     if {"but", "except", "which", "save"} & set(rest[:2]) and not _goes_on_voting(match):
         return Meaning(tokens[match.first].stop, problem=note("reading.vote"))
-    return Meaning(match.stop, [Vote("all", choice, (*proposals, *earlier * match.has("OTHERS")))])
+    return Meaning(match.stop, [action("all", (*proposals, *earlier * match.has("OTHERS")))])
 
 
 def _goes_on_voting(match: Match) -> bool:

@@ -4,7 +4,8 @@ Under a subject or a lead-in that does not look like the sender's own business, 
 reversed, and an action is asked about.
 """
 
-from bot.game.actions import Decree, Propose, Query, Rank, Vote, WrittenOrder
+from bot.game.actions import Decree, Propose, Query, Rank, WrittenOrder
+from bot.game.ballot_actions import AnyVote
 from bot.language.finder import Form
 from bot.language.intent.exhibit import Exhibit
 from bot.language.intent.framing import FURTHEST, ExampleScope, example_scope
@@ -27,7 +28,7 @@ def is_on_show(exhibit: Exhibit) -> bool:
     # An "I" on an earlier line is not the subject of an order.
     since = max(start, line) if isinstance(actions[0], WrittenOrder) else start
     spoken = any(token.word in FIRST_PERSON for token in tokens[since : first + 4])
-    listed = all(isinstance(action, Vote | Rank | WrittenOrder) for action in actions)
+    listed = all(isinstance(action, AnyVote | Rank | WrittenOrder) for action in actions)
     set_off, announced = _is_set_off(passage, line), tokens[line - 1].word == ":"
     scope = framing.example if first < framing.example_stop else ExampleScope.NONE
     if start < line and (not spoken or (line == first and (listed or set_off or announced))):

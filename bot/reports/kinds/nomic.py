@@ -46,6 +46,7 @@ def _election(election: Election) -> dict[str, Any]:
         "ndate": election.ndate,
         "status": election.status,
         "candidates": list(election.candidates),
+        "method": election.method,
         "ranks": election.ranks,
         "winner": election.winner,
     }

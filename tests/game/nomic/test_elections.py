@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.game.audit import audit, public_record
-from bot.game.nomic import borda
+from bot.game.nomic.election_methods import elect
+from bot.game.nomic.state import Election
 from tests.table import LIST, NAMES
 
 
@@ -32,7 +33,10 @@ def test_the_count_agrees_with_a_pairwise_recount(election, unlisted_below):
         one: sum(prefers(vote, one, other) for vote in votes.values() for other in candidates)
         for one in candidates
     }
-    assert borda.ranks(candidates, votes, unlisted_below) == recount
+    held = Election(
+        "Oracle", "1.9", candidates, "", votes=votes, unlisted_rank_below=unlisted_below
+    )
+    assert elect(held, None).ranks == recount
 
 
 @pytest.fixture

@@ -1,0 +1,134 @@
+"""Casting a vote of any kind on a Nomic proposal, and taking a vote back."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+from bot.game.actions import Vote
+from bot.game.ballot_actions import (
+    ConditionalVote,
+    Endorse,
+    Endorsement,
+    RetractVote,
+    VoteCondition,
+    VoteValue,
+)
+from bot.game.decision import Decision
+from bot.game.nomic.posts import find_post
+from bot.game.nomic.state import Nomic
+from bot.game.notes import Refusal, note
+from bot.game.records import DependentVote, Ranking
+from bot.game.shared import voting
+from bot.game.shared.filing import file, is_superseded, on_file
+from bot.game.shared.people import find_player
+from bot.game.shared.proposals import find_proposal
+
+
+def _check_voting(decision: Decision[Nomic]) -> None:
+    state = decision.state
+    decision.player()
+    if not state.voting:
+        starts = state.number("voting_starts")
+        raise Refusal(
+            "nomic.not_voting", nday=starts, name=state.nday_name(starts), today=state.clock.ndate
+        )
+
+
+def _require(decision: Decision[Nomic], setting: str) -> None:
+    if not decision.state.setting(setting):
+        raise Refusal("game.switched_off", setting=setting)
+
+
+def vote(decision: Decision[Nomic], action: Vote) -> None:
+    _check_voting(decision)
+    voting.vote(decision, action, changeable=bool(decision.state.setting("vote_changes")))
+
+
+def endorse(decision: Decision[Nomic], action: Endorse) -> None:
+    _check_voting(decision)
+    cast = DependentVote(_checked_value(decision, Endorsement(action.player)))
+    _cast(decision, action.proposal, action.excluding, cast)
+
+
+def vote_on_condition(decision: Decision[Nomic], action: ConditionalVote) -> None:
+    _check_voting(decision)
+    _require(decision, "conditional_votes")
+    condition = _checked_condition(decision.state, action.condition)
+    then, otherwise = (_checked_value(decision, v) for v in (action.vote, action.otherwise))
+    _cast(decision, action.proposal, action.excluding, DependentVote(then, condition, otherwise))
+    if condition.proposal and find_proposal(decision.state, condition.proposal).status == "pending":
+        decision.say(note("votes.waits_on_pending", number=condition.proposal))
+
+
+def _checked_value(decision: Decision[Nomic], value: VoteValue) -> VoteValue:
+    if not isinstance(value, Endorsement):
+        return value
+    _require(decision, "endorsements")
+    name = find_player(value.endorse, decision.state.players())
+    if name == decision.player():
+        raise Refusal("votes.endorses_self")
+    return Endorsement(name)
+
+
+def _checked_condition(state: Nomic, condition: VoteCondition) -> VoteCondition:
+    about = find_proposal(state, condition.proposal) if condition.proposal else None
+    if about and condition.player and about.status != "open":
+        raise Refusal("law.not_open", number=about.number, status=about.status)
+    return replace(
+        condition,
+        proposal=str(about.number) if about else None,
+        player=condition.player and find_player(condition.player, state.players()),
+    )
+
+
+def _cast(
+    decision: Decision[Nomic], reference: str, excluding: Sequence[str], cast: DependentVote
+) -> None:
+    changeable = bool(decision.state.setting("vote_changes"))
+    for proposal in voting.targets(decision, reference, excluding, changeable=changeable):
+        number, condition = proposal.number, cast.condition
+        file(decision, decision.player(), voting.vote_slot(proposal), cast)
+        decision.say(
+            note("votes.cast", number=number, title=proposal.draft.title, vote=asdict(cast))
+        )
+        is_about_this = condition and condition.proposal in (None, str(number))
+        if condition and is_about_this and condition.player in (None, decision.player()):
+            decision.say(note("votes.waits_on_itself"))
+
+
+def retract(decision: Decision[Nomic], action: RetractVote) -> None:
+    _check_voting(decision)
+    _require(decision, "vote_retraction")
+    player = decision.player()
+    cast = _votes_meant(decision, action)
+    if not cast:
+        raise Refusal("votes.nothing_to_retract")
+    if len(cast) > 1 and action.proposal != "all":
+        raise Refusal("votes.retract_which", about=list(cast.values()))
+    if not decision.state.setting("vote_changes"):
+        raise Refusal("law.vote_is_final")
+    free = {
+        slot: about for slot, about in cast.items() if not is_superseded(decision, player, slot)
+    }
+    if not free:
+        raise Refusal("game.superseded")
+    for slot, about in free.items():
+        file(decision, player, slot, None)
+        decision.say(note("votes.retracted", about=about))
+
+
+def _votes_meant(decision: Decision[Nomic], action: RetractVote) -> dict[str, int | str]:
+    """The slots of the sender's votes that fit, each with its proposal's number or its Post."""
+    state, player = decision.state, decision.player()
+    meant: dict[str, int | str] = {}
+    if action.post:
+        post = find_post(state, action.post).name
+        meant[f"ranking {post}"] = post
+    elif action.proposal in (None, "all"):
+        kept = {find_proposal(state, reference).number for reference in action.excluding}
+        proposals = (p for p in state.open_proposals() if p.number not in kept)
+        meant |= {voting.vote_slot(proposal): proposal.number for proposal in proposals}
+        meant |= {f"ranking {each.post}": each.post for each in state.filed(player, Ranking)}
+    else:
+        (proposal,) = voting.targets(decision, str(action.proposal), ())
+        meant[voting.vote_slot(proposal)] = proposal.number
+    return {slot: about for slot, about in meant.items() if on_file(state, player, slot)}

@@ -1,0 +1,36 @@
+"""The count of a whole ballot."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from bot.game.evaluator.standing import weights_are_secret
+from bot.game.records import Proposal, Tally
+from bot.game.shared.dependent_votes import Poll, count_poll
+from bot.game.shared.links import BallotLinks
+from bot.game.shared.voting import as_cast
+from bot.game.state import Game
+
+
+def count_votes(state: Game, *, secret: bool, conflicts: str = "margin") -> list[Proposal]:
+    """Each open proposal, adopted or rejected. Nothing has taken effect yet."""
+    ballot = state.open_proposals()
+    links = BallotLinks(ballot, state.settled.values(), conflicts)
+
+    def adopted(number: int, tallies: Mapping[int, Tally]) -> bool | None:
+        if number in tallies:
+            return number not in links.failures(tallies)
+        return state.settled[number].status == "adopted" if number in state.settled else None
+
+    cast = {proposal.number: as_cast(state, proposal) for proposal in ballot}
+    tallies = count_poll(Poll(cast, links.bearing_on, adopted))
+    failed = links.failures(tallies)
+    secret = secret or weights_are_secret(state)
+    return [
+        replace(
+            proposal,
+            status="rejected" if proposal.number in failed else "adopted",
+            tally=replace(tally, votes={}, weights={}) if secret else tally,
+            remarks=(failed[proposal.number],) if proposal.number in failed else (),
+        )
+        for proposal, tally in zip(ballot, tallies.values(), strict=True)
+    ]
