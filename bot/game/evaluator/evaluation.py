@@ -174,7 +174,7 @@ class Evaluator:
             case tree.Headcount():
                 return len(self.parties(amount.group, bound))
             case tree.VoteCount():
-                tally = bound.proposal and bound.proposal.tally
+                tally = bound.proposal.tally if bound.proposal else None
                 assert tally is not None
                 return tally.in_favour if amount.choice == "for" else tally.against
             case tree.Share():

@@ -193,3 +193,13 @@ def test_a_secret_card_is_told_to_its_drawer_alone(game):
     sent = game.deadline()
     assert "Spies:" in sent.one(game.player("France"), "For you alone")
     assert "spies:" not in repr(sent.to(LIST)).lower() and game.shown["attributes"] == {}
+
+
+def test_a_player_with_several_countries_says_which_acts(tmp_path):
+    with Table(tmp_path, "dipnomicy") as game:
+        game.start(3)
+        decree(game, DUCATS, "A country may feast, by paying 4 ducats, once each turn.")
+        player, (first, second, *_) = next(iter(game.view.players.items()))
+        game.do(player, f"I feast as {second}.")
+        game.deadline()
+        assert (held(game, "ducats")[first], held(game, "ducats")[second]) == (10, 6)

@@ -149,6 +149,25 @@ def test_a_rules_wording_comes_before_the_bots_own_and_shares_its_i(game):
     assert game.rule("Roll a die.").one(LIST)
 
 
+def test_the_referee_acts_for_a_player(game):
+    decree(game, COINS, HATS, SHOP)
+    game.rule("Act for Moth: { I buy a hat. }")
+    assert held(game, "hats")["Moth"] == 1
+
+
+def test_an_effect_and_a_sentence_define_one_kind_of_attribute(game):
+    decree(game, COINS)
+    game.rule("Define the attribute gold with default 5 and income 2.")
+    decree(game, "A player may trade 10 coins for 1 gold.", "Gold cannot be given.")
+    game.rule("Set winning_attribute to coins.\nSet winning_amount to 20.")
+    game.do("Moth", "I trade 10 coins.\n")
+    game.do("Quill", "I trade 10 coins for 1 gold.")
+    refused(game, "Moth", "I give 1 gold to Quill.")
+    next_nweek(game)
+    assert held(game, "gold") == {"Moth": 8, "Quill": 8, "Tansy": 7}
+    assert game.shown["winners"] == ["Tansy"]
+
+
 def test_a_cost_is_never_paid_with_a_debt(game):
     game.rule("Turn on points.")
     decree(game, HATS, "A player may buy a hat for 10 points.")
