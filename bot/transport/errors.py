@@ -34,7 +34,7 @@ class ImapError(ServerError):
 
 
 class FetchRefused(ServerError):
-    """The IMAP server answered NO to a FETCH. The connection is still good."""
+    """The IMAP server refused a FETCH. The session can still be used."""
 
 
 class SmtpUnavailable(ServerError):

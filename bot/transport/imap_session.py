@@ -138,7 +138,14 @@ class ImapSession:
 
     async def fetch(self, uids: list[int], parts: str) -> Lines:
         fetch = self._protocol.fetch(",".join(map(str, uids)), f"(UID {parts})", by_uid=True)
-        response = await self._run(fetch)
+        try:
+            response = await self._run(fetch)
+        except ServerError as error:
+            # Dovecot refuses a message that it cannot read by saying why, and hanging up.
+            if not self._protocol.farewell or _BUSY.search(str(error)):
+                raise
+            await self._reopen()
+            raise FetchRefused(error.trouble, str(error)) from None
         if response.result != "OK":
             raise FetchRefused(*self._refusal(response, "it refused to hand over mail"))
         return list(response.lines[:-1])
@@ -168,6 +175,15 @@ class ImapSession:
         if self._running and not self._running.cancel() and not self._running.cancelled():
             self._running.exception()
         hang_up(self._protocol.transport)
+
+    async def _reopen(self) -> None:
+        validity = self.uid_validity
+        self.abort()
+        self._protocol, self._running, self._idling = _Protocol(), None, False
+        self.news = self._protocol.news
+        await self.open()
+        if self.uid_validity != validity:
+            raise ServerError(Trouble.DROPPED, "it hung up, and renumbered its mail")
 
     async def _log_in(self, user: str, secret: str) -> None:
         protocol = self._protocol

@@ -9,6 +9,7 @@ import pwd
 import shutil
 import socket
 import subprocess
+import time
 from datetime import UTC, datetime
 
 from tests.servers.local import HOST, Certificate, free_ports, missing, scratch_folder, wait_until
@@ -58,6 +59,21 @@ class Dovecot:
             for raw in messages:
                 status, reply = client.append(folder, None, arrived or datetime.now(UTC), raw)
                 assert status == "OK", reply
+
+    def withhold(self, raw, user=USER):
+        """Deliver a message that the server lists but cannot read, until its file's mode is mended.
+
+        Under `imap_fetch_failure = no-after` it answers NO once. Otherwise it hangs up.
+        """
+        with self.client(user) as client:
+            client.select()  # This makes the Maildir.
+        maildir = self.folder / "mail" / user
+        name = f"{int(time.time())}.M{next(self._numbers)}.test,S={len(raw)},W={len(raw)}:2,"
+        draft, owner = maildir / "tmp" / name, maildir.stat()
+        draft.write_bytes(raw)
+        os.chown(draft, owner.st_uid, owner.st_gid)
+        draft.chmod(0)
+        return draft.rename(maildir / "cur" / name)
 
     def renumber(self, user=USER):
         """Give the inbox a new UIDVALIDITY and new UIDs, as a move between servers would."""

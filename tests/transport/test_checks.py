@@ -155,6 +155,29 @@ async def test_an_authserv_id_that_is_never_topmost_is_a_warning(server, user):
     assert (check.name, check.status) == ("Proof", Status.WARNING)
 
 
+@pytest.mark.parametrize(
+    ("results", "suits"),
+    [
+        ("spf=pass smtp.mailfrom=example.org", "(none)"),
+        ("mx7.messagingengine.com; spf=none", "*.messagingengine.com"),
+    ],
+)
+async def test_the_authserv_id_that_is_advised_works(server, user, results, suits):
+    server.append(mail(headers=f"Authentication-Results: {results}\r\n"), user=user)
+    *_, check = await check_imap(config(imap=server.settings(user), proof={"authserv_id": "mx"}))
+    assert f'authserv_id = "{suits}"' in check.mend
+    *_, check = await check_imap(config(imap=server.settings(user), proof={"authserv_id": suits}))
+    assert (check.name, check.status) == ("Proof", Status.OK)
+
+
+async def test_a_server_that_will_not_relay_to_the_list_fails():
+    with smtp_sink() as sink:
+        sink.refuse("RCPT", "554 5.7.1 Relay access denied", to=GAME["list_address"])
+        [check] = await check_smtp(config(smtp=sink.settings()))
+    assert check.status is Status.FAILED
+    assert "Relay access denied" in check.detail
+
+
 async def test_the_listeners_port_may_be_held_only_by_the_bot():
     async with listen(ListenerConfig(port=0), USER, asyncio.Queue().put, 1000) as port:
         [ours] = await check_listener(config(listener={"port": port}))

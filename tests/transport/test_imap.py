@@ -183,16 +183,33 @@ async def test_mail_deleted_from_a_backlog_is_passed_over(server, user):
         assert (await read_all(mailbox, first.cursor))[0] == [mail(50), mail(1199)]
 
 
-async def test_a_message_that_the_server_cannot_read_is_never_stepped_over(server, user):
-    server.append(mail(1), mail(2), user=user)
-    files = [*(server.folder / "mail" / user).glob("[nc][eu][wr]/*")]
-    unreadable = next(file for file in files if file.read_bytes().count(b"Subject: 1"))
-    unreadable.chmod(0)
+@pytest.mark.parametrize("refusal", ["disconnect-immediately", "no-after"])
+async def test_a_message_that_the_server_cannot_read_is_named_and_can_be_had_later(refusal):
+    with dovecot(f"imap_fetch_failure = {refusal}") as server:
+        server.append(mail(1))
+        unreadable = server.withhold(mail(2))
+        server.append(mail(3))
+        async with mailbox_at(server.settings()) as mailbox:
+            batch = await mailbox.fetch()
+            assert [each.raw for each in batch.messages] == [mail(1), mail(3)]
+            [withheld] = batch.withheld
+            place = Cursor(batch.cursor.uid_validity, withheld.uid)
+            assert (await mailbox.fetch_again(place)).uid == withheld.uid
+            assert len(await mailbox.recent_headers(5)) == 2
+            unreadable.chmod(0o600)
+            assert (await mailbox.fetch_again(place)).raw == mail(2)
+            unreadable.unlink()
+            assert await mailbox.fetch_again(place) is None
+
+
+async def test_nothing_is_passed_while_no_message_can_be_read(server, user):
+    files = [server.withhold(mail(number), user) for number in (1, 2)]
     async with mailbox_at(server.settings(user)) as mailbox:
         with pytest.raises(ImapError):
             await read_all(mailbox)
-        unreadable.chmod(0o600)
-        assert (await read_all(mailbox))[0] == [mail(1), mail(2)]
+        for file in files:
+            file.chmod(0o600)
+        assert sorted((await read_all(mailbox))[0]) == [mail(1), mail(2)]
 
 
 async def test_a_folder_may_have_any_name(server, user):
