@@ -41,7 +41,7 @@ def examine(engine: Engine, now: datetime, patience: timedelta) -> Health:
         )
         health.problems.extend(_silence(engine, health, now - patience))
         health.problems.extend(_backlog(work, health, now, patience))
-        health.problems.extend(server_problems(work))
+        health.problems.extend(_server_problems(work))
         for game in games:
             due = next_due(game.state)
             if game.name in work.journal.stuck:
@@ -51,11 +51,13 @@ def examine(engine: Engine, now: datetime, patience: timedelta) -> Health:
     return health
 
 
-def server_problems(work: UnitOfWork) -> list[str]:
+def _server_problems(work: UnitOfWork) -> list[str]:
     """What the mail servers were refusing when the service last asked."""
     problems = []
     if refusal := work.outbox.server_refusal():
-        problems.append(f"{refusal}. The mail waits in the outbox. Try `spoonbot check --send`.")
+        problems.append(
+            f"{refusal}. The mail waits in the outbox, and goes once the account is mended."
+        )
     if imap := work.config.imap:
         problems += [
             f"The IMAP server withholds the message with UID {mark.last_uid}. Read it in the "

@@ -39,6 +39,7 @@ def _database(config: Config) -> Iterator[Check]:
             with engine.unit_of_work() as work:
                 unlisted = [name for name in work.journal.games if name not in config.games]
             with engine.reading() as work:
+                refusal = work.outbox.server_refusal()
                 # A snapshot would hide damage to the entries before it.
                 for name in config.games:
                     codec.final_state(name, entries(work.connection, work.game(name).name))
@@ -46,6 +47,11 @@ def _database(config: Config) -> Iterator[Check]:
         yield Check("Database", Status.FAILED, str(error))
         return
     yield Check("Database", Status.OK, f"{engine.database.name} holds {', '.join(config.games)}.")
+    if refusal:
+        mend = (
+            "The mail waits. Mend the account at its provider, try `check --send`, and run again."
+        )
+        yield Check("Outbox", Status.FAILED, f"At the last try: {refusal}", mend)
     if unlisted:
         detail = f"It also holds {', '.join(unlisted)}, which this config does not run."
         mend = "Every process that shares a database must list all its live games."

@@ -203,13 +203,13 @@ def _duplicate(incoming: IncomingMail) -> Handled | None:
 
 
 def _strangers_junk(incoming: IncomingMail) -> Handled | None:
-    """To answer spam would get the bot's own mail junked. A newcomer's action is still held."""
+    """To answer spam would get the bot's own mail junked. A newcomer can still join."""
     work, letter, forum = incoming.work, incoming.letter, incoming.forum
     if not letter.from_junk or forum == "list" or routing.games_of(work, letter.author):
         return None
     one_of_each_kind = {work.config.games[name].kind: name for name in incoming.games}.values()
     readings = (routing.trial_reading(work, letter, forum, name) for name in one_of_each_kind)
-    joins = any(isinstance(each.action, Join) for r in readings for each in r.understood)
+    joins = any(isinstance(each.action, Join | Confirm) for r in readings for each in r.understood)
     return None if joins else Handled("discarded", "junk")
 
 

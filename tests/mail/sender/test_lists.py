@@ -22,6 +22,7 @@ def test_the_lists_copy_is_the_same_letter(name):
     assert (post.author, post.author_name, post.nature) == ("moth@example.org", "Moth", "personal")
     assert (own(post), post.subject) == (["I vote FOR Zoë’s 61."], "Votes")
     assert (post.message_id, post.fingerprint) == (direct.message_id, direct.fingerprint)
+    assert post.variant == direct.variant
     assert (direct.lists, post.lists) == ((), ("game@lists.example.org", "game.lists.example.org"))
 
 
@@ -115,3 +116,25 @@ def test_a_bounce_names_who_failed_and_which_mail(name):
 def test_a_warning_of_delay_fails_nobody():
     letter = read_mail(message("bounce-in-prose").replace(b"has been given up", b"is delayed"))
     assert (letter.nature, letter.bounced) == ("bounce", ())
+
+
+@pytest.mark.parametrize(
+    ("shown", "others", "author"),
+    [
+        ("Wren über Liste", "Wren <w@example.org>, Moth <m@example.org>", "w@example.org"),
+        (
+            "Wren Ash a través de Juego",
+            "Wren <a@example.org>, Wren Ash <w@example.org>",
+            "w@example.org",
+        ),
+        ("Game 経由 Wren", "Wren <w@example.org>", "w@example.org"),
+        ("wren--- über Liste", "wren@example.org", "wren@example.org"),
+        ("Wren über Liste", "Moth <m@example.org>", None),
+        ("Wren über Liste", "Wren <a@example.org>, Wren <b@example.org>", None),
+        ("Game list", "Game <g@example.org>", None),
+    ],
+)
+@pytest.mark.parametrize("header", ["Reply_To", "Cc"])
+def test_a_munged_author_is_found_in_any_language(header, shown, others, author):
+    raw = mail(**LIST, From=f"{shown} <game@lists.example.org>", **{header: others})
+    assert read_mail(raw).author == author

@@ -61,6 +61,44 @@ def test_only_the_topmost_header_from_the_configured_server_counts():
     assert verdict(f"Authentication-Results: {SERVER} 1; {BROKEN}\n".encode() + raw) == "fail"
 
 
+PASSED, RECEIVED = "dmarc=pass header.from=example.org", "Received: by a server"
+
+
+def under(*headers):
+    """Those that are not a Received are Authentication-Results."""
+    lines = [each if each == RECEIVED else f"Authentication-Results: {each}" for each in headers]
+    return "".join(f"{line}\n" for line in lines).encode() + mail()
+
+
+@pytest.mark.parametrize(
+    ("trusted", "headers", "expected"),
+    [
+        ("*.example.net", ["a.example.net; arc=none", f"b.example.net; {PASSED}"], "pass"),
+        (
+            "icloud.com",
+            [RECEIVED, "arc.icloud.com; arc=none", f"dmarc.icloud.com; {PASSED}"],
+            "pass",
+        ),
+        ("mx3.messagingengine.com", [f"mx5.messagingengine.com; {PASSED}"], "pass"),
+        ("a.example.net", ["a.example.net; arc=none", f"a.example.net; {PASSED}"], "none"),
+        (
+            "*.example.net",
+            ["a.example.net; arc=none", RECEIVED, f"a.example.net; {PASSED}"],
+            "none",
+        ),
+        ("*.example.net", ["a.example.net; dmarc=none", f"a.example.net; {PASSED}"], "none"),
+        (
+            "*.example.net",
+            ["a.example.net; none", "x.example.com; none", f"a.example.net; {PASSED}"],
+            "none",
+        ),
+        ("*.example.net", [f"notexample.net; {PASSED}"], "none"),
+    ],
+)
+def test_a_providers_block_counts_and_nothing_below_it(trusted, headers, expected):
+    assert verdict(under(*headers), server=trusted) == expected
+
+
 def test_a_header_that_names_no_server_must_be_asked_for():
     results = "spf=none smtp.mailfrom=example.org;dmarc=pass action=none header.from=example.org;"
     raw = mail(Authentication_Results=results)

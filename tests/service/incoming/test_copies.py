@@ -98,7 +98,9 @@ def test_junk_is_held_whatever_its_proof_until_confirmed_or_moved(dip):
 
 def test_a_strangers_junk_is_answered_only_if_it_asks_to_join(dip):
     assert not arrive(dip, marked_as_junk(dip.letter("Cress", "help")))
-    assert "HELD" in arrive(dip, marked_as_junk(dip.letter("Cress", "I join."))).receipt("Cress")
+    notice = arrive(dip, marked_as_junk(dip.letter("Cress", "I join as Cress."))).receipt("Cress")
+    answer = marked_as_junk(dip.letter("Cress", "confirm", reply_to=notice))
+    assert "HELD" in notice and "DONE" in arrive(dip, answer).receipt("Cress")
 
 
 def reusing_an_id(text, date="Wed, 12 Mar 2025 10:00:00 +0000"):
