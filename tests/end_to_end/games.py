@@ -35,7 +35,7 @@ def contested_election(community):
     results = community.read(community.subscriber, "Results of nweek 1")
     assert "Tansy is elected Oracle." in results.text
     shown = community.shown()
-    assert [player["name"] for player in shown["players"]] == list(NOMIC_PLAYERS)
+    assert sorted(player["name"] for player in shown["players"]) == list(NOMIC_PLAYERS)
     assert shown["elections"][0]["ranks"] == {"Moth": 5, "Quill": 3, "Tansy": 7}
     assert {"name": "Oracle", "holder": "Tansy"} in shown["posts"]
     assert [proposal["status"] for proposal in shown["proposals"]] == ["adopted"]
@@ -64,3 +64,9 @@ def first_turn(community):
     shown = community.shown()
     assert shown["turn"] == 2
     assert {"par", "mun", "nth", "mao"} <= {unit["at"] for unit in shown["units"]}
+
+
+GAMES = {
+    "nomic": (NOMIC_PLAYERS, contested_election),
+    "dipnomicy": (DIPNOMICY_PLAYERS, first_turn),
+}

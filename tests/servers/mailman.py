@@ -46,7 +46,7 @@ initialize()
 from mailman.app.lifecycle import create_list
 from mailman.config import config
 from mailman.interfaces.domain import IDomainManager
-from mailman.interfaces.mailinglist import DMARCMitigateAction
+from mailman.interfaces.mailinglist import DMARCMitigateAction, ReplyToMunging
 from mailman.interfaces.usermanager import IUserManager
 from mailman.utilities.datetime import now
 from zope.component import getUtility
@@ -57,13 +57,19 @@ for name, wanted in json.load(sys.stdin).items():
         domains.add(domain)
     made = create_list(name)
     made.send_welcome_message = False
-    if wanted["munge"]:
+    if "language" in wanted:
+        made.preferred_language = wanted["language"]
+    if wanted.get("reply_goes_to_list"):
+        made.reply_goes_to_list = ReplyToMunging.point_to_list
+    if wanted.get("munge"):
         made.dmarc_mitigate_action = DMARCMitigateAction.munge_from
         made.dmarc_addresses = ["^.*"]  # Or it would look up each sender's policy.
     for member in wanted["members"]:
         address = users.get_address(member) or users.create_address(member)
         address.verified_on = now()
-        made.subscribe(address)
+        preferences = made.subscribe(address).preferences
+        preferences.receive_list_copy = wanted.get("receive_list_copy", True)
+        preferences.preferred_language = wanted.get("language", "en")
 config.db.commit()
 """
 
@@ -145,7 +151,10 @@ org_domain_data_url: file:///dev/null
 
 @contextlib.contextmanager
 def mailman(smtp_port, lists):
-    """`lists` maps each posting address to {"members": [address, ...], "munge": bool}."""
+    """`lists` maps each posting address to {"members": [address, ...]}.
+
+    It may also give "munge", "reply_goes_to_list", "receive_list_copy" and "language".
+    """
     if not (os.environ.get("MAILMAN") or os.environ.get("CI", "").lower() == "true"):
         pytest.skip("real Mailman is slow to install and start; ask for it: make test MAILMAN=1")
     programs = Path(os.environ.get("MAILMAN_VENV") or _DEFAULT_VENV).absolute() / "bin"
