@@ -39,10 +39,12 @@ class Endorse(Action, json_kind="endorse"):
 
 @dataclass(frozen=True)
 class ConditionalVote(Action, json_kind="conditional_vote"):
+    """With no `otherwise`, what the letter has already said stands, or else an abstention."""
+
     proposal: str
     vote: VoteValue
     condition: VoteCondition
-    otherwise: VoteValue = "abstain"
+    otherwise: VoteValue | None = None
     excluding: tuple[str, ...] = ()
 
 

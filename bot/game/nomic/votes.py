@@ -1,6 +1,5 @@
 """Casting a vote of any kind on a Nomic proposal, and taking a vote back."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 from bot.game.actions import Vote
@@ -16,7 +15,7 @@ from bot.game.decision import Decision
 from bot.game.nomic.posts import find_post
 from bot.game.nomic.state import Nomic
 from bot.game.notes import Refusal, note
-from bot.game.records import DependentVote, Ranking
+from bot.game.records import Ballot, DependentVote, Proposal, Ranking
 from bot.game.shared import voting
 from bot.game.shared.filing import file, is_superseded, on_file
 from bot.game.shared.people import find_player
@@ -46,17 +45,39 @@ def vote(decision: Decision[Nomic], action: Vote) -> None:
 def endorse(decision: Decision[Nomic], action: Endorse) -> None:
     _check_voting(decision)
     cast = DependentVote(_checked_value(decision, Endorsement(action.player)))
-    _cast(decision, action.proposal, action.excluding, cast)
+    for proposal in _targets(decision, action):
+        _cast(decision, proposal, cast)
 
 
 def vote_on_condition(decision: Decision[Nomic], action: ConditionalVote) -> None:
     _check_voting(decision)
     _require(decision, "conditional_votes")
     condition = _checked_condition(decision.state, action.condition)
-    then, otherwise = (_checked_value(decision, v) for v in (action.vote, action.otherwise))
-    _cast(decision, action.proposal, action.excluding, DependentVote(then, condition, otherwise))
+    then = _checked_value(decision, action.vote)
+    given = _checked_value(decision, action.otherwise) if action.otherwise else None
+    for proposal in _targets(decision, action):
+        otherwise = given or _implied_otherwise(decision, proposal, condition)
+        _cast(decision, proposal, DependentVote(then, condition, otherwise))
+        is_about_this = condition.proposal in (None, str(proposal.number))
+        if is_about_this and condition.player in (None, decision.player()):
+            decision.say(note("votes.waits_on_itself"))
     if condition.proposal and find_proposal(decision.state, condition.proposal).status == "pending":
         decision.say(note("votes.waits_on_pending", number=condition.proposal))
+
+
+def _implied_otherwise(
+    decision: Decision[Nomic], proposal: Proposal, condition: VoteCondition
+) -> VoteValue:
+    """ "FOR 62 if 61 passes. AGAINST 62 if 61 fails." is one vote, and not a change of mind."""
+    entry = decision.state.file.get(decision.player(), {}).get(voting.vote_slot(proposal))
+    earlier = entry.item if entry and entry.arrival == decision.request.arrival else None
+    if not isinstance(earlier, DependentVote):
+        return earlier.choice if isinstance(earlier, Ballot) else "abstain"
+    if earlier.condition == condition:
+        return earlier.otherwise
+    if earlier.condition in (None, replace(condition, negated=not condition.negated)):
+        return earlier.then
+    raise Refusal("votes.second_condition", number=proposal.number)
 
 
 def _checked_value(decision: Decision[Nomic], value: VoteValue) -> VoteValue:
@@ -80,19 +101,15 @@ def _checked_condition(state: Nomic, condition: VoteCondition) -> VoteCondition:
     )
 
 
-def _cast(
-    decision: Decision[Nomic], reference: str, excluding: Sequence[str], cast: DependentVote
-) -> None:
+def _targets(decision: Decision[Nomic], action: Endorse | ConditionalVote) -> list[Proposal]:
     changeable = bool(decision.state.setting("vote_changes"))
-    for proposal in voting.targets(decision, reference, excluding, changeable=changeable):
-        number, condition = proposal.number, cast.condition
-        file(decision, decision.player(), voting.vote_slot(proposal), cast)
-        decision.say(
-            note("votes.cast", number=number, title=proposal.draft.title, vote=asdict(cast))
-        )
-        is_about_this = condition and condition.proposal in (None, str(number))
-        if condition and is_about_this and condition.player in (None, decision.player()):
-            decision.say(note("votes.waits_on_itself"))
+    return voting.targets(decision, action.proposal, action.excluding, changeable=changeable)
+
+
+def _cast(decision: Decision[Nomic], proposal: Proposal, cast: DependentVote) -> None:
+    file(decision, decision.player(), voting.vote_slot(proposal), cast)
+    title = proposal.draft.title
+    decision.say(note("votes.cast", number=proposal.number, title=title, vote=asdict(cast)))
 
 
 def retract(decision: Decision[Nomic], action: RetractVote) -> None:

@@ -14,7 +14,7 @@ from bot.game.rulebook.rules import Rule
 
 ORDINARY = "1"
 _HEADER = "Adoption index"
-_INDEX = re.compile(r"([1-9](?:[.,][0-9]{1,3})?)\.?(?: *\(.*\))?")
+_INDEX = re.compile(r"([1-9](?:[.,][0-9]{1,3})?)[.:;]?(?: *\(.*\))?")
 
 
 def uses_power(law: Law) -> bool:

@@ -12,6 +12,7 @@ from bot.language.actions.votes import SHOUTED, choice_of, numbers_in
 from bot.language.context import Builder, Context, Meaning
 from bot.language.parser.grammar import Match, grammar
 from bot.language.text.passage import Passage
+from bot.language.text.qualifiers import Sequel
 from bot.language.text.tokens import Gap
 from bot.language.text.vocabulary import cues
 
@@ -63,7 +64,7 @@ def _completed(plain: Meaning, condition: Match, stop: int) -> Meaning | None:
     votes = [action for action in plain.actions if isinstance(action, Vote | Endorse)]
     if not votes or len(votes) < len(plain.actions):
         return None
-    otherwise: VoteValue = "abstain"
+    otherwise: VoteValue | None = None
     for other in _parts(passage, stop, "otherwise"):
         same = numbers_in(other) in ([], [vote.proposal for vote in votes])
         fits = condition.has("UNLESS") or not other.has("IN_THAT_CASE")
@@ -73,6 +74,8 @@ def _completed(plain: Meaning, condition: Match, stop: int) -> Meaning | None:
     else:
         if not _is_over(passage, stop) or _goes_on(passage, stop):
             return None
+    if Sequel(passage, stop, passage.tokens[stop - 1].stop).takes_back:
+        return None
     if condition.has("DOES") and not isinstance(votes[0], Vote):
         return None
     return replace(plain, stop=stop, actions=[_conditional(v, condition, otherwise) for v in votes])
@@ -92,10 +95,15 @@ def _goes_on(passage: Passage, at: int) -> bool:
     """Whether the next sentence says what happens otherwise, in words that were not understood."""
     words = [token.word for token in passage.tokens[at : at + 3]]
     words = words[1:] if words[:1] in (["but"], ["and"], ["or"]) else words
-    return words[:1] in (["otherwise"], ["else"], ["if"], ["unless"], ["failing"])
+    if words[:1] in (["if"], ["unless"]):
+        # A new paragraph, or a whole conditional vote, is another matter.
+        starts = _parts(passage, at, "leading_condition")
+        rests = ({token.word for token in passage.tokens[m.stop : m.stop + 2]} for m in starts)
+        return passage.tokens[at].gap < Gap.PARAGRAPH and not any("i" in rest for rest in rests)
+    return words[:1] in (["otherwise"], ["else"], ["failing"])
 
 
-def _conditional(vote: Vote | Endorse, match: Match, otherwise: VoteValue) -> Action:
+def _conditional(vote: Vote | Endorse, match: Match, otherwise: VoteValue | None) -> Action:
     awaited = "abstain" if match.has("ABSTAINS") else choice_of(match)
     if match.has("DOES") and isinstance(vote, Vote):
         awaited = vote.vote

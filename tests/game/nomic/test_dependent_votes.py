@@ -71,6 +71,28 @@ def test_a_condition_is_worked_out_at_the_count(ballot, first, condition, counte
     assert all(told in shown for shown in everywhere(ballot, results, "proposals/2.html"))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I vote FOR 2 if 1 passes. I vote AGAINST 2 if 1 fails.",
+        "I vote FOR 2 if 1 passes. If 1 fails, I vote AGAINST 2.",
+        "I vote FOR 2. I vote AGAINST 2 if 1 fails.",
+    ],
+)
+def test_two_halves_in_one_message_make_one_vote(ballot, text):
+    ballot.do("Moth", text)
+    ballot.do("Quill", "I vote FOR 1.")
+    close(ballot)
+    assert votes(ballot, 2) == {"Moth": "for"}
+
+
+def test_a_second_condition_is_refused_but_a_later_message_replaces_the_vote(ballot):
+    text = "I vote FOR 2 if 1 passes. I vote AGAINST 2 if Quill votes FOR."
+    assert "only one condition" in refusal(ballot, "Moth", text)
+    receipt = ballot.do("Moth", "I vote AGAINST 2 if 1 fails.").receipt("Moth")
+    assert "otherwise ABSTAIN" in receipt
+
+
 def test_a_circle_abstains_and_those_outside_it_still_count(ballot):
     ballot.do("Moth", "I endorse Quill on 1.")
     ballot.do("Quill", "I vote FOR 1 if Moth votes FOR, otherwise AGAINST.")

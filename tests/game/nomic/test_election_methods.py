@@ -161,6 +161,15 @@ def test_every_tie_of_a_runoff_takes_the_next_number_of_one_draw(crowd):
     assert verify(crowd, (election.draw.secret, "0" * 64)).exit_code == 1
 
 
+@pytest.mark.parametrize(
+    ("ties", "told"), [("draw", "The tie was drawn"), ("earliest", "Moth stood")]
+)
+def test_the_results_say_who_tied(crowd, ties, told):
+    crowd.rule(f"Set election_method to schulze.\nSet election_ties to {ties}.")
+    for shown in everywhere(crowd, held(crowd, ["Moth", "Quill"]), "elections.html"):
+        assert f"Moth and Quill tie. {told}" in shown
+
+
 def test_a_runoff_tie_may_favour_whoever_stood_first(crowd):
     crowd.rule("Set election_method to instant_runoff.\nSet election_ties to earliest.")
     assert "Tansy goes out, having stood last" in held(crowd, ["Moth", "Quill", "Tansy"])
