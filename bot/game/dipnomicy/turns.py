@@ -246,6 +246,7 @@ def _end_turn(decision: Decision[Dipnomicy], before: Dipnomicy) -> list[Proposal
     decided = count_votes(before, secret=bool(before.setting("anonymous_votes")))
     Moment(decision).count(decided, Boundary("end", "turn", before.turn))
     decided = settle(decision, decided)
+    Moment(decision).happen()
     check_for_win(decision)
     survivors = decision.state.players()
     agreed = survivors and all(Flag("draw") in before.filed(player, Flag) for player in survivors)
