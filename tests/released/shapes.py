@@ -1,5 +1,8 @@
 """Shapes as sets of paths, which name no Python class. record.py runs this on a release too."""
 
+import re
+
+import networkx
 from jinja2 import nodes
 from pydantic import TypeAdapter
 
@@ -7,16 +10,30 @@ from pydantic import TypeAdapter
 def stored_paths(event):
     """Each field, type and fixed value in an event, and whether it must be present."""
     schema = TypeAdapter(event).json_schema()
-    return dict(_walk(schema, "", schema.get("$defs", {}), ()))
+    definitions = schema.get("$defs", {})
+    return dict(_walk(schema, "", definitions, (), _recursive(definitions)))
 
 
-def _walk(schema, path, definitions, inside):
+def _recursive(definitions):
+    """The references to types that hold themselves, however indirectly."""
+    graph = networkx.DiGraph(
+        (f"#/$defs/{name}", reference)
+        for name, schema in definitions.items()
+        for reference in re.findall(r"#/\$defs/[\w-]+", str(schema))
+    )
+    circles = (each for each in networkx.strongly_connected_components(graph) if len(each) > 1)
+    return set(networkx.nodes_with_selfloops(graph)).union(*circles)
+
+
+def _walk(schema, path, definitions, inside, recursive):
     if not isinstance(schema, dict):
         return
     if reference := schema.get("$ref"):
-        if reference not in inside:
+        # The paths through a tree's own types multiply at each level, so two levels must do.
+        too_deep = reference in recursive and len(recursive.intersection(inside)) >= 2
+        if reference not in inside and not too_deep:
             target = definitions[reference.rpartition("/")[2]]
-            yield from _walk(target, path, definitions, (*inside, reference))
+            yield from _walk(target, path, definitions, (*inside, reference), recursive)
         return
     fields = schema.get("properties", {})
     if "const" in fields.get("kind", {}):
@@ -24,17 +41,17 @@ def _walk(schema, path, definitions, inside):
         yield path, False
     for name, field in fields.items():
         yield f"{path}.{name}", name in schema.get("required", ())
-        yield from _walk(field, f"{path}.{name}", definitions, inside)
+        yield from _walk(field, f"{path}.{name}", definitions, inside, recursive)
     if "type" in schema:
         yield f"{path}:{schema['type']}", False
     for value in schema.get("enum", ()):
         yield f"{path}={value}", False
     for member in (*schema.get("anyOf", ()), *schema.get("oneOf", ())):
-        yield from _walk(member, path, definitions, inside)
+        yield from _walk(member, path, definitions, inside, recursive)
     for position, item in enumerate(schema.get("prefixItems", ())):
-        yield from _walk(item, f"{path}[{position}]", definitions, inside)
+        yield from _walk(item, f"{path}[{position}]", definitions, inside, recursive)
     for key in ("items", "additionalProperties"):
-        yield from _walk(schema.get(key), f"{path}[]", definitions, inside)
+        yield from _walk(schema.get(key), f"{path}[]", definitions, inside, recursive)
 
 
 def json_paths(value, path=""):
