@@ -1,5 +1,6 @@
 """Turns the shapes of grammar/players.lark into actions."""
 
+import re
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, Literal
@@ -14,11 +15,14 @@ from bot.language.parser.grammar import Match, grammar
 from bot.language.parser.slots import past_own_name
 from bot.language.parser.subjects import CASE
 from bot.language.parser.values import number, proposal_number, rule_number, title
+from bot.language.proposals.instructions import past_bullet
 from bot.language.text.passage import Passage
+from bot.language.text.tokens import BULLETS, Gap
 from bot.language.text.tone import is_sign_off
 from bot.language.text.vocabulary import cues, names_an_office
 
 _JUDGMENT = ("judgment", "judgement", "ruling", "verdict")
+_INTRODUCTION = re.compile(r"""the following|(the|this) statement ["“'{:]""")
 _TOPICS = {"commands": "help", "ruleset": "rules", "map": "picture", "tasks": "todo", "to": "todo"}
 
 
@@ -125,7 +129,7 @@ def _call(match: Match, context: Context) -> Meaning | None:
         calls, at = [passage.source.phrase(*tokens[at].inner)], at + 1
     elif _heads_calls(passage, tokens[match.first].stop):
         return Meaning(tokens[match.first].stop)
-    elif at == tokens[match.first].stop and "following" in _said(match):
+    elif at == tokens[match.first].stop and _points_to_statement(match):
         calls, at = _unbraced_statement(passage, at, context)
     elif at < tokens[match.first].stop:
         return None
@@ -134,11 +138,21 @@ def _call(match: Match, context: Context) -> Meaning | None:
     several = any(word in ("statements", "questions", "cfjs") for word in _said(match))
     while several and at < len(tokens) and tokens[at].kind in ("block", "quoted"):
         calls, at = [*calls, passage.source.phrase(*tokens[at].inner)], at + 1
+    # A list is read whole or not at all.
+    rest = range(at, passage.next_gap(at - 1, Gap.PARAGRAPH, most=200)) if several else ()
+    if any(tokens[index].kind == "quoted" and passage.starts_line(index) for index in rest):
+        return Meaning(rest[-1] + 1, problem=note("reading.judgment"))
     return Meaning(at, [actions.CallJudgment(text) for text in calls])
 
 
 def _said(match: Match) -> list[str]:
     return [token.word for token in match.passage.tokens[match.first : match.said]]
+
+
+def _points_to_statement(match: Match) -> bool:
+    """ "On the following sentence." does, but "the following CFJ." may go on to bar a judge."""
+    said = set(pairwise(_said(match)))
+    return not said.isdisjoint({("following", "statement"), ("following", "sentence")})
 
 
 def _only_introduces(match: Match) -> bool:
@@ -147,7 +161,7 @@ def _only_introduces(match: Match) -> bool:
     first, passage = match.labels[-1][1], match.passage
     whole = match.said - first <= 2 or passage.starts_line(first + 1) or '."' in rest
     quoted = passage.tokens[first].kind == "quoted" and whole
-    return quoted or rest.endswith(":") or rest.startswith(("the following", 'the statement "'))
+    return quoted or rest.endswith(":") or bool(_INTRODUCTION.match(rest))
 
 
 def _heads_calls(passage: Passage, at: int) -> bool:
@@ -163,6 +177,8 @@ def _unbraced_statement(passage: Passage, first: int, context: Context) -> tuple
     if _heads_calls(passage, first):
         first += 2 * (first + 2 < len(tokens))
     end, at = prose_end(passage, first, context), tokens[first].stop
+    if past_bullet(passage, first) > first or tokens[first].word in BULLETS:
+        return _bulleted(passage, first, end), end
     while at < end:
         words = [token.word for token in tokens[at : at + 3]]
         if words[0] in cues("ARGUING") and ":" in words:
@@ -171,6 +187,18 @@ def _unbraced_statement(passage: Passage, first: int, context: Context) -> tuple
             break
         at = tokens[at].stop
     return [passage.phrase(first, min(at, end))], min(at, end)
+
+
+def _bulleted(passage: Passage, first: int, end: int) -> list[str]:
+    """Each item of a list is a statement."""
+    tokens = passage.tokens
+    starts = {
+        at: at + 1 if tokens[at].word in BULLETS else past_bullet(passage, at)
+        for at in range(first, end)
+        if at == first or passage.starts_line(at)
+    }
+    items = [at for at, text in starts.items() if text > at]
+    return [passage.phrase(starts[at], stop) for at, stop in pairwise([*items, end])]
 
 
 def _listed_statements(passage: Passage, at: int) -> tuple[list[str], int]:
