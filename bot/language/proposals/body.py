@@ -112,6 +112,7 @@ class _BodyReader:
         self.previous: int | None = None
         self.governed_from: int | None = None
         self.count = 0
+        self.has_had_scope = False
         # The pieces of the blocks of instructions within the statement being read.
         self.nested: list[Piece] = []
 
@@ -256,7 +257,7 @@ class _BodyReader:
     def _append(self, entry: _Entry) -> None:
         self.previous = len(self.entries)
         self.entries.append(entry)
-        self.count += len(entry.changes)
+        self.count += len(entry.changes) or bool(entry.sense)
         if self.count > MAX_ACTIONS:
             raise Refusal("reading.too_many", limit=MAX_ACTIONS)
 
@@ -305,11 +306,13 @@ class _BodyReader:
     def _add_prose(self, prose: Prose) -> None:
         statement, before, index = prose.statement, self.previous, len(self.entries)
         governs = prose.governs
-        rewrites = prose.rewrites(bool(self.scope.rules))
-        if prose.names_a_rule or rewrites:
-            # What follows may be about that rule, and not about the last one that was read.
+        self.has_had_scope |= bool(self.scope.rules)
+        rewrites = prose.rewrites(self.has_had_scope)
+        is_talk = not governs and prose.is_talk(self.enclosed)
+        if prose.names_a_rule or statement.last == ":" or not is_talk:
+            # What follows may not be about the last rule that was read.
             self.scope = NOWHERE if prose.names_a_rule else self.outer
-        if not governs and prose.is_talk(self.enclosed):
+        if is_talk:
             self._add_note(statement.start, statement.end)
             return
         entry = _Entry(statement.start, statement.end, _filled(statement, [], "prose"))

@@ -31,6 +31,7 @@ from bot.language.proposals.wording import Clause
 
 # "__Lamps__" or "Title: Lamps" at the head of a new rule.
 _OWN_TITLE = re.compile(r"\s*(?:__(?!_)([^{}]{1,200}?)__|_([^_\n]{1,120})_(?!\w)|Title: *(.+))\s*")
+_OWN_FIELDS = re.compile(r"(?:Power: *(\d(?:\.\d+)?)\s+)?(?:Text:\s+)?(?=\S)")
 _POWER_ASIDE = re.compile(r"\(\s*power[ =:]{1,3}(\d(?:\.\d{1,3})?)\s*\)", re.I)
 
 
@@ -38,18 +39,20 @@ def new_rule(text: str, name: str | None = None) -> Create:
     if (found := _OWN_TITLE.match(text)) and text[found.end() :]:
         own = title(found[1] or found[2] or found[3])
         if name is None or name.casefold() == own.casefold():
-            return Create(text[found.end() :], own)
+            fields = _OWN_FIELDS.match(text, found.end()) if found[3] else None
+            return Create(text[(fields or found).end() :], own, power=fields[1] if fields else None)
     return Create(text, name)
 
 
 def _created(clause: Clause, text: str, name: str | None) -> Create:
     aside = _POWER_ASIDE.search(clause.passage.phrase(clause.first, clause.stop))
+    rule = new_rule(text, name and title(name))
     return replace(
-        new_rule(text, name and title(name)),
+        rule,
         rule=rule_number(clause["RULE_NO"]) or None,
         section=clause.get("IN_SECTION", "SECTION"),
         reenacts=clause.shape == "reenact",
-        power=clause.get("POWER") or (aside[1] if aside else None),
+        power=clause.get("POWER") or (aside[1] if aside else rule.power),
     )
 
 

@@ -11,7 +11,7 @@ from bot.language.parser.values import rule_number, title
 from bot.language.proposals import changes, effects
 from bot.language.proposals.citations import rule_list
 from bot.language.proposals.delimiters import Delimited
-from bot.language.proposals.places import LISTS, NOWHERE, NUMBERED, Scope, scope_of
+from bot.language.proposals.places import LISTS, NOWHERE, NUMBERED, RULES, Scope, scope_of
 from bot.language.proposals.wording import Clause, Wording
 from bot.language.text.qualifiers import is_qualified
 from bot.language.text.vocabulary import cues
@@ -189,7 +189,13 @@ class ClauseReader:
             "its",
             "text",
         )
-        if scope is None or (follows_on and not self.scoped):
+        # "The rule now reads:" shows the result of an amendment, and is not one.
+        recites = self.tokens[clause.first].word in ("the", "it", "rule") and not clause.has(*RULES)
+        if (
+            scope is None
+            or (follows_on and not self.scoped)
+            or (recites and not scope.parts and shape == "replace")
+        ):
             return []
         found = changes.rule_changes(clause, scope)
         if found and (scope.rules, scope.ruleset) != (sense.scope.rules, sense.scope.ruleset):

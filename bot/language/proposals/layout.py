@@ -36,6 +36,7 @@ _BEFORE_A_TEXT = frozenset(
     "with to read reads reading follows following text replacing changing removing deleting "  # noqa: SIM905
     "appending adding inserting prepending paragraph sentence".split()
 )
+_CLOSING_REMARK = re.compile(r"[.!?]\s+(\[[^\[\]]+\])\.?\Z")
 _ASIDE = re.compile(r"\([a-z][a-z ,;'-]{6,300}\)")
 _NARROWS = frozenset(
     "only except excepting excluding but not without after before instead first second third last "  # noqa: SIM905
@@ -308,8 +309,15 @@ class Layout:
                     break
                 raise doubt_about_end(plain[at:closed])
             end = line_end
+        end = self.undoubted_end(start, end)
         # A text of one character borrows the space before it, to make room for its stand-in.
         return Delimited("block", min(start, end - 2), end, first - 1, end)
+
+    def undoubted_end(self, start: int, end: int) -> int:
+        """Without delimiters, a [remark] after the last sentence may be a note or the rule's."""
+        if found := _CLOSING_REMARK.search(self.plain, max(start, end - 2000), end):
+            raise doubt_about_end(found[1])
+        return end
 
     def _goes_on(self, statement: Statement, at: int, following: int, blank: bool) -> bool:
         """Whether the statement continues on the next line."""

@@ -9,24 +9,29 @@ from bot.language.text.tone import Tone, tone
 from bot.language.text.vocabulary import cues
 
 _RULE_NUMBER = re.compile(r"\b(?:rules? |r)(\d[\w.-]*)")
+_CHANGE = r"(?:rule )?(?:proposal|changes?|amendments?|repeals?|provisions?|instructions?|steps?)"
 _ABOUT_THE_CHANGES = re.compile(
-    r"\b(?:this|these|those|that|above|preceding|previous|foregoing|following|next) "
-    r"(?:rule )?(?:proposal|changes?|amendments?|repeals?|provisions?"
-    r"|instructions?|paragraphs?|steps?)\b"
-    r"|\bthe (?:above|foregoing|rest|remainder)\b"
+    rf"\b(?:this|these|those|that|above|preceding|previous|foregoing|following|next) {_CHANGE}\b"
+    r"|\bthe (?:above|foregoing|rest|remainder|repeals?|amendments?|changes?)\b"
+    r"|\b(?:above|preceding|previous|next) paragraphs?\b|\b(?:do|none of) (?:this|that|these|so)\b"
     r"|^(?:all (?:of )?)?(?:this|that|it|these)\b(?! rule)"
-    r"|\bnone of (?:this|that|these)\b"
 )
 _LIMITS_THEM = re.compile(
     r"\b(?:if|unless|until|provided|conditional|contingent|no (?:\w+ )?effect|does nothing|void"
-    r"|(?:takes?|comes? into) (?:effect|force)|applies only|apply only|only appl\w+)\b"
+    r"|(?:takes?|comes? into) (?:effect|force)|only (?:appl\w+|after|when|once)|appl\w+ only"
+    r"|(?:ignore|skip|disregard|delay|postpone)\w*|expires?|lapses?)\b"
 )
-_PUTS_OFF = re.compile(
-    r"\b(?:after|before|upon|at the (?:end|start|beginning)|in \w+ n?(?:days|weeks)|next)\b"
+_POINTS_ON = re.compile(r"\b(?:following|follows|below)\b")
+# In a sentence that leads up to instructions, these put them off or make them optional.
+_HEDGES = re.compile(
+    r"\b(?:after|before|upon|at the (?:end|start|beginning)|in \w+ n?(?:days|weeks)|next"
+    r"|one of|choose|either|example|not|never|ignore|skip)\b"
 )
 _QUALIFIES = re.compile(
-    r"(?:but |and )?(?:unless|only|provided|except|otherwise|else|if (?:not|so)|in that case)\b"
+    r"(?:but |and )?(?:unless|only (?:if|when|once|after)|provided|except|otherwise|else|or"
+    r"|alternatively|if (?:not|so)|in that case)\b"
 )
+_OPINION = re.compile(r"\b(?:think|hope|thoughts|sorry|guess|let me know)\b")
 _GOES_ON = re.compile(r"(?:then|also|and|next|additionally|furthermore|afterwards?)\b")
 _REWRITES = re.compile(
     r"\b(?:amend|replac|append|prepend|insert|delet|remov|add|chang|strik|rewrit|retitl|renam)(?:e|ing|ed)?\b"
@@ -40,6 +45,7 @@ _TELLS_A_TIME = re.compile(
     r"\b(?:before|prior to|after|when|time|as|by|of|if) this proposal"
     r"(?: \w+){0,3}? (?:effect|adopted|adoption|passes|passing)\b|\bby this proposal\b"
 )
+_ABOUT_A_RULE = re.compile(r"\brule(?:s|set)?\b|\br\d|^amend\b")
 _PARTS = re.compile(
     r"\b(?:paragraphs?|sentences?|items?|list|words?|text|instances?|following|follows)\b"
 )
@@ -56,32 +62,26 @@ class Prose:
     @property
     def governs(self) -> Literal["all", "rest", "previous"] | None:
         """Which instructions depend on this, and so must go to the referee with it."""
-        words, unfinished = _TELLS_A_TIME.sub("", self.words), self.statement.last == ":"
-        if self.is_labelled_note or (self._is_bracketed and not _QUALIFIES.match(words)):
+        statement, words = self.statement, _TELLS_A_TIME.sub("", self.words)
+        if self.is_labelled_note:
             return None
-        limits = _LIMITS_THEM.search(words)
-        if limits and _ABOUT_THE_CHANGES.search(words) and not self._is_opinion:
+        limits = _LIMITS_THEM.search(words) and _ABOUT_THE_CHANGES.search(words)
+        if limits and not _OPINION.search(words):
             return "all"
-        if _QUALIFIES.match(words) and (self.statement.words[0] != "only" or limits):
-            return "all" if unfinished else "previous"
-        conditional = cues("CONDITION").intersection(self.statement.words) or _PUTS_OFF.search(
-            words
-        )
-        dangles = self.statement.last in (":", ",", "then") or (
-            not self.statement.ended and not self.statement.texts and self.is_conditional
-        )
-        return "rest" if conditional and dangles else None
+        if _QUALIFIES.match(words) and not _OPINION.search(words):
+            return "previous" if statement.ended else "all"
+        hedged = cues("CONDITION").intersection(statement.words) or _HEDGES.search(words)
+        return "rest" if hedged and self._leads_up and not self._is_bracketed else None
 
     @property
-    def _is_opinion(self) -> bool:
-        """As in "If this proposal passes, I hope that we all calm down"."""
-        return (
-            bool(
-                cues("CHATTY").intersection(self.statement.words)
-                & {"think", "hope", "thoughts", "sorry", "guess"}
-            )
-            or "let me know" in self.words
-        )
+    def _leads_up(self) -> bool:
+        """Whether it is about what comes next."""
+        statement = self.statement
+        if statement.last in (":", ",", "then"):
+            return True
+        breaks_off = self.is_conditional and not statement.ended
+        points = _POINTS_ON.search(self.words) is not None
+        return (breaks_off or points) and all(text.kind != "block" for text in statement.texts)
 
     @property
     def _is_bracketed(self) -> bool:
@@ -109,18 +109,11 @@ class Prose:
         words = self.words
         if _MAKES_OR_REPEALS.search(words):
             return True
-        about_a_rule = _RULE_NUMBER.search(words) or re.search(
-            r"\brule(?:s|set)?\b|^amend\b", words
-        )
-        gives_words = (
-            any(text.kind != "title" for text in self.statement.texts) or self.statement.last == ":"
-        )
-        if "power of" in words and not _PARTS.search(words):
-            return False
-        definite = (about_a_rule and (gives_words or _PARTS.search(words))) or (
-            scoped and (gives_words or _PARTS.search(words)) and self._opens_with_verb
-        )
-        return bool(definite and _REWRITES.search(words))
+        names_parts = _PARTS.search(words) is not None
+        gives_words = any(text.kind != "title" for text in self.statement.texts)
+        definite = names_parts or ("power of" not in words and (gives_words or self._leads_up))
+        aimed = _ABOUT_A_RULE.search(words) or (scoped and self._opens_with_verb)
+        return bool(definite and aimed and _REWRITES.search(words))
 
     @property
     def _opens_with_verb(self) -> bool:

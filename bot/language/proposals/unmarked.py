@@ -20,11 +20,13 @@ _DONE_ONCE = re.compile(
     r"\bhereby\b|\bthis proposal\b|\A(?:For (?:each|every) [^,.]{1,80}|Then|Also|Finally),"
     r"|\A(?!(?:A|An|The|Each|Every|Any|No|It|E|This|That|Whoever)\b)[\w.]+ "
     r"(?:becomes|is made|is awarded|is granted|gains|gets|receives|loses)\b"
-    r"|\A(?:Comments?|Notes?|Rationale|Explanation)\b[^\n.]{0,20}:|\A//|\A\(.{6,}\)\.?\Z",
+    r"|\A(?:I|I'\w+|My|We)\s|\A\(.{6,}\)\.?\Z",
     re.S,
 )
-_CHANGES_A_RULE = re.compile(
-    r"\b(?:amend|repeal|retitle|replace|append)\b.{0,200}\brule \d", re.I | re.S
+_NO_PART_OF_A_RULE = re.compile(
+    r"\b(?:amend|repeal|retitle|replace|append)\b.{0,200}\brule \d|, (?:then )?(?:amend|repeal)\b"
+    r"|\A(?:comments?|rationale|explanation)\b[^\n.]{0,20}:|\A//",
+    re.I | re.S,
 )
 
 
@@ -50,7 +52,7 @@ def text_end(layout: Layout, passage: Passage, start: int, instructs: Callable[[
             sentence = plain[token.start : tokens[token.stop - 1].end]
             commands = token.word in cues("IMPERATIVE") and not token.word.endswith("ing")
             once = token.gap == Gap.PARAGRAPH and (commands or _DONE_ONCE.search(sentence))
-            if once or _CHANGES_A_RULE.search(sentence):
+            if once or _NO_PART_OF_A_RULE.search(sentence):
                 raise doubt_about_end(sentence)
         at = token.stop
     end = tokens[at].start if at < len(tokens) else layout.end
@@ -58,7 +60,7 @@ def text_end(layout: Layout, passage: Passage, start: int, instructs: Callable[[
         if _takes_up_again(layout, start + line.end()):
             end = start + line.start()
             break
-    return start + len(plain[start:end].rstrip())
+    return layout.undoubted_end(start, start + len(plain[start:end].rstrip()))
 
 
 def _takes_up_again(layout: Layout, at: int) -> bool:
