@@ -16,8 +16,16 @@ from bot.language.rulesets import read_ruleset
 from tests.shared import shared
 from tests.table import Table
 
-OUTCOMES = ("exact", "asked", "left to the referee", "different, warned", "different")
-WARNINGS = ("The bot goes by the number", "cannot carry out")
+OUTCOMES = (
+    "exact",
+    "spacing only",
+    "rulekeeper's edit",
+    "different",
+    "left to the referee",
+    "asked",
+)
+LABELS = json.loads((Path(__file__).parent / "rulekeepers_edits.json").read_text(encoding="utf-8"))
+OWN_EDITS = {number for why, numbers in LABELS.items() if why != "about" for number in numbers}
 
 
 def ruleset_text(rules):
@@ -69,8 +77,13 @@ def replay(case):
         return "exact", receipt, wrong
     if not enacted:
         return "left to the referee" if filed else "asked", receipt, wrong
-    warned = any(warning in receipt for warning in WARNINGS)
-    return "different, warned" if warned else "different", receipt, wrong
+    if all(unspaced(theirs) == unspaced(ours) for theirs, ours in wrong):
+        return "spacing only", receipt, wrong
+    return "rulekeeper's edit" if case.get("id") in OWN_EDITS else "different", receipt, wrong
+
+
+def unspaced(rule):
+    return rule and (rule[0], "".join(rule[1]).replace(" ", ""))
 
 
 def words(rule):
@@ -79,7 +92,7 @@ def words(rule):
 
 def explain(case, outcome, receipt, wrong):
     print(f"=== {case['id']}: {outcome}")
-    if not outcome.startswith("different"):
+    if outcome in ("left to the referee", "asked"):
         print(receipt.text)
         return
     for theirs, ours in (map(words, pair) for pair in wrong):
