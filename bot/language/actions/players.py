@@ -139,9 +139,9 @@ def _call(match: Match, context: Context) -> Meaning | None:
     while several and at < len(tokens) and tokens[at].kind in ("block", "quoted"):
         calls, at = [*calls, passage.source.phrase(*tokens[at].inner)], at + 1
     # A list is read whole or not at all.
-    rest = range(at, passage.next_gap(at - 1, Gap.PARAGRAPH, most=200)) if several else ()
+    rest = range(at, passage.next_gap(at - 1, Gap.PARAGRAPH, most=200) if several else at)
     if any(tokens[index].kind == "quoted" and passage.starts_line(index) for index in rest):
-        return Meaning(rest[-1] + 1, problem=note("reading.judgment"))
+        return Meaning(rest.stop, problem=note("reading.judgment"))
     return Meaning(at, [actions.CallJudgment(text) for text in calls])
 
 
