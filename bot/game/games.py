@@ -14,7 +14,7 @@ from bot.game.execution import deeds, intents, surrounding
 from bot.game.nomic.rules import NOMIC
 from bot.game.nomic.state import Nomic
 from bot.game.notes import Refusal, note
-from bot.game.referee import roster, rulings
+from bot.game.referee import halting, roster, rulings
 from bot.game.referee.voiding import void
 from bot.game.shared import attributes, people, plugin_calls, tasks, working_rules
 from bot.game.state import Game
@@ -64,6 +64,9 @@ def pass_time(state: Game, request: Request) -> Decision[Any]:
 
 
 def _dispatch(decision: Decision[Any], action: Action) -> None:
+    if decision.state.halt and isinstance(action, actions.StartClock):
+        halting.lift_halt(decision)
+        return
     decider = decision.rules.deciders.get(type(action)) or _SHARED.get(type(action))
     if decider is None:
         raise Refusal("game.unregulated", kind=decision.state.kind)

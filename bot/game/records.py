@@ -196,6 +196,14 @@ class Win:
     why: Note
 
 
+@dataclass(frozen=True)
+class Halt:
+    """Why a game was stopped for its referee, and when."""
+
+    cause: Literal["restore", "clock"]
+    at: datetime
+
+
 HoldReason = Literal["proof", "grave", "revealing", "which_turn", "author", "stale"]
 
 

@@ -6,16 +6,16 @@ event's `stored_as` and its fields are fixed once released; its class may be ren
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import Any, ClassVar, Literal, Self, TypeVar
 
 from bot.game.actions import Kind
 from bot.game.board.map import Board
 from bot.game.board.pieces import Position
 from bot.game.correspondence import Digest, Excerpt, QuestionedLetter
 from bot.game.notes import Refusal
-from bot.game.records import Entry, Hold, Law, Notice, Person, Proposal, Task, Win
+from bot.game.records import Entry, Halt, Hold, Law, Notice, Person, Proposal, Task, Win
 from bot.game.rulebook.settings import SETTINGS, Value
 from bot.game.working.records import WorkingState
 
@@ -61,6 +61,8 @@ class Game:
     tasks: dict[int, Task] = field(default_factory=dict, repr=False)
     tasks_opened: int = 0
     holds: dict[str, Hold] = field(default_factory=dict, repr=False)
+    halt: Halt | None = None
+    halt_lifted_at: datetime | None = None
     voided: tuple[str, ...] = ()
     key_generations: dict[str, int] = field(default_factory=dict)
     failing: tuple[str, ...] = ()
@@ -76,6 +78,17 @@ class Game:
 
     def number(self, name: str) -> int:
         return int(self.setting(name))
+
+    def progress(self) -> int:
+        """A public number that grows with each report and notice, and never falls."""
+        return 2 * (self.period + self.era + len(self.notices))
+
+    def dated_no_later_than(self, moment: datetime) -> Self:
+        file = {
+            player: {slot: replace(each, at=min(each.at, moment)) for slot, each in slots.items()}
+            for player, slots in self.file.items()
+        }
+        return replace(self, file=file, closed_at=self.closed_at and min(self.closed_at, moment))
 
     def players(self) -> list[str]:
         """Those who may act and vote, in the order in which they joined."""

@@ -139,6 +139,18 @@ class Inbox:
             *self._connection.execute(select(*_ARRIVAL).where(inbox.c.id == number)).one()
         )
 
+    def waiting_after(self, number: int) -> Iterator[tuple[int, bytes]]:
+        query = select(inbox.c.id, inbox.c.raw).where(inbox.c.status == WAITING).limit(16)
+        query = query.order_by(inbox.c.id)
+        while page := self._connection.execute(query.where(inbox.c.id > number)).all():
+            for number, raw in page:
+                yield number, raw
+
+    def date_no_later_than(self, moment: datetime) -> None:
+        """For mail that was dated by a clock that ran ahead, and would wait until then."""
+        ahead = inbox.c.status.in_(UNHANDLED), inbox.c.arrived_at > moment
+        self._connection.execute(update(inbox).where(*ahead).values(arrived_at=moment))
+
     def mark(self, number: int, handled: Handled) -> None:
         self._mark(
             number,

@@ -1,8 +1,8 @@
 """The state of a game of Dipnomicy."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from bot.game.board.map import Board
 from bot.game.board.mechanics import Mechanics
@@ -79,6 +79,13 @@ class Dipnomicy(Game):
     def mechanics(self) -> Mechanics:
         switches: dict[str, Any] = {name: self.setting(name) for name in _SWITCHES}
         return Mechanics(**switches)
+
+    def dated_no_later_than(self, moment: datetime) -> Self:
+        return replace(
+            super().dated_no_later_than(moment),
+            opened_at=self.opened_at and min(self.opened_at, moment),
+            paused_at=self.paused_at and min(self.paused_at, moment),
+        )
 
     def is_closed(self, at: datetime) -> bool:
         """Between a deadline and its report."""

@@ -136,6 +136,9 @@ class Nomic(Game):
     def win_ends_game(self) -> bool:
         return bool(self.setting("win_ends_game"))
 
+    def progress(self) -> int:
+        return super().progress() + self.voting
+
     def nday_name(self, nday: int) -> str:
         names = str(self.setting("nday_names")).split(", ")
         return names[nday - 1] if nday <= len(names) else ""

@@ -9,6 +9,7 @@ import time
 from bisect import insort
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 
 from bot.game.notes import note
 from bot.service.faults import STORE_FAULTS, describe
@@ -16,6 +17,7 @@ from bot.service.incoming.copies import WAIT_FOR_LIST
 from bot.service.incoming.policy import handle_letter
 from bot.service.loop.deadlines import Deadlines
 from bot.service.loop.progress import Progress
+from bot.service.loop.restoring import GameHalted, Restoring
 from bot.service.outgoing.alerts import alert
 from bot.service.unit_of_work import Arrival, Handled, UnitOfWork
 from bot.store.inbox import DELAYED, KEPT, SET_ASIDE
@@ -34,6 +36,7 @@ class _GameIsStuck(Exception):
 class Batch:
     work: UnitOfWork
     deadlines: Deadlines
+    restoring: Restoring
     now: datetime
     read_up_to: datetime | None
     progress: Progress = field(default_factory=Progress)
@@ -41,6 +44,7 @@ class Batch:
 
     def run(self) -> Progress:
         stop_at = time.monotonic() + BATCH_SECONDS
+        self.restoring.look(self.work)
         self._kept.extend(self.work.inbox.kept())
         for number, item in self.work.inbox.waiting(self.now):
             self.progress.more = bool(self.progress.outcomes) and time.monotonic() > stop_at
@@ -48,7 +52,8 @@ class Batch:
                 break
             self._handle(number, item)
         else:
-            self._clock_reaches(self.now)
+            if self._clock_reaches(self.now) and self.read_up_to:
+                self.restoring.pass_by(self.work, None, self.now)
         self.progress.stuck = list(filter(self.work.has_game, self.work.journal.stuck))
         return self.progress
 
@@ -57,7 +62,8 @@ class Batch:
         if self.read_up_to:
             until = min(moment, self.read_up_to)
             self.progress.more = not (
-                self._end_waits(until) and self.deadlines.run(self.work, until, self.now)
+                self._end_waits(until)
+                and self.deadlines.run(self.work, until, self.now, self.restoring)
             )
         else:
             self.progress.more = self.deadlines.free_unstuck(self.work)
@@ -81,13 +87,10 @@ class Batch:
 
     def _handle(self, number: int, item: Arrival, waited: bool = False) -> None:
         work = self.work
-        mark = work.journal.mark()
         try:
-            with work.attempt():
-                handled = handle_letter(work, item, self.now, waited)
-                self.deadlines.refresh(work)
-                self._refuse_if_stuck(work.journal.changed_since(mark), item, handled)
-        except _GameIsStuck as stuck:
+            step = partial(self._take, item, waited)
+            handled = self.restoring.take(work, item.arrived_at, self.now, step)
+        except (_GameIsStuck, GameHalted) as stuck:
             work.inbox.delay(number, stuck.args[0])
             self.progress.count(DELAYED, "its game is stuck")
         except STORE_FAULTS:
@@ -105,11 +108,23 @@ class Batch:
             if handled.outcome == KEPT:
                 insort(self._kept, (item.arrived_at, number))
 
+    def _take(self, item: Arrival, waited: bool, now: datetime) -> Handled:
+        work, mark = self.work, self.work.journal.mark()
+        with work.attempt():
+            handled = handle_letter(work, item, now, waited)
+            self.deadlines.refresh(work)
+            self._refuse_if_stuck(work.journal.changed_since(mark), item, handled)
+        return handled
+
     def _refuse_if_stuck(self, changed: set[str], item: Arrival, handled: Handled) -> None:
         """A late move must not slip into the old turn. The referee may still mend the game."""
         address = (handled.sender or "").partition(" ")[0]
-        for name in changed:
-            stuck_at = self.work.journal.stuck.get(name)
-            from_referee = address == self.work.config.games[name].referee
-            if stuck_at and stuck_at <= item.arrived_at and not from_referee:
+        for name, stuck_at in self.work.journal.stuck.items():
+            if stuck_at > item.arrived_at or name not in {*changed, handled.game}:
+                continue
+            game = self.work.game(name)
+            halt = game.state.halt
+            # What the referee wrote before a halt is part of the history that waits.
+            mending = address == game.config.referee and not (halt and item.arrived_at < halt.at)
+            if (halt or name in changed) and not mending:
                 raise _GameIsStuck(name)

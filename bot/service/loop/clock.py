@@ -11,6 +11,8 @@ from bot.service.unit_of_work import OpenGame, UnitOfWork
 
 def next_due(state: Game) -> datetime | None:
     """The game's next deadline or reminder, or the referee's digest if that is sooner."""
+    if state.halt:
+        return None
     return min(filter(None, (games.next_due(state), digest_due(state))), default=None)
 
 

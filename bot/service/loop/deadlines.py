@@ -7,10 +7,12 @@ once, and it is tried again when the game changes, each minute, and by each new 
 import logging
 import time
 from datetime import datetime
+from functools import partial
 
 from bot.game.notes import note
 from bot.service.faults import STORE_FAULTS, describe
 from bot.service.loop.clock import advance, next_due
+from bot.service.loop.restoring import GameHalted, Restoring
 from bot.service.outgoing.alerts import alert
 from bot.service.unit_of_work import UnitOfWork
 from bot.store.journal import Journal
@@ -43,7 +45,7 @@ class Deadlines:
             return []
         return sorted((due, name) for name, due in self._due.items() if due <= until)
 
-    def run(self, work: UnitOfWork, until: datetime, now: datetime) -> bool:
+    def run(self, work: UnitOfWork, until: datetime, now: datetime, restoring: Restoring) -> bool:
         """Pass deadlines one by one, earliest first.
 
         Stops with False when a game comes unstuck: the mail that waited for it goes before any
@@ -55,7 +57,7 @@ class Deadlines:
             if step is None:
                 return True
             tried.add(step)
-            self._pass(work, *step, now)
+            self._pass(work, *step, now, restoring)
         return False
 
     def free_unstuck(self, work: UnitOfWork) -> bool:
@@ -64,7 +66,9 @@ class Deadlines:
         freed = [
             name
             for name, stuck_at in work.journal.stuck.items()
-            if work.has_game(name) and self._due.get(name) != stuck_at
+            if work.has_game(name)
+            and self._due.get(name) != stuck_at
+            and not work.game(name).state.halt
         ]
         for name in freed:
             log.info("%s is no longer stuck.", name)
@@ -73,15 +77,17 @@ class Deadlines:
             self._resting.pop(name, None)
         return bool(freed)
 
-    def _pass(self, work: UnitOfWork, due: datetime, name: str, now: datetime) -> None:
+    def _pass(
+        self, work: UnitOfWork, due: datetime, name: str, now: datetime, restoring: Restoring
+    ) -> None:
         cached = work.journal.games[name]
         again_at, length = self._resting.get(name, (0.0, 0))
         if time.monotonic() < again_at and length == cached.length:
             return
         try:
-            with work.attempt():
-                advance(work, work.game(name), due, now)
-                self.refresh(work)
+            restoring.take(work, due, now, partial(self._advance, work, name, due))
+        except GameHalted:
+            return
         except STORE_FAULTS:
             raise
         except Exception as error:
@@ -89,6 +95,11 @@ class Deadlines:
             self._report(work, name, due, describe(error), now)
         else:
             log.info("%s: did what was due at %s.", name, due.isoformat())
+
+    def _advance(self, work: UnitOfWork, name: str, due: datetime, now: datetime) -> None:
+        with work.attempt():
+            advance(work, work.game(name), due, now)
+            self.refresh(work)
 
     def _report(
         self, work: UnitOfWork, name: str, due: datetime, fault: str, now: datetime

@@ -19,15 +19,16 @@ from typing import TYPE_CHECKING, Self
 from bot.config import Config
 from bot.game.state import Game
 from bot.service.loop.progress import Progress
-from bot.service.loop.storage import HEARTBEAT_SECONDS, Clock, Storage, wall_clock
+from bot.service.loop.storage import Clock, Storage, wall_clock
 from bot.service.unit_of_work import Arrival
-from bot.store import heartbeat
 from bot.store.errors import StoreError
 from bot.store.inbox import Inbox
 from bot.store.outbox import Outbox, QueuedMail
 
 if TYPE_CHECKING:
+    from bot.service.loop.clock_jumps import ClockWatch
     from bot.service.loop.deadlines import Deadlines
+    from bot.service.loop.restoring import Restoring
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +37,7 @@ _HEADER_BYTES = 200_000
 
 
 class Engine(Storage):
-    _next_heartbeat = 0.0
+    _restoring: "Restoring | None" = None
 
     def __enter__(self) -> Self:
         return self
@@ -72,12 +73,14 @@ class Engine(Storage):
     def run_batch(self, now: datetime, read_up_to: datetime | None) -> Progress:
         """One batch. `read_up_to` is None while the mailbox is unreadable."""
         from bot.service.loop.batch import Batch
+        from bot.service.loop.restoring import Restoring
 
+        # Kept only if the transaction commits.
+        restoring, self._restoring = self._restoring or Restoring(), None
         with self.unit_of_work() as work:
-            progress = Batch(work, self._deadlines, now, read_up_to).run()
-            if time.monotonic() >= self._next_heartbeat:
-                heartbeat.note_tick(work.connection, wall_clock())
-                self._next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS
+            self._clock_watch.look(work, now)
+            progress = Batch(work, self._deadlines, restoring, now, read_up_to).run()
+        self._restoring = restoring
         if progress.outcomes:
             log.info("Handled %s.", progress)
         return progress
@@ -140,6 +143,12 @@ class Engine(Storage):
         from bot.service.loop.deadlines import Deadlines
 
         return Deadlines(self._memory.journal)
+
+    @cached_property
+    def _clock_watch(self) -> "ClockWatch":
+        from bot.service.loop.clock_jumps import ClockWatch
+
+        return ClockWatch()
 
     def _read_mailbox(self, moment: datetime) -> tuple[datetime | None, str | None]:
         if self.config.imap is None:

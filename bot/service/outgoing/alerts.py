@@ -5,6 +5,7 @@ It carries no token and needs no game's state, which may be the very thing that 
 
 import hashlib
 import logging
+from collections.abc import Sequence
 from datetime import datetime
 
 from bot.game.notes import Note
@@ -19,21 +20,33 @@ from bot.service.unit_of_work import UnitOfWork
 log = logging.getLogger(__name__)
 
 
-def tell_referee(work: UnitOfWork, note: Note, now: datetime, game: str | None = None) -> None:
+def tell_referee(
+    work: UnitOfWork,
+    note: Note,
+    now: datetime,
+    game: str | None = None,
+    details: Sequence[Note] = (),
+) -> None:
     """With no `game`, every referee is told, once each."""
     games = work.config.games
     concerned = [games[game]] if game in games else games.values()
     # From the packaged templates: the trouble may be in the operator's.
-    message = write(wording(), "alert", game=game or work.config.name, what=note)
+    message = write(wording(), "alert", game=game or work.config.name, what=note, details=details)
     for referee in dict.fromkeys(each.referee for each in concerned):
         queue(work, _outgoing(work, referee, message, now), game, "alert")
 
 
-def alert(work: UnitOfWork, note: Note, now: datetime, game: str | None = None) -> None:
+def alert(
+    work: UnitOfWork,
+    note: Note,
+    now: datetime,
+    game: str | None = None,
+    details: Sequence[Note] = (),
+) -> None:
     """Tell the referee. If that fails too, it is only logged, and `health` shows the cause."""
     try:
         with work.attempt():
-            tell_referee(work, note, now, game)
+            tell_referee(work, note, now, game, details)
     except STORE_FAULTS:
         raise
     except Exception as error:

@@ -18,6 +18,7 @@ from bot.reports.wording import wording
 from bot.service import credentials
 from bot.service.credentials import KEY, Party
 from bot.service.outgoing.list_replies import replies_reach_list
+from bot.service.stamps import stamp_for
 from bot.service.unit_of_work import OpenGame, Purpose, UnitOfWork
 
 if TYPE_CHECKING:
@@ -114,9 +115,10 @@ class Mailer:
     def _outgoing(self, message: Message, to: str, mark: str) -> Outgoing:
         config, state = self.work.config, self.game.state
         content = f"{to}\n{self.now}\n{len(state.notices)}\n{message.subject}\n{message.text}"
-        message_id = (
-            f"<{keyed(state.secret, content)[:16]}.{mark}@{config.address.rpartition('@')[2]}>"
-        )
+        digest = keyed(state.secret, content)[:16]
+        if to == self.game.config.list_address:
+            mark = f"{stamp_for(state, digest, self.now)}.{mark}"
+        message_id = f"<{digest}.{mark}@{config.address.rpartition('@')[2]}>"
         return Outgoing(
             config.address,
             config.name,
