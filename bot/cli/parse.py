@@ -78,7 +78,9 @@ def _facts(item: dict[str, Any]) -> str:
 
 def _short(value: object) -> str:
     if isinstance(value, dict):
-        value = [part for part in value.values() if part is not None]
+        # A switch is shown by its name, since a bare "False" says nothing.
+        parts = (name if part is True else part for name, part in value.items())
+        value = [part for part in parts if part is not None and part is not False]
     text = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     text = " ".join(text.split())
     return text if len(text) <= 60 else text[:57] + "..."
