@@ -134,8 +134,11 @@ def show_rehearsal(decision: Decision[G], changes: Sequence[Change], rider: str)
             decision.say(note("law.if_adopted"), *enactment.remarks)
     if rider:
         decision.say(note("law.rider", text=rider))
-    code = "rulebook.prose_apart" if prose_apart(decision, changes) else "law.left_to_referee"
-    decision.say(*(note(code, text=c.text) for c in changes if isinstance(c, Freeform)))
+    if apart := prose_apart(decision, changes):
+        decision.say(*(note("rulebook.prose_apart", text=each.text) for each in apart))
+    else:
+        prose = [change for change in changes if isinstance(change, Freeform)]
+        decision.say(*(note("law.left_to_referee", text=each.text) for each in prose))
 
 
 def bundle_warning(decision: Decision[G], changes: Sequence[Change]) -> Note | None:
