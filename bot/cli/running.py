@@ -173,7 +173,8 @@ def _report(handled: "Progress", problems: list[str] | None = None) -> None:
     elif handled.mailbox_problem:
         warn(f"{handled.mailbox_problem}. No deadline was due, so the rest went ahead.")
     problems += [
-        f"{name} is stuck at a deadline. Mend the fault logged above, then run `spoonbot tick`."
+        f"{name} is stuck at a deadline, or stopped for its referee. `spoonbot health` says which. "
+        "Mend the cause, then run `spoonbot tick`."
         for name in handled.stuck
     ]
     if problems:

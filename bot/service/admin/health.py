@@ -44,7 +44,9 @@ def examine(engine: Engine, now: datetime, patience: timedelta) -> Health:
         health.problems.extend(_server_problems(work))
         for game in games:
             due = next_due(game.state)
-            if game.name in work.journal.stuck:
+            if game.state.halt:
+                health.problems.append(f"{game.name} is stopped. Its referee has been told why.")
+            elif game.name in work.journal.stuck:
                 health.problems.append(f"{game.name} is stuck at a deadline. See the log.")
             elif due and due < now - patience:
                 health.problems.append(f"{game.name} is overdue since {moment(due)}.")

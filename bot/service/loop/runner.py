@@ -109,7 +109,7 @@ class Service:
         progress = Progress(more=True)
         while progress.more and not self._stopping.is_set():
             progress = await self.engine.call(self._batch)
-        problems += [f"{name} is stuck at a deadline." for name in progress.stuck]
+        problems += [f"{name} is stuck at a deadline, or stopped." for name in progress.stuck]
         if self._outbox_sender:
             end = time.monotonic() + ONCE_SECONDS
             try:
