@@ -2,13 +2,16 @@
 
 import pytest
 
+from bot.config import load_config
 from bot.demo.people import ScriptedPerson
+from bot.service.incoming.copies import WAIT_FOR_LIST
+from bot.service.loop.engine import Engine
 from tests.end_to_end.community import Community, QuickCommunity
 from tests.end_to_end.games import GAMES
 from tests.end_to_end.habits import assert_habit_was_met
 from tests.servers.dovecot import dovecot
 from tests.servers.mailman import mailman
-from tests.servers.profiles import PROFILES
+from tests.servers.profiles import PROFILES, Profile
 from tests.servers.sink import smtp_sink
 
 REPORTS = {"nomic": "Ballot for nweek 1", "dipnomicy": "Turn 1: move report"}
@@ -17,6 +20,10 @@ HABITS = {
 }
 STYLES = {"plain": {}, "munged": {"munge": True}}
 SETTINGS = STYLES | {name: profile.mailman for name, profile in HABITS.items()}
+
+
+class PlayersCopyTheBot(Profile):
+    copies_bot = True
 
 
 def list_of(kind, style):
@@ -52,13 +59,26 @@ def test_reports_reach_a_subscriber_without_being_held(servers, tmp_path, kind, 
     players, play = GAMES[kind]
     address, bot = list_of(kind, style), bot_of(kind, style)
     with smtp_sink() as sink:
-        community = Community(tmp_path, imap, [sink, outgoing], server.post, address, bot, players)
+        community = Community(
+            tmp_path,
+            imap,
+            [sink, outgoing],
+            server.post,
+            address,
+            bot,
+            players,
+            PlayersCopyTheBot(),
+        )
         with community.playing(kind):
             try:
                 play(community)
             finally:
                 assert server.not_passed_on() == []
 
+    with Engine(load_config(tmp_path / "config.toml")) as engine:
+        engine.tick(community.now() + WAIT_FOR_LIST)
+    outcomes = community.spoonbot("inbox", "--all")
+    assert "a second copy" in outcomes and " held " not in outcomes and " kept " not in outcomes
     report = community.subscriber.latest(REPORTS[kind])
     assert report.header("X-Mailman-Version").startswith("3.")
     assert report.message["From"].addresses[0].addr_spec == (address if style == "munged" else bot)
