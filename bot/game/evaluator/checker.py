@@ -366,7 +366,7 @@ class _Checker:
             case tree.Among():
                 self._party(condition.party, bound)
             case tree.Located():
-                subject, place = bound.roles["subject"], self._party(condition.place, bound)
+                subject, place = (self._party(p, bound) for p in (tree.SUBJECT, condition.place))
                 if (subject.sort, place.sort) != ("unit", "territory"):
                     who = subject.name or subject.sort
                     raise Refusal("working.cannot", who=who, verb=f"be in a {place.sort}")

@@ -185,6 +185,13 @@ class ConsequenceBuilder(ExpressionBuilder):
         who, *said = parts
         return tree.Doing(who, tuple(predicate for each in said for predicate in each))
 
+    def build_whichever(self, parts: Parts) -> tree.Group:
+        """ "A player with no lamps" is each of them. A bare "a player" does not say which."""
+        group = parts.every(tree.Group)[0]
+        if group.condition is None:
+            raise Unreadable
+        return group
+
     def build_reset(self, parts: Parts) -> tree.Doing:
         who, noun, amount = parts
         return tree.Doing(who, (tree.Assignment(tree.Lot(amount, noun)),))

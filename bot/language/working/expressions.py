@@ -281,8 +281,9 @@ class ExpressionBuilder(Builder):
 
     def build_more_than(self, parts: Parts) -> Condition:
         noun, rival = parts.first(NounText), parts.first(Party)
-        if isinstance(rival, tree.Group) or rival in (THEY, tree.Role("it")):
+        if isinstance(rival, tree.Group):
             raise Unreadable
+        rival = tree.ACTOR if rival in (THEY, tree.Role("it")) else rival
         return _holds(noun, _operator(parts) or "=", tree.Holding(rival, noun))
 
     def build_bound(self, parts: Parts) -> Threshold:

@@ -70,6 +70,14 @@ def test_every_grammar_rule_has_a_builder(name, builder):
             "At the end of each turn, roll a d6. On a 6, the sky becomes Red. "
             "Otherwise, the sky becomes Grey.",
         ),
+        (
+            "A player may wave, once each nday, if they are Calm and are not Tired.",
+            "Once each nday a player may wave, if they are Calm and not Tired.",
+        ),
+        (
+            "At the end of each turn, each unit in Paris is destroyed.",
+            "At the end of each turn, any unit in Paris is destroyed.",
+        ),
         ("Calm players may not vote.", "No player who is Calm may cast votes."),
         ("No unit may enter Paris.", "Units cannot move into Paris."),
         (
@@ -99,6 +107,7 @@ def test_a_variant_means_the_same(plain, variant):
         "A player may amend a rule.",
         "The Administrator may stop the clock.",
         "A player wins.",
+        "At the end of each nweek, a player gains 3 figs.",
         "If they do, the actor gains 1 fig.",
         "On 6, the sky becomes Red.",
         "At the end of each nweek, each player gains 3 figs or 1 lamp.",
