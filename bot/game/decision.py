@@ -17,6 +17,7 @@ from bot.game.extension import Plugin
 from bot.game.notes import Note, Refusal
 from bot.game.records import Amendment, Draw, Notice
 from bot.game.rulebook.settings import SETTINGS, Setting
+from bot.game.rulebook.stances import StanceReader
 from bot.game.state import Event, Game, Step
 from bot.game.view import View
 from bot.game.working.tree import WorkingText
@@ -44,6 +45,7 @@ class Request:
     plugins: tuple[Plugin, ...] = ()
     sequence: int = 0
     accepted: bool = False
+    read_stances: StanceReader = lambda rule: ()
     compiler: Compiler = lambda texts: [()] * len(texts)
 
     @property

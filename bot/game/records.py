@@ -12,6 +12,7 @@ from bot.game.effects import DefineAttribute
 from bot.game.notes import Note, note
 from bot.game.rulebook.rules import Rule, Rulebook, numeric
 from bot.game.rulebook.settings import Value
+from bot.game.rulebook.stances import PrecedenceStatement
 from bot.game.working.glossary import Glossary
 from bot.game.working.records import FiledAttempt
 from bot.game.working.tree import WorkingText
@@ -39,6 +40,8 @@ class Law:
     attributes: dict[str, DefineAttribute] = field(default_factory=dict)
     # By rule, as compiled when it was enacted.
     working: dict[str, tuple[WorkingText, ...]] = field(default_factory=dict)
+    # What those same rules say about precedence, read at the same time.
+    stances: dict[str, tuple[PrecedenceStatement, ...]] = field(default_factory=dict)
 
     @property
     def works(self) -> bool:

@@ -10,6 +10,7 @@ from bot.game.board.map import Board
 from bot.game.decision import Decision, Request
 from bot.game.notes import Refusal
 from bot.game.state import Event, Game
+from bot.language.stances import read_stances
 from bot.language.working.compiler import compile_rules
 from bot.service.kinds import kind_of
 from bot.service.maps import MapError, load_map, map_names
@@ -35,7 +36,16 @@ class GameSession:
         plugins = plugins_for(self.game.config.kind)
         past = self.game.past
         return Request(
-            at, self.now, address, name, referee, past, maps, plugins, compiler=compile_rules
+            at,
+            self.now,
+            address,
+            name,
+            referee,
+            past,
+            maps,
+            plugins,
+            compiler=compile_rules,
+            read_stances=read_stances,
         )
 
     def commit(self, decision: Decision[Any], letter: str | None = None) -> None:

@@ -76,7 +76,8 @@ def _applies(
 def _prevails(state: Game, rule: str | None, other: str | None) -> bool:
     if rule is None or other is None or rule == other:
         return False
-    answer = precedence(state.law.rulebook, rule, other)
+    law = state.law
+    answer = precedence(lambda each: law.stances.get(each.number, ()), law.rulebook, rule, other)
     return answer.code in _DECISIVE and answer.facts["winner"] == rule
 
 

@@ -34,7 +34,10 @@ class RuleRenumbered(Event, stored_as="RuleRenumbered"):
     def apply(self, state: Game) -> Game:
         ties = {name: self.new if n == self.old else n for name, n in state.law.ties.items()}
         working = {self.new if n == self.old else n: t for n, t in state.law.working.items()}
-        law = replace(state.law, rulebook=self.rulebook, ties=ties, working=working)
+        stances = {self.new if n == self.old else n: s for n, s in state.law.stances.items()}
+        law = replace(
+            state.law, rulebook=self.rulebook, ties=ties, working=working, stances=stances
+        )
         return replace(state, law=law)
 
 

@@ -9,7 +9,7 @@ from bot.game.rulebook.amend import find_rule
 from bot.game.rulebook.numbering import latest
 from bot.game.rulebook.phrases import excerpt, tokens
 from bot.game.rulebook.rules import Rule, Rulebook
-from bot.game.rulebook.stances import stance
+from bot.game.rulebook.stances import StanceReader, stance
 
 # Dipnomicy's numbers for the four tests, in the order that they are tried.
 EXPLICIT, IMMUTABLE, OLDER, MORE_VOTES = "10", "11", "12", "13"
@@ -26,14 +26,14 @@ def claim(numbers: Sequence[str]) -> str:
     return f"This rule takes precedence over {rules}."
 
 
-def claims(rule: Rule, number: str) -> bool:
+def claims(read: StanceReader, rule: Rule, number: str) -> bool:
     """Whether the text claims precedence over that rule, taken to be mutable."""
-    said = stance(rule, number)
+    said = stance(read(rule), number)
     return number != rule.number and said is not None and said.wins is True
 
 
 def precedence(
-    rulebook: Rulebook, one: str, other: str, referee: str = "Secretary General"
+    read: StanceReader, rulebook: Rulebook, one: str, other: str, referee: str = "Secretary General"
 ) -> Note:
     """The answer's facts have the `winner` (None if it is the referee's call) and the rule `by`."""
     pair = find_rule(rulebook, one), find_rule(rulebook, other)
@@ -42,7 +42,7 @@ def precedence(
         raise Refusal("rulebook.same_rule", rule=first.number)
     repealed = {number for number, rule in latest(rulebook).items() if rule.repealed}
 
-    said = [] if EXPLICIT in repealed else _said(first, second) + _said(second, first)
+    said = [] if EXPLICIT in repealed else _said(read, first, second) + _said(read, second, first)
     void = [s for s in said if s.author is s.winner and s.winner.mutable and not s.loser.mutable]
     said = [each for each in said if each not in void]
     if len({each.winner.number for each in said}) == 1:
@@ -102,8 +102,8 @@ class _Said(NamedTuple):
     sentence: str
 
 
-def _said(author: Rule, about: Rule) -> list[_Said]:
-    said = stance(author, about.number, about.mutable)
+def _said(read: StanceReader, author: Rule, about: Rule) -> list[_Said]:
+    said = stance(read(author), about.number, about.mutable)
     if said is None:
         return []
     winner, loser = (author, about) if said.wins else (about, author)

@@ -40,7 +40,7 @@ def complete(
     proposal has already made.
     """
     values, changes = values_set(decision, changes), list(changes)
-    rulebook = decision.state.law.rulebook
+    rulebook, read = decision.state.law.rulebook, decision.request.read_stances
     texts = [
         change
         for change in changes
@@ -59,13 +59,13 @@ def complete(
         rider = " ".join([*sentences, claim(older)] if older else sentences)
         return (*changes, Create(rider, title)) if rider else tuple(changes), rider
     if isinstance(host, Create):
-        older = [n for n in older if not claims(Rule("0", "", host.text), n)]
+        older = [n for n in older if not claims(read, Rule("0", "", host.text), n)]
         if older:
             changes[changes.index(host)] = replace(host, text=f"{host.text}\n\n{claim(older)}")
     else:
         number = _number(decision, host.rule) if host else rule
         standing = rulebook.rules.get(number or "")
-        older = [n for n in older if standing and not claims(standing, n)]
+        older = [n for n in older if standing and not claims(read, standing, n)]
         if older and number:
             changes.append(Append(number, claim(older)))
     return tuple(changes), claim(older) if older else ""

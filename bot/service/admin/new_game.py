@@ -6,6 +6,7 @@ from datetime import datetime
 from bot.game.rulebook.rules import Rulebook
 from bot.game.shared.working_rules import first_compilation
 from bot.language.rulesets import read_ruleset
+from bot.language.stances import read_stances
 from bot.language.working.compiler import compile_rules
 from bot.resources import RULESETS
 from bot.service import credentials
@@ -34,7 +35,7 @@ def create_game(
     game = work.create(name, first, at)
     session = GameSession(work, game, at)
     if not imported:
-        rest.insert(0, first_compilation(game.state.law, compile_rules))
+        rest.insert(0, first_compilation(game.state.law, compile_rules, read_stances))
     session.record(rest)
     kind.invite_players(session.mailer, game.state)
     key = credentials.key_of(game.state, credentials.referee_of(config, game.state))

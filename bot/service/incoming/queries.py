@@ -10,6 +10,7 @@ from bot.game.rulebook.rules import Rule
 from bot.game.shared.attributes import secret_holdings
 from bot.game.shared.proposals import find_proposal
 from bot.game.state import Game
+from bot.language.stances import read_stances
 from bot.reports.receipts import Answer
 from bot.service.kinds import kind_of
 from bot.service.plugins import plugins_for
@@ -46,7 +47,7 @@ def _context(session: GameSession, verified: VerifiedLetter, query: Query) -> di
             return {"table": settings_table(state, plugins_for(state.kind))}
         case "precedence":
             one, other = query.about
-            return {"verdict": precedence(rulebook, one, other, referee=state.referee_title)}
+            return {"verdict": precedence(read_stances, rulebook, one, other, state.referee_title)}
         case "todo":
             return {"tasks": list(state.tasks.values())}
         case "held":

@@ -1,15 +1,21 @@
+from functools import partial
+
 import pytest
 
+from bot.game.rulebook import precedence as ranking
 from bot.game.rulebook.changes import Append, Create, Repeal, Replace
-from bot.game.rulebook.precedence import claim, claims, precedence
+from bot.game.rulebook.precedence import claim
 from bot.game.rulebook.rules import Rule
 from bot.language.rulesets import read_ruleset
+from bot.language.stances import read_stances
 from bot.reports.wording import wording
 from bot.resources import RULESETS
 from tests.game.rulebook.books import adopt, book, refusal
 from tests.shared import shared
 
 START = read_ruleset((RULESETS / "dipnomicy.txt").read_bytes())[0]
+claims = partial(ranking.claims, read_stances)
+precedence = partial(ranking.precedence, read_stances)
 
 
 def verdict(rulebook, one, other):
@@ -104,6 +110,16 @@ def test_a_deferral_loses(text):
 def test_without_a_claim_the_older_rule_wins(text):
     assert verdict(with_31(text), "22", "31") == ("22", "12")
     assert not claims(with_31(text).rules["31"], "22")
+
+
+@pytest.mark.parametrize("junk", ["1 to 2 to 3 a4 to 5", "x1/2 /3", "((\x07 é ,, )", "1.2.3.4.5.6"])
+def test_any_text_parses(junk):
+    assert claims(Rule("31", "", f"{junk}; this rule overrides rule 22 {junk}"), "22")
+
+
+def test_a_number_may_have_a_letter():
+    rule = Rule("4E1", "", "This rule overrides rules 4E9 to 4E14.")
+    assert claims(rule, "4E10") and not claims(rule, "4E15")
 
 
 def test_a_mutable_rule_cannot_claim_over_an_immutable_one():
