@@ -207,11 +207,15 @@ def _question_ties(decision: Decision[G], amendments: Iterable[Amendment]) -> li
             continue
         ties = decision.state.law.ties
         names = [n for n, rule in ties.items() if rule == after.number and n not in just_set]
-        if names:
-            question = note(
-                "law.tied_rule_changed", rule=after.number, repealed=after.repealed, names=names
-            )
-            if all(task.what != question for task in decision.state.tasks.values()):
-                open_task(decision, question, settings=names)
-            questions.append(question)
+        rule, repealed = after.number, after.repealed
+        settings = [name for name in names if name in decision.settings()]
+        others = [name for name in names if name not in settings]
+        for question in (
+            note("law.tied_rule_changed", rule=rule, repealed=repealed, names=settings),
+            note("law.attribute_rule_changed", rule=rule, repealed=repealed, names=others),
+        ):
+            if governed := question.facts["names"]:
+                if all(task.what != question for task in decision.state.tasks.values()):
+                    open_task(decision, question, settings=governed)
+                questions.append(question)
     return questions
