@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from dataclasses import replace
 from email.message import EmailMessage
 
 import pytest
@@ -122,4 +123,6 @@ def test_anonymous_text_sent_back_does_nothing(tmp_path, how, width):
             html = html[html.index("<div", html.index("<b>P1: Sly")) : html.rindex(GAP)]
         before = table.state
         sent = reply(table, france, post, f"<div>Look!</div>{GAP}{html}", to=BOT, width=width)
-        assert table.state == before and not any("DONE" in mail for mail in sent)
+        # That the player wrote is recorded, and "Look!" goes to the referee. Play is untouched.
+        after = replace(table.state, passed_on=before.passed_on, last_wrote=before.last_wrote)
+        assert after == before and not any("DONE" in mail for mail in sent)
