@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
+from bot.cli.common import warn
+
 if TYPE_CHECKING:
     from bot.game.board.mechanics import Mechanics
 
@@ -41,6 +43,8 @@ def adjudicate(
         board = read_map_file(Path(map_name)) if Path(map_name).suffix else load_map(map_name)
     except MapError as error:
         _stop(str(error), 2)
+    for line in board.not_honoured:
+        warn(f'Warning: spoonbot cannot honour the map\'s line "{line}", and plays without it.')
     cases, failed = Cases(board, mechanics), False
     for number, case in enumerate(_load(file), start=1):
         try:

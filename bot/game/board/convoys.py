@@ -14,7 +14,7 @@ def carriers(board: Board, mechanics: Mechanics, units: Iterable[Unit]) -> froze
         for unit in units
         if unit.type == "navy"
         and (
-            mechanics.convoy_from_coast or board.territories[territory_of(unit.at)].terrain == "sea"
+            mechanics.convoy_from_coast or board.territories[territory_of(unit.at)].carries_convoys
         )
     )
 

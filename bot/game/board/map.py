@@ -10,7 +10,10 @@ from bot.game.board.spelling import index_names
 
 @dataclass(frozen=True)
 class Territory:
-    """`navy_borders` is keyed by place: the id, or "stp/nc" and "stp/sc" where coasts differ."""
+    """`navy_borders` is keyed by place: the id, or "stp/nc" and "stp/sc" where coasts differ.
+
+    A navy in a `port` may convoy, as if it were at sea.
+    """
 
     id: str
     name: str
@@ -20,6 +23,11 @@ class Territory:
     home: str | None = None
     army_borders: tuple[str, ...] = ()
     navy_borders: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    port: bool = False
+
+    @property
+    def carries_convoys(self) -> bool:
+        return self.port or self.terrain == "sea"
 
     @property
     def coasts(self) -> tuple[str, ...]:
@@ -32,6 +40,7 @@ class Board:
     """`setups` maps a number of players to the countries that each of them holds.
 
     `adjectives` maps a country to its adjective. `impassable` names what no unit may enter.
+    `positions` shape its picture. `not_honoured` has the lines of its file that have no effect.
     """
 
     name: str
@@ -42,6 +51,8 @@ class Board:
     victory_centres: int
     adjectives: dict[str, str] = field(default_factory=dict)
     impassable: tuple[str, ...] = ()
+    positions: dict[str, tuple[float, float]] = field(default_factory=dict)
+    not_honoured: tuple[str, ...] = ()
 
     @cached_property
     def steps(self) -> dict[UnitType, dict[str, frozenset[str]]]:

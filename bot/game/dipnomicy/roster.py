@@ -129,6 +129,8 @@ def choose_map(decision: Decision[Dipnomicy], action: actions.ChooseMap) -> None
     board = maps[name]()
     decision.record(BoardChanged(board), PositionChanged(starting_position(board)))
     decision.announce(note("referee.map_chosen", name=board.name, players=sorted(board.setups)))
+    if board.not_honoured:
+        decision.say(note("referee.map_not_honoured", lines=list(board.not_honoured)))
 
 
 def start_game(decision: Decision[Dipnomicy], action: actions.StartGame) -> None:

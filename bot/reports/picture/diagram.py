@@ -61,6 +61,24 @@ def outermost(size: int, edges: tuple[Edge, ...], seas: frozenset[int]) -> int |
 
 
 @lru_cache(maxsize=16)
+def arrange_as_given(given: tuple[Point | None, ...], edges: tuple[Edge, ...]) -> tuple[Point, ...]:
+    """The operator's places, scaled and eased apart. One with none goes among its neighbours."""
+    known = [point for point in given if point is not None]
+    nearest = sorted(min(abs(a - b) for b in known if b != a) for a in known)
+    scale = SPACING / nearest[len(nearest) // 2]
+    points = []
+    for node, point in enumerate(given):
+        if point is None:
+            beside = [given[a + b - node] for a, b in edges if node in (a, b)]
+            around = [each for each in beside if each is not None] or known
+            point = sum(around) / len(around) + cmath.rect(SPACING / scale / 2, node)
+        points.append(point * scale)
+    _spread(points, edges)
+    low = complex(min(point.real for point in points), min(point.imag for point in points))
+    return tuple(rounded(point - low) for point in points)
+
+
+@lru_cache(maxsize=16)
 def arrange(size: int, edges: tuple[Edge, ...]) -> tuple[Point, ...]:
     """A place for each of `size` territories, with the top left corner of them all at 0."""
     if size < 3:

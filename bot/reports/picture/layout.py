@@ -7,7 +7,7 @@ from itertools import islice
 
 from bot.game.board.map import Board
 from bot.game.board.pieces import UnitType, territory_of
-from bot.reports.picture.diagram import SPACING, arrange, outermost
+from bot.reports.picture.diagram import SPACING, arrange, arrange_as_given, outermost
 from bot.reports.picture.geometry import Geometry, Pair, Seat, geometry_of
 from bot.reports.picture.plane import Point, arc, nearest_on, rounded
 
@@ -65,7 +65,7 @@ def borders_of(board: Board) -> dict[Pair, frozenset[UnitType]]:
 
 
 def lay_out(board: Board) -> Layout:
-    geometry = geometry_of(board.name)
+    geometry = None if board.positions else geometry_of(board.name)
     if geometry:
         new = {t.name.lower(): n for n, t in board.territories.items() if n not in geometry.shapes}
         geometry = geometry.opened(new)
@@ -106,9 +106,13 @@ def _numbered(names: list[str], borders: Iterable[Pair]) -> tuple[tuple[int, int
 def _as_diagram(board: Board) -> Layout:
     names, borders = sorted(board.territories), borders_of(board)
     seas = frozenset(n for n, name in enumerate(names) if board.territories[name].terrain == "sea")
-    number = outermost(len(names), _numbered(names, borders), seas)
-    outer = None if number is None else names.pop(number)
-    points = arrange(len(names), _numbered(names, borders))
+    given = tuple(complex(*board.positions[n]) if n in board.positions else None for n in names)
+    if len(set(given) - {None}) > 1:
+        outer, points = None, arrange_as_given(given, _numbered(names, borders))
+    else:
+        number = outermost(len(names), _numbered(names, borders), seas)
+        outer = None if number is None else names.pop(number)
+        points = arrange(len(names), _numbered(names, borders))
     span = complex(
         max((point.real for point in points), default=0),
         max((point.imag for point in points), default=0),

@@ -1,21 +1,16 @@
-"""Map files. docs/maps.md describes the format."""
+"""Our own format of map."""
 
 import re
 import tomllib
 from collections.abc import Sequence
 from difflib import get_close_matches
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from bot.game.actions import Kind
 from bot.game.board.map import Board, Territory
 from bot.game.board.pieces import UNIT_WORDS, Unit
-from bot.game.board.validation import map_problems
-from bot.resources import MAPS
-from bot.textfiles import file_text
+from bot.service.maps.files import MapError, lines_of
 
-_FIRST_MAPS = {"dipnomicy": "standard"}
 _KINDS = {
     str: "text in quotes",
     bool: "true or false",
@@ -25,65 +20,14 @@ _KINDS = {
 }
 
 
-class MapError(ValueError):
-    """A map is missing or unusable. `problems` has all that is wrong with it."""
-
-    def __init__(self, summary: str, problems: Sequence[str] = ()) -> None:
-        super().__init__("\n".join([summary, *(f"- {problem}" for problem in problems)]))
-        self.problems = tuple(problems) or (summary,)
-
-
-def map_names(folder: Path | None = None) -> list[str]:
-    """The shipped maps, and those in the operator's folder."""
-    return sorted(_files(folder))
-
-
-def load_map(name: str, folder: Path | None = None) -> Board:
-    """The name comes by mail, so it only ever picks among the files that are there."""
-    files = _files(folder)
-    path = files.get(name.strip().lower().removesuffix(".toml"))
-    if path is None:
-        raise MapError(
-            f'There is no map called "{name}". The maps are: {", ".join(sorted(files))}.'
-        )
-    return _shipped(path) if path.parent == MAPS else read_map_file(path)
-
-
-def first_map(kind: Kind) -> Board | None:
-    """The one that a new game of this kind has, if it is played on a map."""
-    return load_map(_FIRST_MAPS[kind]) if kind in _FIRST_MAPS else None
-
-
-def read_map_file(path: Path) -> Board:
+def read_toml_map(path: Path) -> tuple[Board, list[str]]:
+    """The board, and all that has the wrong shape."""
     reader = _Reader()
-    board = reader.board(_document(path), path.stem)
-    problems = reader.problems
-    if not problems and (notes := map_problems(board)):
-        from bot.reports.wording import wording
-
-        problems = [wording().say(note) for note in notes]
-    if problems:
-        raise MapError(f"The map {path.name} cannot be used:", problems)
-    return board
-
-
-@cache
-def _shipped(path: Path) -> Board:
-    return read_map_file(path)
-
-
-def _files(folder: Path | None) -> dict[str, Path]:
-    folders = [MAPS, folder] if folder and folder.is_dir() else [MAPS]
-    paths = [path for each in folders for path in sorted(each.iterdir())]
-    return {path.stem.lower(): path for path in paths if path.suffix.lower() == ".toml"}
+    return reader.board(_document(path), path.stem), reader.problems
 
 
 def _document(path: Path) -> dict[str, Any]:
-    try:
-        raw = path.read_bytes()
-    except OSError as error:
-        raise MapError(f"The map {path.name} cannot be read: {error.strerror}.") from error
-    lines = file_text(raw).replace("\N{NO-BREAK SPACE}", " ").splitlines()
+    lines = lines_of(path)
     # Blank out a title, so that errors keep their line numbers.
     for number, line in enumerate(lines):
         if re.match(r"\s*(\[|[\w.\"' -]+=\s*[^=\s])", line):
