@@ -68,6 +68,8 @@ class GameRules(Generic[G]):
     next_deadline: Callable[[G], datetime | None]
     on_due: Callable[["Decision[G]"], None]
     destroy_units: Callable[["Decision[G]", Sequence[Unit]], None] = lambda decision, units: None
+    # The game with only what this player may know of the board.
+    known_to: Callable[[G, str], G] = lambda state, player: state
 
 
 @dataclass(frozen=True)
@@ -119,6 +121,12 @@ class Decision(Generic[G]):
     def trial(self) -> "Decision[G]":
         """A scratch copy, for finding out what would happen."""
         return Decision(self.state, self.request, self.rules)
+
+    def rehearsal(self) -> "Decision[G]":
+        """A trial whose outcome the sender will be told, so it lacks what fog hides from them."""
+        sender = None if self.request.referee else self.state.person_at(self.request.address)
+        state = self.rules.known_to(self.state, sender.name) if sender else self.state
+        return Decision(state, self.request, self.rules)
 
     def player(self) -> str:
         """The sender's name, who must be playing."""

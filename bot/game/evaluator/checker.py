@@ -93,6 +93,8 @@ class _Checker:
             case tree.Victory():
                 self._acting(provision.who)
                 self.result.has_public_effect = True
+            case tree.Sight():
+                self._sort("territory")
             case _:
                 assert_never(provision)
 

@@ -154,7 +154,7 @@ def carry_out(
         else:
             by = shown(decision.state, actor)
             heading = note("working.performed", rule=linked.rule, by=by, text=attempt.text)
-            following = moment.keep(done, heading, always=True)
+            following = moment.keep(done, heading, actor, target)
             bound = acting(actor, target, attempt.number)
             taken = [Incident("does", bound, deed=linked.provision.deed)] * attempt.times
             moment.happen(*taken, *following)

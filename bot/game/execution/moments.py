@@ -15,12 +15,12 @@ from bot.game.evaluator.holders import Holder, as_sort
 from bot.game.evaluator.program import Linked, Program, program_of
 from bot.game.execution.effects import Performance
 from bot.game.execution.events import WinningNoted
+from bot.game.execution.publishing import changed_states, publish
 from bot.game.names import same_name
 from bot.game.notes import Note, note
 from bot.game.records import Proposal
 from bot.game.shared.attributes import declare_win
 from bot.game.shared.tasks import open_task
-from bot.game.shared.telling import tell_privately
 from bot.game.working import tree
 from bot.game.working.nouns import covers
 
@@ -131,30 +131,19 @@ class Moment:
         heading = note("working.happened", rule=linked.rule, sentence=linked.text)
         return self.keep(performance, heading) if ran else []
 
-    def keep(self, done: Performance, heading: Note, *, always: bool = False) -> list[Occasion]:
+    def keep(self, done: Performance, heading: Note, *parties: Holder | None) -> list[Occasion]:
         """Record and report a performance. Returns what it has made happen.
 
-        It is announced if it changed anything public, or `always`.
+        `parties` are the actor and target, where it is an action.
         """
-        decision, before, rule = self.decision, self.decision.state, done.linked.rule
-        public, private = _balance_notes(done)
-        incidents: list[Occasion] = []
-        became: dict[str, list[str]] = {}
-        for (holder, _), (defined, new) in done.states.items():
-            if holders.state_of(before, holder, defined) != new:
-                became.setdefault(new, []).append(holders.shown(before, holder))
-                incidents.append(Incident("becomes", acting(holder), new))
-        public += [note("working.became", names=names, state=new) for new, names in became.items()]
+        decision, before = self.decision, self.decision.state
+        changed = changed_states(before, done)
+        incidents = [Incident("becomes", acting(holder), new) for holder, new in changed]
         decision.record(*done.scratch.events, *done.changes(before))
         decision.say(*done.scratch.notes)
-        if destroyed := list(dict.fromkeys(done.destroyed)):
-            decision.rules.destroy_units(decision, [each.unit for each in destroyed if each.unit])
-            names = [holders.shown(before, each) for each in destroyed]
-            public.append(note("working.destroyed", names=names))
-        if rule and (public or always):
-            decision.announce(heading, details=public, urgent=False)
-        for player, changes in private.items():
-            tell_privately(decision, player, note("working.secrets_changed", rule=rule), changes)
+        if destroyed := [each.unit for each in done.destroyed if each.unit]:
+            decision.rules.destroy_units(decision, destroyed)
+        publish(decision, before, done, heading, parties)
         return [*incidents, *self._declare(done.linked, done.winners)]
 
     def _declare(self, linked: Linked[Any], players: Iterable[str]) -> list[Occasion]:
@@ -230,25 +219,3 @@ def _bindings(
     if not members or not holders.stands_for(members[0].sort, bound.actor.sort):
         return None
     return acting(members[0], bound.target, bound.number)
-
-
-def _balance_notes(done: Performance) -> tuple[list[Note], dict[str, list[Note]]]:
-    """What everyone may be told of the numbers that changed, and what only their holders may."""
-    state, glossary = done.scratch.state, done.program.glossary
-    public: list[Note] = []
-    private: dict[str, list[Note]] = {}
-    for name, held in done.balances.items():
-        rows = []
-        for purse, now in held.items():
-            holder = done.purses[name, purse]
-            change = now - holders.in_purse(state, glossary.numbers[name], purse)
-            row = [holders.shown(state, holder), change, now]
-            if change and name not in glossary.secret:
-                rows.append(row)
-            elif change:
-                for player in as_sort(state, holder, "player"):
-                    told = note("working.changed", noun=name, changes=[row])
-                    private.setdefault(player.name, []).append(told)
-        if rows:
-            public.append(note("working.changed", noun=name, changes=rows))
-    return public, private

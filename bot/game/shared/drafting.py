@@ -107,7 +107,8 @@ def prepare(decision: Decision[G], draft: Draft) -> tuple[tuple[Change, ...], st
 
 def rehearse(decision: Decision[G], changes: Sequence[Change]) -> Enactment:
     """What the bot's part of these changes would do today. Raises why it would not apply."""
-    return enact(decision.trial(), [c for c in changes if not isinstance(c, Freeform)], Origin())
+    readable = [change for change in changes if not isinstance(change, Freeform)]
+    return enact(decision.rehearsal(), readable, Origin())
 
 
 def prose_apart(decision: Decision[G], changes: Sequence[Change]) -> list[Freeform]:

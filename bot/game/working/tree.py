@@ -521,6 +521,16 @@ class Victory:
     kind: Literal["victory"] = "victory"
 
 
+@dataclass(frozen=True)
+class Sight:
+    """Fog: players see no farther than `distance` borders from what is theirs."""
+
+    distance: int
+    from_units: bool
+    from_centres: bool
+    kind: Literal["sight"] = "sight"
+
+
 Provision = (
     NumberDefinition
     | NumberTrait
@@ -532,6 +542,7 @@ Provision = (
     | Trigger
     | VoteWeight
     | Victory
+    | Sight
 )
 
 

@@ -150,3 +150,9 @@ class ProvisionBuilder(PermissionBuilder):
 
     def build_victory_if(self, parts: Parts) -> tree.Victory:
         return _victory(parts.first(tree.Group), parts.first(Condition))
+
+    def build_sight(self, parts: Parts) -> tree.Sight:
+        if sort_in(parts) not in ("player", "country"):
+            raise Unreadable
+        distance = parts.first(int, 1 if parts.token("ADJOINING") else 0)
+        return tree.Sight(distance, bool(parts.token("UNITS")), bool(parts.token("CENTRES")))
