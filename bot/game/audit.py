@@ -7,8 +7,8 @@ from bot.game.actions import Kind
 from bot.game.board.adjudication import adjudicate
 from bot.game.board.map import Board
 from bot.game.dipnomicy.ruled_moves import is_forbidden
-from bot.game.dipnomicy.state import Report
-from bot.game.dipnomicy.view import DipnomicyView
+from bot.game.dipnomicy.state import Dipnomicy, Report
+from bot.game.dipnomicy.view import DipnomicyView, clear_view
 from bot.game.execution.chance import cards_in
 from bot.game.games import public_view
 from bot.game.nomic.election_methods import METHODS, elect
@@ -52,7 +52,15 @@ def public_record(state: Game) -> PublicRecord:
     if isinstance(view, NomicView):
         return PublicRecord(*shared, elections=tuple(e for r in view.results for e in r.elections))
     assert isinstance(view, DipnomicyView)
-    return PublicRecord(*shared, boards=view.boards, reports=view.reports)
+    reports = tuple(report for report in view.reports if not view.is_fogged(report))
+    return PublicRecord(*shared, boards=view.boards, reports=reports)
+
+
+def whole_record(state: Game) -> PublicRecord:
+    """With the reports that fog still hides, for whoever has the journal."""
+    if isinstance(state, Dipnomicy):
+        return replace(public_record(state), reports=clear_view(state).reports)
+    return public_record(state)
 
 
 def audit(record: PublicRecord) -> Audit:

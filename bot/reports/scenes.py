@@ -18,6 +18,7 @@ class Scene:
     position: Position
     outcomes: tuple[Outcome, ...] = ()
     before: Position | None = None
+    unseen: tuple[str, ...] = ()
 
     def svg(self, wording: Wording) -> str:
         from bot.reports.picture.drawing import draw_svg  # slow to import
@@ -27,6 +28,7 @@ class Scene:
             self.position,
             self.outcomes,
             before=self.before,
+            unseen=self.unseen,
             title=self.title,
             wording=wording,
         )
@@ -53,7 +55,9 @@ def scene_of(wording: Wording, view: DipnomicyView, report: Report | None = None
     """What a report's orders led to, or with no report the board as it stands."""
     titles = Words(wording, "picture/titles.txt")
     if report is None:
-        return Scene(titles.standing(view.name, view.turn, view.phase), view.board, view.position)
+        title = titles.standing(view.name, view.turn, view.phase)
+        return Scene(title, view.board, view.position, unseen=view.unseen)
     title = titles.resolved(view.name, report.turn, report.phase)
     board = view.boards[report.board_after]
-    return Scene(title, board, report.after, report.outcomes, report.before)
+    unseen = view.unseen if view.is_fogged(report) else ()
+    return Scene(title, board, report.after, report.outcomes, report.before, unseen)

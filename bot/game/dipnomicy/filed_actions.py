@@ -27,7 +27,7 @@ def _on_file(state: Dipnomicy, player: str) -> list[FiledAttempt]:
 
 def file_action(decision: Decision[Dipnomicy], action: deeds.Perform) -> None:
     player, state, attempt = submitter(decision), decision.state, action.attempt
-    filed = _on_file(state, player)
+    filed, known = _on_file(state, player), decision.rehearsal().state
     alike = [
         (each, state.file[player][_slot(each)].arrival)
         for each in filed
@@ -36,7 +36,7 @@ def file_action(decision: Decision[Dipnomicy], action: deeds.Perform) -> None:
     if any(arrival > decision.request.arrival for _, arrival in alike):
         raise Refusal("game.superseded")
     older = [each for each, arrival in alike if arrival < decision.request.arrival]
-    replaced = [each for each in older if _is_repeat(state, player, each.attempt, attempt)]
+    replaced = [each for each in older if _is_repeat(known, player, each.attempt, attempt)]
     while True:
         kept = [each for each in filed if each not in replaced]
         try:
@@ -69,7 +69,7 @@ def _rehearse(
     decision: Decision[Dipnomicy], player: str, earlier: list[Attempt], attempt: Attempt
 ) -> str | None:
     """Tried now, after the player's other actions, so that a mistake can be mended in time."""
-    trial = decision.trial()
+    trial = decision.rehearsal()
     for each in earlier:
         try:
             deeds.carry_out(trial, player, each, rehearsal=True)

@@ -11,6 +11,7 @@ from bot.game.board.pieces import Position
 from bot.game.decision import Decision, GameRules
 from bot.game.dipnomicy import (
     filed_actions,
+    fog,
     proposing,
     rollback,
     roster,
@@ -109,5 +110,6 @@ DIPNOMICY: GameRules[Dipnomicy] = GameRules(
     next_due=schedule.next_due,
     next_deadline=schedule.next_deadline,
     on_due=turns.on_due,
+    known_to=fog.known_to,
     destroy_units=terrain.destroy_units,
 )

@@ -10,6 +10,7 @@ from bot.game.board.pieces import Outcome, Phase, Position
 from bot.game.notes import Note
 from bot.game.records import Proposal, Win
 from bot.game.state import Game
+from bot.game.working.tree import Sight
 
 _SWITCHES = tuple(each.name for each in fields(Mechanics))
 
@@ -19,7 +20,7 @@ class Report:
     """What one phase published. Only the last phase of a turn decides and publishes proposals.
 
     `moved` is what the adjudicator made of `before`; `after` also has captures and adopted changes.
-    `board` and `board_after` index the game's `boards`.
+    `board` and `board_after` index the game's `boards`. `sight` is the fog that it was played in.
     """
 
     turn: int
@@ -40,6 +41,7 @@ class Report:
     published: tuple[Proposal, ...] = ()
     balances: dict[str, dict[str, int]] = field(default_factory=dict)
     wins: tuple[Win, ...] = ()
+    sight: Sight | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

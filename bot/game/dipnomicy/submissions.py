@@ -6,9 +6,10 @@ from bot.game import actions
 from bot.game.actions import Choice
 from bot.game.board.centres import adjustments
 from bot.game.board.names import find_place
-from bot.game.board.orders import default_orders, fault, interpret, notation
+from bot.game.board.orders import default_orders, interpret, notation
 from bot.game.board.pieces import Order, territory_of
 from bot.game.decision import Decision
+from bot.game.dipnomicy import fog
 from bot.game.dipnomicy.schedule import under_way
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.evaluator.holders import Holder
@@ -74,13 +75,18 @@ def cited(state: Dipnomicy, why: Note | None) -> Note | None:
 
 
 def _fault(state: Dipnomicy, order: Order) -> Note | None:
-    illegal = fault(state.board, state.position, state.mechanics, state.phase, order)
-    return cited(state, illegal) or order_prohibition(state, state.phase, order)
+    """As far as its player can know."""
+    countries = state.countries(state.holders_of.get(order.power, "")) or [order.power]
+    unseen = fog.unseen_by(state, countries)
+    known = fog.without(state, unseen, countries) if unseen else state
+    situation = known.board, known.position, known.mechanics, known.phase
+    illegal = fog.certain_fault(*situation, order, unseen)
+    return cited(state, illegal) or order_prohibition(known, state.phase, order)
 
 
 def _interpreted(state: Dipnomicy, player: str, written: actions.WrittenOrder) -> Order:
-    powers = state.countries(player)
-    return interpret(state.board, state.position, state.mechanics, state.phase, powers, written)
+    powers, position = state.countries(player), fog.known_to(state, player).position
+    return interpret(state.board, position, state.mechanics, state.phase, powers, written)
 
 
 def _slot(state: Dipnomicy, player: str, order: Order) -> str:
@@ -143,7 +149,7 @@ def custom(decision: Decision[Dipnomicy], action: actions.Custom) -> None:
         unit for unit in state.position.units if territory_of(unit.at) == territory_of(hold.at)
     )
     # Tried now, so that the player hears of a mistake in time to mend it.
-    plugin_calls.call(decision.trial(), action.name, player, action.words, unit)
+    plugin_calls.call(decision.rehearsal(), action.name, player, action.words, unit)
     file(
         decision,
         player,

@@ -16,6 +16,7 @@ from bot.game.dipnomicy import filed_actions, proposing, roster, ruled_moves, sc
 from bot.game.dipnomicy.state import Dipnomicy, Report
 from bot.game.dipnomicy.submissions import absent, cited, on_call, silent, without_orders
 from bot.game.dipnomicy.terrain import PositionChanged
+from bot.game.evaluator.sight import fog_of
 from bot.game.execution.moments import Boundary, Moment
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import FiledOrder, Flag, Proposal
@@ -158,6 +159,7 @@ def resolve(decision: Decision[Dipnomicy]) -> None:
         published=published,
         balances=all_balances(after),
         wins=after.wins[len(before.wins) :],
+        sight=fog.provision if (fog := fog_of(before)) else None,
     )
     closed_at = min(decision.request.at, schedule.under_way(before))
     decision.record(

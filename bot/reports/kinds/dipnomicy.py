@@ -26,6 +26,7 @@ class DipnomicyReports(GameReports[DipnomicyView]):
                 for d in position.dislodged
             ],
             "centres": position.owners,
+            "fog": view.fog is not None,
         }
 
     def happenings(self, view: DipnomicyView) -> list[Happening]:
@@ -55,8 +56,9 @@ class DipnomicyReports(GameReports[DipnomicyView]):
         return view.board.powers
 
     def centres(self, view: DipnomicyView) -> list[Sample]:
-        if not view.reports:
+        reports = [report for report in view.reports if not view.is_fogged(report)]
+        if not reports:
             return []
-        positions = {0: view.reports[0].before} | {r.turn: r.after for r in view.reports}
+        positions = {0: reports[0].before} | {r.turn: r.after for r in reports}
         nothing = dict.fromkeys(view.board.powers, 0)
         return [(turn, nothing | Counter(p.owners.values())) for turn, p in positions.items()]

@@ -1,7 +1,7 @@
 """The picture of a position and its orders, as SVG and as PNG."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
 from bot.game.board.map import Board
@@ -21,6 +21,7 @@ def draw_svg(
     outcomes: Sequence[Outcome] = (),
     *,
     before: Position | None = None,
+    unseen: Collection[str] = (),
     title: str = "",
     wording: Wording | None = None,
 ) -> str:
@@ -40,6 +41,7 @@ def draw_svg(
         layout=layout,
         marks=marks,
         owners=owners,
+        unseen=sorted(board.territories.keys() & set(unseen)),
         liveries=liveries([*board.powers, *sorted(present | set(owners.values()))]),
         centres=Counter(owners.values()),
         units=Counter(unit.power for unit in position.units),

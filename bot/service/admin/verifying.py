@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields
 
-from bot.game.audit import Audit, audit, public_record
+from bot.game.audit import Audit, audit, whole_record
 from bot.service.admin.export_import import replayed
 from bot.service.loop.engine import Engine
 from bot.store import codec
@@ -39,11 +39,11 @@ def verify_stored(engine: Engine, name: str) -> Verification:
         "If the journal is right, stop the service and run `spoonbot verify --rebuild`."
     )
     return Verification(
-        name, length, audit(public_record(true_state)), mismatch if differing else None
+        name, length, audit(whole_record(true_state)), mismatch if differing else None
     )
 
 
 def verify_file(file: PrivateFile | PublicFile) -> Verification:
     if isinstance(file, PublicFile):
         return Verification(file.name, None, audit(file.record))
-    return Verification(file.name, len(file.journal), audit(public_record(replayed(file))))
+    return Verification(file.name, len(file.journal), audit(whole_record(replayed(file))))

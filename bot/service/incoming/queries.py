@@ -36,7 +36,10 @@ def _context(session: GameSession, verified: VerifiedLetter, query: Query) -> di
             party, proved = verified.party, verified.proof >= Proof.TOKEN
             entitled = proved and (party.referee or party.name)
             whose = None if party.referee else party.name
-            return {"secrets": secret_holdings(state, whose) if entitled else []}
+            if not entitled:
+                return {"secrets": []}
+            view = kind_of(state.kind).view_for(state, party)
+            return {"secrets": secret_holdings(state, whose), "view": view}
         case "rule":
             return {"rules": [find_rule(rulebook, number) for number in query.about]}
         case "history":

@@ -14,10 +14,12 @@ from bot.game.board.names import knows
 from bot.game.correspondence import Question
 from bot.game.decision import Decision, G, Request
 from bot.game.extension import NewOrder
+from bot.game.games import public_view
 from bot.game.notes import Refusal
 from bot.game.records import HoldReason
 from bot.game.rulebook.rules import Rulebook
 from bot.game.state import Event
+from bot.game.view import View
 from bot.language.background import Background
 from bot.language.orders.slips import nearest_place
 from bot.language.parser.phrases import Phrase
@@ -125,6 +127,10 @@ class GameKind(ABC, Generic[G]):
         return False
 
     # Answering
+
+    def view_for(self, state: G, party: Party) -> View:
+        """What may be mailed to this party, who has proved who they are."""
+        return public_view(state)
 
     def receipt_context(self, state: G, verified: VerifiedLetter) -> dict[str, Any]:
         return {"file": None, "turn": None}

@@ -16,7 +16,7 @@ from bot.game.dipnomicy.rules import found
 from bot.game.dipnomicy.schedule import under_way
 from bot.game.dipnomicy.state import GRACE, Dipnomicy
 from bot.game.dipnomicy.submissions import on_call, submission_of
-from bot.game.dipnomicy.view import public_view
+from bot.game.dipnomicy.view import DipnomicyView, public_view
 from bot.game.execution import deeds
 from bot.game.notes import Refusal
 from bot.game.records import HoldReason, SecretProposal
@@ -25,10 +25,13 @@ from bot.game.state import Event
 from bot.language.background import Background
 from bot.mail.compose import Attachment
 from bot.reports.receipts import Answer, ReceiptLine
+from bot.reports.scenes import Scene
 from bot.service import credentials
+from bot.service.credentials import Party
 from bot.service.kinds.anonymity import reveals_author
 from bot.service.kinds.base import GameKind
 from bot.service.kinds.dipnomicy_mail import DipnomicyNotifier, preview
+from bot.service.kinds.fog_mail import attached_map, view_for
 from bot.service.maps import first_map
 from bot.service.outgoing.mailer import Mailer
 from bot.service.outgoing.notifier import Notifier
@@ -105,6 +108,9 @@ class DipnomicyKind(GameKind[Dipnomicy]):
     def is_between_periods(self, state: Dipnomicy, at: datetime) -> bool:
         return state.is_closed(at)
 
+    def view_for(self, state: Dipnomicy, party: Party) -> DipnomicyView:
+        return view_for(state, party)
+
     def receipt_context(self, state: Dipnomicy, verified: VerifiedLetter) -> dict[str, Any]:
         name, file = verified.party.name, None
         playing = state.turn and not state.over and name in state.players()
@@ -145,7 +151,7 @@ class DipnomicyKind(GameKind[Dipnomicy]):
             raise Refusal("game.over")
         under_way(state)
         if query.topic == "picture":
-            return Answer(mailer.answer("picture"), (_picture(mailer, state, verified.party.name),))
+            return Answer(mailer.answer("picture"), (_picture(mailer, state, verified.party),))
         if query.topic == "preview":
             return Answer(mailer.answer("preview", draft=preview(mailer, state, request).body))
         files = [submission_of(state, player) for player in on_call(state)]
@@ -178,13 +184,10 @@ def _turn_in_doubt(state: Dipnomicy, verified: VerifiedLetter) -> bool:
     return verified.at < max(state.closed_at + GRACE, state.opened_at)
 
 
-def _picture(mailer: Mailer, state: Dipnomicy, player: str | None) -> Attachment:
+def _picture(mailer: Mailer, state: Dipnomicy, party: Party) -> Attachment:
     """The board with the asker's own orders, and nobody else's."""
-    from bot.reports.picture.drawing import draw_png, draw_svg  # slow to import
-
-    orders = submission_of(state, player).orders if player else ()
+    orders = submission_of(state, party.name).orders if party.name else ()
     outcomes = [Outcome(filed.order, why is None, why) for filed, why in orders]
-    svg = draw_svg(state.board, state.position, outcomes, title=state.name, wording=mailer.wording)
-    png = draw_png(svg)
-    assert png is not None
-    return Attachment(f"turn-{state.turn}-orders.png", "image/png", png)
+    view = view_for(state, party)
+    scene = Scene(state.name, view.board, view.position, tuple(outcomes), unseen=view.unseen)
+    return attached_map(mailer, scene, f"{state.turn}-orders")

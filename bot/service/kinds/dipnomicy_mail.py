@@ -8,13 +8,16 @@ from bot.game.dipnomicy.roster import CountriesAssigned
 from bot.game.dipnomicy.schedule import PhaseOpened, Reminded
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.submissions import on_call, submission_of
-from bot.game.dipnomicy.view import public_view
+from bot.game.dipnomicy.view import clear_view, public_view
+from bot.game.evaluator.sight import fog_of
 from bot.game.games import new_decision
 from bot.game.shared.filing import Filed
 from bot.game.shared.people import Joined
 from bot.game.state import Event
 from bot.reports.messages import Message
 from bot.reports.scenes import posted_map
+from bot.service.credentials import referee_of
+from bot.service.kinds.fog_mail import send_sightings, view_for
 from bot.service.outgoing.mailer import Mailer
 from bot.service.outgoing.notifier import Notifier
 
@@ -51,6 +54,9 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
                     self._announce_phase(events)
                 self._prompt(on_call(self.state))
             case CountriesAssigned() if event.player and not _any(PhaseOpened, events):
+                if fog_of(self.state):
+                    parties = [self.party(event.player)]
+                    send_sightings(self.mailer, self.state, parties, resolved=False)
                 self._prompt([event.player])
             case Reminded():
                 self._remind()
@@ -64,8 +70,16 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
         if not before.in_review:
             self._send_sheet(before)
         view = public_view(self.state)
-        picture = partial(posted_map, view=view, report=event.report)
-        self.mailer.post("move_report", view, picture, report=event.report)
+        report = view.reports[-1]
+        picture = None if view.is_fogged(report) else partial(posted_map, view=view, report=report)
+        self.mailer.post("move_report", view, picture, report=report)
+        if picture is None:
+            self._send_sightings(resolved=True)
+
+    def _send_sightings(self, *, resolved: bool) -> None:
+        state = self.state
+        parties = [*map(self.party, state.players()), referee_of(self.mailer.game.config, state)]
+        send_sightings(self.mailer, state, parties, resolved=resolved)
 
     def _send_sheet(self, state: Dipnomicy) -> None:
         files = [submission_of(state, player) for player in state.players()]
@@ -93,12 +107,14 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
     def _announce_phase(self, events: list[Event]) -> None:
         view = public_view(self.state)
         notices = [event.notice for event in events if isinstance(event, Announced)]
-        self.mailer.post("turn_opens", view, partial(posted_map, view=view), notices=notices)
+        picture = None if view.fog else partial(posted_map, view=view)
+        self.mailer.post("turn_opens", view, picture, notices=notices)
+        if view.fog:
+            self._send_sightings(resolved=False)
 
     def _prompt(self, players: list[str], *, reminder: bool = False) -> None:
-        view = public_view(self.state)
         for name in players:
-            file = submission_of(self.state, name)
+            view, file = view_for(self.state, self.party(name)), submission_of(self.state, name)
             self.mailer.tell(
                 self.party(name), "prompt", "prompt", view=view, file=file, reminder=reminder
             )
@@ -135,5 +151,5 @@ def preview(mailer: Mailer, state: Dipnomicy, request: Request) -> Message:
     """The report as it would be if the phase were resolved now. Nothing is recorded."""
     decision = new_decision(state, request)
     turns.resolve(decision)
-    view = public_view(decision.state)
+    view = clear_view(decision.state)
     return mailer.write("move_report", view=view, report=view.reports[-1])

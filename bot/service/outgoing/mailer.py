@@ -34,7 +34,8 @@ class Mailer:
         return write(self.wording, template, **self._addresses(), **context)
 
     def answer(self, topic: str, **context: Any) -> str:
-        return self.write(f"answers/{topic}", view=public_view(self.game.state), **context).body
+        view = context.pop("view", None) or public_view(self.game.state)
+        return self.write(f"answers/{topic}", view=view, **context).body
 
     def post(
         self, template: str, view: View, picture: "Picture | None" = None, **published: Any

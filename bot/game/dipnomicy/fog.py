@@ -1,0 +1,146 @@
+"""The game as some countries know it, where a rule limits sight. The public is no country.
+
+Whatever a player or the list is told under fog is made from this, and never from the true state.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from bot.game.board.map import Board
+from bot.game.board.mechanics import Mechanics
+from bot.game.board.orders import fault
+from bot.game.board.pieces import Order, Outcome, Phase, Position, Unit, territory_of
+from bot.game.dipnomicy.state import Dipnomicy, Report
+from bot.game.evaluator.holders import UNIT_PREFIX
+from bot.game.evaluator.sight import fog_of, in_sight
+from bot.game.notes import Note, note
+
+T = TypeVar("T")
+# The power of a unit that is only supposed to stand somewhere.
+_SUPPOSED = ""
+
+
+def unseen_by(state: Dipnomicy, countries: Collection[str]) -> frozenset[str]:
+    fog = fog_of(state)
+    if fog is None:
+        return frozenset()
+    seen = in_sight(state.board, state.position, fog.provision, countries)
+    return frozenset(state.board.territories) - seen
+
+
+def known_to(state: Dipnomicy, player: str) -> Dipnomicy:
+    """For trying out a player's orders and actions. It has no reports."""
+    unseen = unseen_by(state, state.countries(player))
+    return replace(without(state, unseen, state.countries(player)), reports=()) if unseen else state
+
+
+def without(state: Dipnomicy, unseen: frozenset[str], countries: Collection[str]) -> Dipnomicy:
+    return replace(
+        state,
+        position=_position(state.position, unseen, countries),
+        balances={name: seen_holders(held, unseen) for name, held in state.balances.items()},
+        working=replace(state.working, states=seen_holders(state.working.states, unseen)),
+    )
+
+
+def seen_holders(held: Mapping[str, T], unseen: Collection[str]) -> dict[str, T]:
+    """Without the territories that are unseen, or the units in them."""
+
+    def place(key: str) -> str:
+        return key.rpartition(":")[2].removeprefix(UNIT_PREFIX).removesuffix(" dislodged")
+
+    return {key: value for key, value in held.items() if place(key) not in unseen}
+
+
+def _position(position: Position, unseen: Collection[str], countries: Collection[str]) -> Position:
+    """Where another's unit may retreat to would show what lies around it."""
+    return Position(
+        tuple(unit for unit in position.units if territory_of(unit.at) not in unseen),
+        {centre: power for centre, power in position.owners.items() if centre not in unseen},
+        tuple(
+            each if each.unit.power in countries else replace(each, retreats=())
+            for each in position.dislodged
+            if territory_of(each.unit.at) not in unseen
+        ),
+    )
+
+
+def certain_fault(
+    board: Board,
+    position: Position,
+    mechanics: Mechanics,
+    phase: Phase,
+    order: Order,
+    unseen: Collection[str],
+) -> Note | None:
+    """Why the order is illegal, whatever stands out of sight. `position` has what is in sight."""
+    supposed = [_helpful_unit(board, place, order) for place in sorted(unseen)]
+    hopeful = replace(position, units=(*position.units, *supposed)) if supposed else position
+    why = fault(board, hopeful, mechanics, phase, order)
+    return None if why and any(u["power"] == _SUPPOSED for u in _units_in(why)) else why
+
+
+def _helpful_unit(board: Board, place: str, order: Order) -> Unit:
+    """An army to be convoyed or supported, and elsewhere a navy to carry it."""
+    territory = board.territories[place]
+    if territory.navy_borders and (place != order.origin or territory.terrain == "sea"):
+        return Unit(_SUPPOSED, "navy", min(territory.navy_borders))
+    return Unit(_SUPPOSED, "army", place)
+
+
+def _units_in(why: Note) -> list[dict[str, str]]:
+    return [fact for fact in why.facts.values() if isinstance(fact, dict) and "power" in fact]
+
+
+def seen_report(state: Dipnomicy, report: Report, countries: Collection[str], rule: str) -> Report:
+    """A report of a phase that was played in fog, which `rule` still brings."""
+    assert report.sight
+    board, board_after = state.boards[report.board], state.boards[report.board_after]
+    was_unseen = board.territories.keys() - in_sight(board, report.before, report.sight, countries)
+    unseen = board_after.territories.keys() - in_sight(
+        board_after, report.after, report.sight, countries
+    )
+    before = _position(report.before, was_unseen, countries)
+    after = _position(report.after, unseen, countries)
+    # A centre that has only now come into sight may have changed hands long ago.
+    newly_seen = {c: p for c, p in after.owners.items() if c in was_unseen and p not in countries}
+    seen = replace(
+        report,
+        before=replace(before, owners=before.owners | newly_seen),
+        moved=_position(report.moved, unseen, countries),
+        after=after,
+        silent=tuple(power for power in report.silent if power in countries),
+        remarks=tuple(each for each in report.remarks if _is_known(each, countries)),
+        balances={name: seen_holders(held, unseen) for name, held in report.balances.items()},
+    )
+    beyond = note("fog.out_of_sight", rule=rule)
+    outcomes = [
+        each if _is_explained(board, seen, each, was_unseen) else replace(each, why=beyond)
+        for each in report.outcomes
+        if each.order.power in countries or (each.order.at and not _places(each.order) & was_unseen)
+    ]
+    return replace(seen, outcomes=tuple(outcomes))
+
+
+def _is_known(remark: Note, countries: Collection[str]) -> bool:
+    """Remarks on the players are public. Any other may tell of the board."""
+    return remark.code.startswith("dipnomicy.") or remark.facts.get("by") in countries
+
+
+def _places(order: Order) -> set[str]:
+    return {territory_of(place) for place in (order.at, order.origin, order.to) if place}
+
+
+def _is_explained(board: Board, seen: Report, outcome: Outcome, unseen: set[str]) -> bool:
+    """Whether its explanation follows from what was in sight."""
+    why, order = outcome.why, outcome.order
+    if why is None:
+        return True
+    hidden = {board.territories[place].name for place in unseen}
+    if any(unit["place"].partition(" (")[0] in hidden for unit in _units_in(why)):
+        return False
+    situation = board, seen.before, seen.mechanics, seen.phase, order
+    if certain_fault(*situation, unseen):
+        return True
+    return not (_places(order) & unseen or fault(*situation))

@@ -1,0 +1,161 @@
+"""Fog, played by mail."""
+
+import json
+import re
+from dataclasses import asdict
+
+import pytest
+
+from bot.game.audit import audit, public_record, whole_record
+from bot.service.outgoing.site import publish_site
+from tests.game.working.play import decree
+from tests.table import LIST, REFEREE, Table, address
+
+FOG = "Each player sees only the territories in or next to their units and centres."
+ROB = "A country may sabotage a unit. If they do, the target is destroyed."
+MORALE = (
+    "Each unit has morale, starting at 1. At the end of each turn, each unit gains 1 morale. "
+    "Each territory is Open or Frozen, starting as Open. "
+    "A country may freeze a territory. If they do, the target becomes Frozen."
+)
+
+
+def pictures(text):
+    return text.replace("pictures = false", "pictures = true")
+
+
+def fogged(folder, *sentences, more=None):
+    table = Table(folder, "dipnomicy", more=more)
+    table.start()
+    table.rule("Change the setting support to on.")
+    table.fog = decree(table, FOG)
+    if sentences:
+        decree(table, *sentences)
+    return table
+
+
+@pytest.fixture
+def game(tmp_path):
+    with fogged(tmp_path) as table:
+        yield table
+
+
+def test_a_player_sees_what_is_near_and_the_list_sees_nothing(game):
+    game.order(France="A Par - Bur", Germany="A Mun - Bur", Turkey="A Con - Bul")
+    sent = game.deadline()
+    mine = sent.one(game.player("France"), "what you see")
+    assert "A Par - Bur FAILED The cause lies beyond your sight" in mine
+    assert not re.search("Mun|Bul|Con", mine.text)
+    assert "A Con - Bul" in sent.one(REFEREE, "the whole board")
+    post = sent.one(LIST)
+    assert f"Under rule {game.fog} the board is hidden" in post
+    html = post.message.get_body(("html",)).get_content()
+    assert not re.search(r"\b(Par|Bur|Bul|Mun)\b", post.text + html)
+    assert (game.shown["units"], game.shown["centres"], game.shown["fog"]) == ([], {}, True)
+
+
+def test_orders_and_units_in_sight_are_shown(game):
+    game.order(France="A Par - Bur", Germany="A Mun - Ruh\nA Ber - Pru")
+    mine = game.deadline().one(game.player("France"), "what you see")
+    assert re.search(r"Germany +A Ruh\n", mine.text) and "Pru" not in mine
+    game.order(France="A Bur - Bel", Germany="A Ruh - Bel")
+    mine = game.deadline().one(game.player("France"), "what you see")
+    assert "A Ruh - Bel FAILED" in mine and "beyond your sight" not in mine
+
+
+def test_status_shows_what_is_in_sight_only_with_proof(game):
+    france = game.player("France")
+    proved = game.mail(france, "status").receipt(france)
+    assert "A Par" in proved and "Mos" not in proved
+    assert "A Par" not in game.mail(france, "status", trusted=False).receipt(france)
+    assert "A Mos" in game.mail(REFEREE, "status").receipt(REFEREE)
+
+
+def play(folder, first, second):
+    """All that France and the list get, while others play differently out of France's sight."""
+    with fogged(folder, MORALE, ROB, more=pictures) as game:
+        france, start = game.player("France"), len(game.sent)
+        game.order(France="A Par - Pic\nF Bre - Mao", **first)
+        game.deadline()
+        probes = [
+            "A Mar S Ruh - Bur\nF Mao S Nth - Eng\nA Pic - Nwy via convoy",
+            "A Ruh - Bur",
+            "A Nth H",
+            "I sabotage the army in Ruhr.",
+            "Proposal: { Add a French army in Ruhr. }",
+            "Proposal: { Remove the unit in the North Sea. }",
+            "status",
+            "picture",
+        ]
+        for probe in probes:
+            game.mail(france, probe)
+        game.order(**second)
+        game.deadline()
+        return [
+            (mail.to, mail.subject, [p.get_payload(decode=True) for p in mail.message.walk()])
+            for mail in game.sent[start:]
+            if mail.to in (address(france), LIST)
+        ], game.shown
+
+
+def test_games_that_differ_only_out_of_sight_send_a_player_the_same_mail(tmp_path):
+    one = play(
+        tmp_path / "one",
+        {"Germany": "A Mun - Ruh", "England": "F Edi - Nth", "Turkey": "A Con - Bul"},
+        {"Germany": "A Ruh - Hol", "Russia": "I freeze the Black Sea."},
+    )
+    other = play(
+        tmp_path / "other",
+        {"Germany": "A Mun - Sil", "England": "F Edi - Yor", "Turkey": "A Con H"},
+        {"Germany": "A Sil - War", "Russia": "I sabotage the army in Silesia."},
+    )
+    assert len(one[0]) > 12
+    assert without_references(one[0]) == without_references(other[0])
+    assert one[1] == other[1]
+
+
+def without_references(mails):
+    return [
+        (to, subject, [re.sub(rb"\bM[0-9A-F]{8}\b", b"", part or b"") for part in parts])
+        for to, subject, parts in mails
+    ]
+
+
+def test_a_warning_is_still_given_for_an_order_that_cannot_be_legal(game):
+    france = game.player("France")
+    assert "illegal" in game.mail(france, "A Mar S Ruh - Hol").receipt(france).text.lower()
+    assert "illegal" not in game.mail(france, "A Mar S Ruh - Bur").receipt(france).text.lower()
+
+
+def test_an_action_with_a_place_is_told_to_those_who_see_it(tmp_path):
+    with fogged(tmp_path, MORALE) as game:
+        game.order(France="I freeze the Black Sea.")
+        sent = game.deadline()
+        told = [mail.to for mail in sent if "freeze the Black Sea" in mail and mail.to != REFEREE]
+        assert sorted(told) == sorted(
+            address(game.player(p)) for p in ("France", "Russia", "Turkey")
+        )
+        assert game.shown["states"] == {} and game.shown["attributes"]["morale"] == {}
+
+
+def test_the_site_and_the_export_wait_for_the_fog_to_lift(game, tmp_path):
+    def site():
+        publish_site(game.config, game.config.games["Lamp"], game.state, tmp_path / "site")
+        return " ".join(p.read_text() for p in (tmp_path / "site").rglob("*.*"))
+
+    game.order(Turkey="A Con - Bul")
+    game.deadline()
+    assert "Con - Bul" not in site() and "army in bul" not in site()
+    assert '"at": "bul"' not in json.dumps(asdict(public_record(game.state)), default=str)
+    checked = audit(whole_record(game.state))
+    assert (checked.adjudications, checked.problems) == (1, [])
+    game.rule(f"Repeal rule {game.fog}.")
+    assert "Con - Bul" in site() and "army in bul" in site()
+    assert '"at": "bul"' in json.dumps(asdict(public_record(game.state)), default=str)
+
+
+def test_the_last_report_of_the_game_shows_everything(game):
+    decree(game, "At the end of each turn, France wins.")
+    game.order(Turkey="A Con - Bul")
+    assert "A Con - Bul" in game.deadline().to(LIST)[0]
+    assert game.unit("bul") == "Turkey"
