@@ -64,6 +64,11 @@ _NOMIC = (
     Setting("voting_starts", "number", 9, "clock", "Voting", minimum=2, maximum=100),
     Setting("voting_ends", "number", 12, "clock", "Voting", minimum=2, maximum=100),
     Setting("open_to_newcomers", "switch", True, "players", "Players"),
+    Setting("name_changes", "switch", True, "players", "Players", before=False),
+    Setting("agents", "switch", True, "players", "Game Actions", before=False),
+    Setting("transactions", "switch", True, "players", "Game Actions", before=False),
+    Setting("deputies", "switch", True, "players", before=False),
+    Setting("coauthors", "switch", True, "proposals", "Proposals", before=False),
     Setting("proposals_per_nweek", "number", 0, "proposals", "Proposals"),
     Setting("late_proposals", "choice", "wait", "proposals", "Proposals", ("wait", "open")),
     Setting("vote_changes", "switch", True, "voting", "Voting"),
@@ -89,6 +94,8 @@ _NOMIC = (
     Setting("elections_first", "switch", True, "elections", "Elections"),
     Setting("take_vacant_posts", "switch", False, "posts", "Posts"),
     Setting("judge_post", "name", "Oracle", "judgments", "Judgments"),
+    Setting("appeals", "switch", True, "judgments", "Judgments", before=False),
+    Setting("recusals", "switch", True, "judgments", "Judgments", before=False),
     Setting("points", "switch", False, "attributes", "Points and Winning"),
     Setting("points_for_voting", "number", 1, "attributes", "Points and Winning"),
     Setting("points_for_adoption", "number", 5, "attributes", "Points and Winning"),
@@ -128,6 +135,10 @@ _DIPNOMICY = (
     Setting("first_year", "number", 0, "clock", maximum=9999),
     Setting("country_preferences", "switch", False, "players"),
     Setting("review", "switch", False, "clock"),
+    Setting("name_changes", "switch", True, "players", before=False),
+    Setting("agents", "switch", True, "players", before=False),
+    Setting("transactions", "switch", True, "players", before=False),
+    Setting("deputies", "switch", True, "players", before=False),
     *_ATTRIBUTES,
     *_WORKING_RULES,
 )
@@ -149,6 +160,8 @@ _SYNONYMS = {
     "draws": "agreed_draws",
     "adoption_index": "rule_power",
     "power": "rule_power",
+    "co_authors": "coauthors",
+    "teammates": "agents",
 }
 _ON = {"on", "true", "yes", "enabled"}
 _OFF = {"off", "false", "no", "disabled", "none"}
