@@ -16,7 +16,7 @@ from bot.game.nomic.state import Nomic
 from bot.game.notes import Refusal, note
 from bot.game.referee import halting, roster, rulings
 from bot.game.referee.voiding import void
-from bot.game.shared import attributes, people, plugin_calls, tasks, working_rules
+from bot.game.shared import attributes, enactment, people, plugin_calls, tasks, working_rules
 from bot.game.state import Game
 from bot.game.view import View
 
@@ -129,7 +129,7 @@ _SHARED: dict[type[Action], Callable[[Decision[Any], Any], None]] = {
     deeds.Perform: deeds.perform,
     intents.Intend: intents.intend,
     intents.AnswerIntent: intents.answer,
-    working_rules.CarryOutRule: working_rules.carry_out_rule,
+    working_rules.CarryOutRule: enactment.carry_out_rule,
     actions.Decree: rulings.decree,
     actions.Veto: rulings.veto,
     actions.Clarify: rulings.clarify,

@@ -15,7 +15,7 @@ from bot.game.rulebook.settings import Value
 from bot.game.rulebook.stances import PrecedenceStatement
 from bot.game.working.glossary import Glossary
 from bot.game.working.records import FiledAttempt
-from bot.game.working.tree import WorkingText
+from bot.game.working.tree import SettingStatement, WorkingText
 
 Status = Literal["pending", "open", "adopted", "rejected", "withdrawn", "vetoed"]
 
@@ -54,6 +54,12 @@ class Law:
         """By rule number, then by position."""
         rules = sorted(self.working, key=numeric)
         return [(rule, text) for rule in rules for text in self.working_in(rule)]
+
+    @cached_property
+    def has_mechanics(self) -> bool:
+        """Whether any working sentence does more than state a setting."""
+        texts = (text for texts in self.working.values() for text in texts)
+        return not all(isinstance(text.provision, SettingStatement) for text in texts)
 
     @cached_property
     def glossary(self) -> Glossary:

@@ -10,6 +10,7 @@ from typing import assert_never
 
 from bot.game.effects import DefineAttribute
 from bot.game.evaluator.holders import Holder, find_state, stands_for
+from bot.game.evaluator.statements import check_statement
 from bot.game.evaluator.vocabulary import PostHolder, Vocabulary
 from bot.game.names import near_names, same_name
 from bot.game.notes import Note, Refusal
@@ -93,6 +94,8 @@ class _Checker:
             case tree.Victory():
                 self._acting(provision.who)
                 self.result.has_public_effect = True
+            case tree.SettingStatement():
+                check_statement(provision, self.vocabulary.kind, self.vocabulary.law)
             case tree.Sight():
                 self._sort("territory")
             case _:

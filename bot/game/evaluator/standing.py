@@ -46,7 +46,7 @@ def prohibition(
         if applies(ban, ban.provision.deeds):
             exempting = program.live(tree.Exemption)
             granting = [each.rule for each in exempting if applies(each, (each.provision.deed,))]
-            if not any(_prevails(state, rule, ban.rule) for rule in (granted_by, *granting)):
+            if not any(prevails(state, rule, ban.rule) for rule in (granted_by, *granting)):
                 return note("working.forbidden", rule=ban.rule, sentence=ban.text)
     return None
 
@@ -73,7 +73,7 @@ def _applies(
     return False
 
 
-def _prevails(state: Game, rule: str | None, other: str | None) -> bool:
+def prevails(state: Game, rule: str | None, other: str | None) -> bool:
     if rule is None or other is None or rule == other:
         return False
     law = state.law

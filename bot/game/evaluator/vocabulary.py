@@ -33,6 +33,7 @@ class Vocabulary:
 
     def __init__(self, state: Game) -> None:
         self.glossary, self.board = state.law.glossary, state.game_board()
+        self.kind, self.law = state.kind, state.law
         self.posts, self.people = list(state.post_holders()), list(state.people)
         self._meant: dict[str, Holder | PostHolder | None] = {}
 

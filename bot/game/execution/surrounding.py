@@ -26,7 +26,7 @@ _VERBS: dict[type[actions.Action], str] = {
 def before_action(decision: Decision[Any], action: actions.Action) -> None:
     """Raises Refusal if a standing rule forbids it."""
     state = decision.state
-    if not state.law.working:
+    if not state.law.has_mechanics:
         return
     person = state.person_at(decision.request.address)
     if person is None or person.name not in state.players():
@@ -44,7 +44,7 @@ def before_action(decision: Decision[Any], action: actions.Action) -> None:
 
 def after_change(decision: Decision[Any], before: Game) -> None:
     """Someone who waits for a country joins when they are given one."""
-    if not (decision.state.law.working or before.working.winning):
+    if not (decision.state.law.has_mechanics or before.working.winning):
         return
     events = decision.events
     seated = {e.person.name for e in events if isinstance(e, Joined | PersonUpdated)}

@@ -20,9 +20,12 @@ from bot.game.rulebook.changes import (
 )
 from bot.game.rulebook.precedence import claim, claims
 from bot.game.rulebook.rules import Origin, Rule, numeric
+from bot.game.rulebook.setting_sentences import general_sentence
 from bot.game.rulebook.settings import Value
 from bot.game.shared.enactment import Enactment, current_value, enact, settings_in
 from bot.game.shared.prose import goes_apart, with_foreign_effects_as_prose
+from bot.game.shared.stated_settings import governing, plain_sentence, stated_by
+from bot.game.state import without
 
 
 def values_set(decision: Decision[G], changes: Sequence[Change]) -> dict[str, Value]:
@@ -49,12 +52,15 @@ def complete(
     ]
     host = next((c for c in texts if not isinstance(c, Repeal | Transmute)), None)
     rewritten = {_number(decision, c.rule) for c in texts if not isinstance(c, Create)} | {rule}
-    older = [n for n in _overridden(decision, values) if n not in rewritten]
+    # Where a sentence states the setting, adoption edits that sentence.
+    values = without(values, *governing(decision))
+    stated = stated_by(decision, host.text) if isinstance(host, Create) else {}
+    older = [n for n in _overridden(decision, values, stated) if n not in rewritten]
     if host is None and rule is None:
         # Turning a mechanic off beside the repeal of its rule needs no new rule.
         table = decision.settings()
         granted = {n: v for n, v in values.items() if older or not texts or v != table[n].default}
-        sentences = [_grant(name, value) for name, value in granted.items()]
+        sentences = [_grant(decision, name, value) for name, value in granted.items()]
         sentences += [_definition(c) for c in changes if isinstance(c, DefineAttribute)]
         rider = " ".join([*sentences, claim(older)] if older else sentences)
         return (*changes, Create(rider, title)) if rider else tuple(changes), rider
@@ -78,19 +84,21 @@ def _number(decision: Decision[G], reference: str) -> str:
         return reference
 
 
-def _overridden(decision: Decision[G], values: dict[str, Value]) -> list[str]:
+def _overridden(
+    decision: Decision[G], values: dict[str, Value], stated: dict[str, Value]
+) -> list[str]:
+    """A sentence that an immutable rule overrules is dormant, and claims nothing."""
     law = decision.state.law
-    tied = {
-        law.ties.get(n, "") for n, value in values.items() if value != current_value(decision, n)
-    }
-    return sorted(tied & law.rulebook.rules.keys(), key=numeric)
+    changed = [n for n, value in (stated | values).items() if value != current_value(decision, n)]
+    tied = [(name, law.rulebook.rules.get(law.ties.get(name, ""))) for name in changed]
+    return sorted({r.number for n, r in tied if r and (r.mutable or n in values)}, key=numeric)
 
 
 # These two become rule text, which is stored and amended, so no template may reword them.
-def _grant(name: str, value: Value) -> str:
-    return (
-        f"The setting {name} is {('on' if value else 'off') if isinstance(value, bool) else value}."
-    )
+def _grant(decision: Decision[G], name: str, value: Value) -> str:
+    if decision.state.law.works:
+        return plain_sentence(decision, name, value)
+    return general_sentence(name, value)
 
 
 def _definition(terms: DefineAttribute) -> str:

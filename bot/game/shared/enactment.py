@@ -1,7 +1,8 @@
 """Carrying out changes to the rules, the settings and the game: wholly, or not at all.
 
 The rule text is the law, and each setting is tied to the rule that grants it. So a setting under
-an immutable rule cannot change, and a change to a tied rule puts a question to the referee.
+an immutable rule cannot change. A setting follows the sentence that states it, and any other change
+to a tied rule puts a question to the referee.
 """
 
 from collections.abc import Iterable, Sequence
@@ -11,6 +12,7 @@ from functools import partial
 from bot.game.actions import Change
 from bot.game.decision import Decision, G
 from bot.game.effects import AttributeEffect, DeclareWinners, Effect, SetSetting
+from bot.game.evaluator.statements import statements_in
 from bot.game.names import same_name
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Amendment, Law, Proposal
@@ -18,7 +20,7 @@ from bot.game.rulebook.amend import amend, find_rule
 from bot.game.rulebook.changes import Freeform, RuleChange
 from bot.game.rulebook.rules import Origin, Rule, Rulebook
 from bot.game.rulebook.settings import SETTINGS, Value, checked_value, find_setting, identifier
-from bot.game.shared import attributes, working_rules
+from bot.game.shared import attributes, stated_settings, working_rules
 from bot.game.shared.people import find_player
 from bot.game.shared.power import outranks, uses_power
 from bot.game.shared.proposals import matching
@@ -81,6 +83,12 @@ def initial_law(kind: str, rulebook: Rulebook) -> Law:
     return Law(rulebook, settings, ties)
 
 
+def first_ties(state: Game, compiled: working_rules.RulesCompiled) -> list[Tied]:
+    """Each setting that a starter rule states is tied to that rule."""
+    stated = statements_in(compiled.rules, SETTINGS[state.kind])
+    return [Tied(s.name, s.rule) for s in stated if state.law.ties.get(s.name) != s.rule]
+
+
 def settings_in(decision: Decision[G], effect: SetSetting) -> dict[str, Value]:
     """The checked values that an effect stands for: several, for a preset."""
     written = {effect.setting: effect.value}
@@ -114,26 +122,87 @@ def enact(
     trial, law = decision.trial(), decision.state.law
     texts = [change for change in changes if isinstance(change, RuleChange)]
     revisions = amend(law.rulebook, texts, origin, partial(_was_adopted, decision.state, counted))
+    rule = next((revision.number for revision in revisions if not revision.repealed), rule)
+    settings = [change for change in changes if isinstance(change, SetSetting)]
+    values = {n: value for each in settings for n, value in settings_in(decision, each).items()}
+    revisions, stating = stated_settings.restated(decision, revisions, values, origin)
     if revisions:
         trial.record(RulesRevised(revisions))
-    rule = next((revision.number for revision in revisions if not revision.repealed), rule)
     remarks: list[Note] = []
     # Settings go first, since one may bring into being what another effect uses, as points do.
-    for change in changes:
-        if isinstance(change, SetSetting):
-            remarks += _carry_out(trial, change, rule, law)
+    for setting in settings:
+        under = find_rule(trial.state.law.rulebook, setting.rule).number if setting.rule else rule
+        for name, value in settings_in(decision, setting).items():
+            remarks.append(_set(trial, name, value, stating.get(name, under), law))
     amendments = tuple(Amendment(law.rulebook.rules.get(r.number), r) for r in revisions)
     remarks += working_rules.compile_amended(trial, amendments)
+    stated = stated_settings.called_for(trial, law, amendments)
+    stated = [[each for each in group if each.name not in values] for group in stated]
+    stated = [group for group, _ in _follow_sentences(trial, stated, remarks)]
     working_rules.keep_holdings(trial, decision.state)
     trial.rules.check_settings(trial)
     for change in changes:
         if isinstance(change, Effect) and not isinstance(change, SetSetting):
-            remarks += _carry_out(trial, change, rule, law)
+            remarks += _carry_out(trial, change, rule)
     _check_settings(trial)
+    # An effect may have defined what a sentence needs, such as an attribute that weighs votes.
+    _follow_or_leave_dormant(trial, stated, remarks)
     remarks += working_rules.review(trial, decision.state)
-    remarks += _question_ties(trial, amendments)
+    remarks += _question_ties(trial, law, amendments)
     decision.record(*trial.events)
     return Enactment(amendments, tuple(remarks))
+
+
+def carry_out_rule(decision: Decision[G], action: working_rules.CarryOutRule) -> None:
+    before = decision.state
+    rule = find_rule(before.law.rulebook, action.rule)
+    working_rules.compile_prose_rule(decision, rule)
+    remarks: list[Note] = []
+    stated = stated_settings.called_for(decision, before.law, [Amendment(rule, rule)])
+    _follow_or_leave_dormant(decision, stated, remarks)
+    working_rules.keep_holdings(decision, before)
+    remarks += working_rules.review(decision, before)
+    decision.announce(note("working.carried_out", rule=rule.number), details=remarks)
+
+
+def _follow_sentences(
+    decision: Decision[G], groups: list[list[stated_settings.Wanted]], remarks: list[Note]
+) -> list[tuple[list[stated_settings.Wanted], Note]]:
+    """Sets all that can be set. Returns the groups that the game cannot take, and why."""
+    together = [wanted for group in groups for wanted in group]
+    if not together or _try_to_follow(decision, together, remarks) is None:
+        return []
+    tried = [(group, _try_to_follow(decision, group, remarks)) for group in groups]
+    return [(group, why) for group, why in tried if why]
+
+
+def _follow_or_leave_dormant(
+    decision: Decision[G], groups: list[list[stated_settings.Wanted]], remarks: list[Note]
+) -> None:
+    """A sentence is dormant while it governs a setting that has another value."""
+    for group, why in _follow_sentences(decision, groups, remarks):
+        decision.record(*(Tied(each.name, each.rule) for each in group if each.rule))
+        remarks.append(why)
+
+
+def _try_to_follow(
+    decision: Decision[G], group: list[stated_settings.Wanted], remarks: list[Note]
+) -> Note | None:
+    trial, said = decision.trial(), []
+    for name, value, rule in group:
+        if value != current_value(trial, name):
+            changed = note("law.setting_changed", name=name, value=value)
+            unstated = note("working.setting_unstated", name=name, value=value)
+            said.append(changed if rule else unstated)
+        trial.record(SettingChanged(name, value, rule))
+        close_tasks_on_setting(trial, name)
+    try:
+        _check_settings(trial)
+    except Refusal as refusal:
+        return refusal.note
+    decision.record(*trial.events)
+    remarks += said
+    return None
 
 
 def _was_adopted(state: Game, counted: Sequence[Proposal], reference: str) -> bool:
@@ -147,12 +216,8 @@ def _was_adopted(state: Game, counted: Sequence[Proposal], reference: str) -> bo
     return any(proposal.status == "adopted" for proposal in found)
 
 
-def _carry_out(decision: Decision[G], effect: Effect, rule: str | None, law: Law) -> list[Note]:
+def _carry_out(decision: Decision[G], effect: Effect, rule: str | None) -> list[Note]:
     state = decision.state
-    if isinstance(effect, SetSetting):
-        rule = find_rule(state.law.rulebook, effect.rule).number if effect.rule else rule
-        values = settings_in(decision, effect).items()
-        return [_set(decision, name, value, rule, law) for name, value in values]
     if isinstance(effect, AttributeEffect):
         return [attributes.carry_out(decision, effect, rule)]
     if isinstance(effect, DeclareWinners):
@@ -195,7 +260,7 @@ def _check_settings(decision: Decision[G]) -> None:
             raise Refusal("law.attribute_needed", setting=setting, name=name)
 
 
-def _question_ties(decision: Decision[G], amendments: Iterable[Amendment]) -> list[Note]:
+def _question_ties(decision: Decision[G], law: Law, amendments: Iterable[Amendment]) -> list[Note]:
     just_set = {e.name for e in decision.events if isinstance(e, SettingChanged)}
     just_set |= {
         e.terms.attribute for e in decision.events if isinstance(e, attributes.AttributeDefined)
@@ -210,6 +275,7 @@ def _question_ties(decision: Decision[G], amendments: Iterable[Amendment]) -> li
         rule, repealed = after.number, after.repealed
         settings = [name for name in names if name in decision.settings()]
         others = [name for name in names if name not in settings]
+        settings = [n for n in settings if stated_settings.in_doubt(decision, law, amendment, n)]
         for question in (
             note("law.tied_rule_changed", rule=rule, repealed=repealed, names=settings),
             note("law.attribute_rule_changed", rule=rule, repealed=repealed, names=others),

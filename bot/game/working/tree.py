@@ -531,6 +531,21 @@ class Sight:
     kind: Literal["sight"] = "sight"
 
 
+@dataclass(frozen=True)
+class StatedValue:
+    """`words` are those of the sentence that give the value, where they can be changed alone."""
+
+    name: str
+    value: str
+    words: str = ""
+
+
+@dataclass(frozen=True)
+class SettingStatement:
+    stated: tuple[StatedValue, ...]
+    kind: Literal["settings"] = "settings"
+
+
 Provision = (
     NumberDefinition
     | NumberTrait
@@ -542,6 +557,7 @@ Provision = (
     | Trigger
     | VoteWeight
     | Victory
+    | SettingStatement
     | Sight
 )
 

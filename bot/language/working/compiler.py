@@ -13,6 +13,7 @@ from bot.language.working.consequences import Alternative, extended, with_antece
 from bot.language.working.parsing import Parts, Unreadable, earley, plain, read
 from bot.language.working.permissions import with_effects
 from bot.language.working.provisions import Cases, IfDone, ProvisionBuilder, Sequel
+from bot.language.working.settings import read_setting
 
 # Parsing costs more than linear time. These count words outside quotations, and characters.
 LONGEST_SENTENCE = 80
@@ -58,6 +59,8 @@ def read_sentence(sentence: str) -> Provision | Sequel | None:
         return None
     if len(_QUOTATION.sub("", words).split()) > LONGEST_SENTENCE:
         return None
+    if setting := read_setting(words):
+        return setting
     meaning: Provision | Sequel | None = read(earley("working"), ProvisionBuilder(), words)
     return meaning
 

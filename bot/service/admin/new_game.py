@@ -4,6 +4,7 @@ import secrets
 from datetime import datetime
 
 from bot.game.rulebook.rules import Rulebook
+from bot.game.shared.enactment import first_ties
 from bot.game.shared.working_rules import first_compilation
 from bot.language.rulesets import read_ruleset
 from bot.language.stances import read_stances
@@ -35,7 +36,8 @@ def create_game(
     game = work.create(name, first, at)
     session = GameSession(work, game, at)
     if not imported:
-        rest.insert(0, first_compilation(game.state.law, compile_rules, read_stances))
+        compiled = first_compilation(game.state.law, compile_rules, read_stances)
+        rest = [compiled, *first_ties(game.state, compiled), *rest]
     session.record(rest)
     kind.invite_players(session.mailer, game.state)
     key = credentials.key_of(game.state, credentials.referee_of(config, game.state))

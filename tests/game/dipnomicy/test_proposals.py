@@ -69,7 +69,7 @@ def test_an_effect_claims_precedence_and_governs_from_the_next_turn(dip):
 
 def test_an_effect_alone_gets_a_rule_to_stand_on(dip):
     dip.adopt("Set no_swapping to on.")
-    assert dip.text("30").startswith("The setting no_swapping is on.")
+    assert dip.text("30").startswith("Two units may not swap places without a convoy.")
     dip.order(Germany="A Ber - Kie\nF Kie - Ber")
     assert "(rule 30)" in dip.deadline().one(LIST)
 
