@@ -26,6 +26,9 @@ class Background:
 
     private: bool = False
     from_referee: bool = False
+    # The label of the newest press in the letter's thread, and whether it is a reply to that.
+    press_in_thread: str | None = None
+    answers_press: bool = False
 
     # The phase being played, and where the sender's units that take orders in it are: in a
     # retreat phase, only the dislodged. `builds` is negative when the sender must disband.

@@ -4,6 +4,8 @@
 2. parser/ runs grammar/ over a sentence.
 3. actions/, orders/ and proposals/ build what a match says; statements.py lists their builders.
 4. intent/rules.py judges whether it is meant.
+
+Press is taken out first, by press.py.
 """
 
 from dataclasses import replace
@@ -18,6 +20,7 @@ from bot.language.intent.overlooked import overlooked
 from bot.language.intent.walker import Walker, read_inner
 from bot.language.parser.quotes import passage_of
 from bot.language.parser.subjects import CASE, SubjectLine, read_subject
+from bot.language.press import with_press
 from bot.language.proposals.proposals import reference
 from bot.language.reading import Reading, Sentence, Unclear, Understood
 from bot.language.statements import next_statement
@@ -32,6 +35,11 @@ def read_letter(letter: Letter, kind: Kind, background: Background | None = None
     if letter.nature != "personal":
         return Reading()
     background = background or Background()
+    read = partial(_read, kind=kind, background=background)
+    return with_press(letter, background, read) if kind == "dipnomicy" else read(letter)
+
+
+def _read(letter: Letter, kind: Kind, background: Background) -> Reading:
     blank = Context(kind, replace(background, asked=()), read_inner, next_statement)
     passage = Passage(Source(letter.lines))
     heading = passage_of(letter.subject[:300].replace("{", "("))

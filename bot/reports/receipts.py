@@ -33,3 +33,4 @@ class ReceiptLine:
     offset: int = 0
     mark: Literal["noted", "passed_on"] | None = None
     in_full: bool = False
+    press: str = ""

@@ -7,7 +7,7 @@ generation, so renewing a key revokes the lot. A token is good for one holder an
 import hashlib
 import hmac
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -21,6 +21,7 @@ REFERENCE = re.compile(r"\bM[0-9A-F]{8}\b", re.IGNORECASE)
 # Public mail has a mark too, with no token, so that a reply shows its game and its turn.
 _MARK = re.compile(r"sb-([0-9a-f]{8})-(\d{1,9})-([0-9a-f]{20}|public)", re.IGNORECASE)
 _CODE = re.compile(r"\bc7[a-z2-9]{12}\b", re.IGNORECASE)
+_PRESS = re.compile(r"\bpress[- ]([0-9a-f]{10})\b", re.IGNORECASE)
 _KEY_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
@@ -114,6 +115,24 @@ def answered_id(references: Iterable[str]) -> str:
     It is not the first where the bot's provider has put its own Message-ID in that one's place.
     """
     return next(filter(_MARK.search, references), "")
+
+
+def press_label(label: str) -> str:
+    return f"press-{label}"
+
+
+def press_in(references: Sequence[str], subject: str) -> tuple[str | None, bool]:
+    """The newest press in a thread, and whether the letter answers that and not a later receipt.
+
+    The subject is for press to all, and for a client that keeps no references.
+    """
+    answered = answered_id(references)
+    ours = [each for each in references if _MARK.search(each)]
+    found = next(filter(None, map(_PRESS.search, [*ours, subject])), None)
+    if found is None:
+        return None, False
+    is_post = any(mark.token == "public" for mark in marks_in([answered]))
+    return found[1].lower(), is_post or not answered or bool(_PRESS.search(answered))
 
 
 def is_live(state: Game, party: Party, mark: Mark) -> bool:

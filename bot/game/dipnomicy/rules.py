@@ -12,6 +12,7 @@ from bot.game.decision import Decision, GameRules
 from bot.game.dipnomicy import (
     filed_actions,
     fog,
+    press,
     proposing,
     rollback,
     roster,
@@ -24,6 +25,7 @@ from bot.game.dipnomicy import (
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.execution import deeds
 from bot.game.notes import Refusal
+from bot.game.press_actions import Press
 from bot.game.records import Law
 from bot.game.rulebook.rules import Rulebook
 from bot.game.shared.enactment import initial_law
@@ -89,6 +91,7 @@ DIPNOMICY: GameRules[Dipnomicy] = GameRules(
         actions.Repropose: proposing.repropose,
         actions.Revise: proposing.revise,
         actions.Withdraw: proposing.withdraw,
+        Press: press.send,
         actions.Veto: proposing.veto,
         actions.StartGame: roster.start_game,
         actions.ChooseMap: roster.choose_map,

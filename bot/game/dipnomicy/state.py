@@ -8,6 +8,7 @@ from bot.game.board.map import Board
 from bot.game.board.mechanics import Mechanics
 from bot.game.board.pieces import Outcome, Phase, Position
 from bot.game.notes import Note
+from bot.game.press_actions import PressRecord
 from bot.game.records import Proposal, Win
 from bot.game.state import Game
 from bot.game.working.tree import Sight
@@ -72,6 +73,8 @@ class Dipnomicy(Game):
     # Every report that went out, and which of them no rollback has undone.
     reports: tuple[Report, ...] = ()
     timeline: tuple[int, ...] = ()
+    # By label. Who wrote to whom is never public.
+    press: dict[str, PressRecord] = field(default_factory=dict, repr=False)
 
     @property
     def board(self) -> Board:

@@ -7,6 +7,7 @@ from bot.game.board.centres import adjustments
 from bot.game.board.map import Board
 from bot.game.board.pieces import Phase, Position
 from bot.game.dipnomicy import fog
+from bot.game.dipnomicy.hidden_players import masked
 from bot.game.dipnomicy.schedule import next_deadline
 from bot.game.dipnomicy.state import Dipnomicy, Report
 from bot.game.evaluator.sight import fog_of
@@ -42,7 +43,12 @@ def public_view(state: Dipnomicy) -> DipnomicyView:
 
 
 def view_of(state: Dipnomicy, countries: Collection[str]) -> DipnomicyView:
-    """What the player of these countries may know. A player is shown only the last report."""
+    """What the player of these countries may know."""
+    return masked(state, _through_fog(state, countries))
+
+
+def _through_fog(state: Dipnomicy, countries: Collection[str]) -> DipnomicyView:
+    """A player is shown only the last report."""
     limit = fog_of(state)
     if limit is None:
         return clear_view(state)
@@ -63,7 +69,7 @@ def view_of(state: Dipnomicy, countries: Collection[str]) -> DipnomicyView:
 
 
 def clear_view(state: Dipnomicy) -> DipnomicyView:
-    """As if there were no fog. While there is, it is for the referee alone."""
+    """With no fog and no player hidden, and so for the referee alone."""
     adjusting = state.phase == "adjustment"
     return DipnomicyView(
         **shared_view(state, next_deadline(state)),

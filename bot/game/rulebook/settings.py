@@ -47,6 +47,7 @@ _NDAYS = (
     "Zarpint, Thirnight"
 )
 _ELECTION_METHODS = ("borda", "instant_runoff", "plurality", "approval", "schulze")
+_PRESS = ("off", "public", "named", "anonymous")
 _ATTRIBUTES = (
     Setting("vote_weight", "name", "none", "attributes"),
     Setting("winning_attribute", "name", "none", "attributes"),
@@ -124,6 +125,8 @@ _DIPNOMICY = (
     Setting("quorum_share", "share", "none", "voting"),
     Setting("anonymous_proposals", "switch", True, "secrecy", "17"),
     Setting("anonymous_votes", "switch", True, "secrecy", "18"),
+    Setting("anonymous_players", "switch", False, "secrecy"),
+    Setting("press", "choice", "anonymous", "press", None, _PRESS, before="off"),
     Setting("proposals_per_turn", "number", 1, "proposals", "17", maximum=20),
     Setting("turn_length", "duration", "7 days", "clock"),
     Setting("phase_length", "duration", "2 days", "clock"),

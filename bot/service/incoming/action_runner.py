@@ -8,6 +8,7 @@ from dataclasses import replace
 from bot.game import actions
 from bot.game.games import decide, new_decision
 from bot.game.notes import Note, Refusal, note
+from bot.game.press_actions import Press
 from bot.game.records import Hold, HoldReason
 from bot.game.referee.mail_events import HoldsEnded, KeyRenewed, MailHeld
 from bot.game.roster_actions import Enrol
@@ -85,19 +86,21 @@ class ActionRunner:
         draft = action.draft if isinstance(action, actions.Propose | actions.Revise) else None
         text = KEY.sub("...", statement.text)
         line = ReceiptLine(statement.line, text, "done", offset=statement.offset)
+        if isinstance(action, Press):
+            line = replace(line, press=credentials.without_secrets(action.text))
         try:
             if reasons := reasons_to_hold(self.session.state, verified, action):
                 if first:
                     raise Refusal("receipts.answered_late", reference=first.reference)
                 self.held[index] = reasons
-                notes = tuple(_why_held(verified, reason) for reason in reasons)
+                notes = tuple(_why_held(verified, action, reason) for reason in reasons)
                 self.lines.append(replace(line, verdict="held", notes=notes, draft=draft))
                 return
             done = self._carry_out(verified, action, line)
         except Refusal as refusal:
             refused = replace(line, verdict="refused", notes=(refusal.note,))
             self.lines.append(refused)
-            if not isinstance(action, actions.Query | actions.AboutIdentity):
+            if not isinstance(action, actions.Query | actions.AboutIdentity | Press):
                 self.not_done.append(replace(refused, draft=draft))
             return
         if done:
@@ -257,6 +260,9 @@ class ActionRunner:
             self.session.mailer.tell_referee("held", hold=hold, author=verified.party.name)
         return hold
 
+    def _for_player(self, line: ReceiptLine) -> ReceiptLine:
+        return replace(line, notes=self.kind.for_players(self.session.state, line.notes))
+
     def _send_receipt(self, hold: Hold | None) -> None:
         state, verified, mailer = self.session.state, self.verified, self.session.mailer
         # After a change of address, the party of before the change is the one to tell.
@@ -271,7 +277,7 @@ class ActionRunner:
             subject=verified.letter.subject,
             reference=verified.reference,
             at=verified.at,
-            lines=self.lines,
+            lines=self.lines if party.referee else [self._for_player(x) for x in self.lines],
             code=labels[-1] if to_confirm else None,
             **self.kind.receipt_context(state, verified),
             turn_in_doubt=bool(hold and hold.reason == "which_turn"),
@@ -291,7 +297,9 @@ class ActionRunner:
         )
 
 
-def _why_held(verified: VerifiedLetter, reason: HoldReason) -> Note:
+def _why_held(verified: VerifiedLetter, action: actions.Action, reason: HoldReason) -> Note:
+    if reason == "revealing" and isinstance(action, Press):
+        return note("press.revealing")
     if reason == "proof" and verified.doubt:
         return verified.doubt
     return note("intake.held", reason=reason)

@@ -4,6 +4,7 @@ from bot.game import actions
 from bot.game.actions import Action
 from bot.game.effects import RemoveUnit
 from bot.game.notes import Refusal
+from bot.game.press_actions import Press
 from bot.game.records import HoldReason
 from bot.game.state import Game
 from bot.service.kinds import kind_of
@@ -27,6 +28,8 @@ def reasons_to_hold(state: Game, verified: VerifiedLetter, action: Action) -> li
     kind = kind_of(state.kind)
     secret = kind.is_secret(action)
     _check_standing(state, verified, action)
+    if isinstance(action, Press):
+        return kind.reasons_to_hold_press(state, verified, action)
     _check_forum(state, verified, action, secret)
     if verified.released == "referee":
         return []

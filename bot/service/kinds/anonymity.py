@@ -1,7 +1,7 @@
-"""Whether a proposal that is to be published anonymously would give its author away."""
+"""Whether an anonymous proposal, or anonymous press, would give its author away."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from bot.game.actions import Draft, Vote, WrittenOrder
 from bot.game.board.orders import interpret
@@ -24,14 +24,22 @@ def reveals_author(
 ) -> bool:
     if party.name is None or not state.setting("anonymous_proposals"):
         return False
-    text = f"{draft.title or ''}\n{draft.text}"
-    names = {party.name, letter.author_name, *state.people[party.name].addresses} - {""}
-    first_names = {name.split()[0] for name in names if name.strip()}
     return (
-        any(_mentions(text, name) for name in names)
-        or any(_is_signed(draft.text, n) for n in (*first_names, *state.countries(party.name)))
+        names_writer(state, letter, party.name, draft.text, state.countries(party.name))
+        or names_writer(state, letter, party.name, draft.title or "", ())
         or bool(_SIGNATURE.search(draft.text))
         or _holds_submission(state, party.name, draft.text, read)
+    )
+
+
+def names_writer(
+    state: Dipnomicy, letter: Letter, player: str, text: str, countries: Sequence[str]
+) -> bool:
+    """By name or address anywhere, or by a first name or one of `countries` as a signature."""
+    names = {player, letter.author_name, *state.people[player].addresses} - {""}
+    first_names = {name.split()[0] for name in names if name.strip()}
+    return any(_mentions(text, name) for name in names) or any(
+        _is_signed(text, name) for name in (*first_names, *countries)
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from typing import Any, Generic
+from typing import Any, Generic, TypeVar
 
 from bot.game import actions
 from bot.game.actions import Action, Kind, Query
@@ -16,6 +16,7 @@ from bot.game.decision import Decision, G, Request
 from bot.game.extension import NewOrder
 from bot.game.games import public_view
 from bot.game.notes import Refusal
+from bot.game.press_actions import Press
 from bot.game.records import HoldReason
 from bot.game.rulebook.rules import Rulebook
 from bot.game.state import Event
@@ -28,11 +29,13 @@ from bot.language.reading import Reading, Unclear
 from bot.language.working.wordings import RuleWordings
 from bot.mail.letter import Letter, Line
 from bot.reports.receipts import Answer, ReceiptLine
-from bot.service.credentials import Party
+from bot.service.credentials import Party, press_in
 from bot.service.outgoing.mailer import Mailer
 from bot.service.outgoing.notifier import Notifier
 from bot.service.plugins import plugins_for
 from bot.service.verified_letter import VerifiedLetter
+
+T = TypeVar("T")
 
 
 def letter_of(text: str) -> Letter:
@@ -88,7 +91,10 @@ class GameKind(ABC, Generic[G]):
             private=private,
             from_referee=party is not None and party.referee,
         )
-        if state.law.working or background.from_referee:
+        if private:
+            thread, answers = press_in(letter.references, letter.subject)
+            background = replace(background, press_in_thread=thread, answers_press=answers)
+        if state.law.has_mechanics or background.from_referee:
             background = replace(background, wordings=[RuleWordings(state, letter)])
         if questions:
             asked = tuple(self._as_asked(question, background) for question in questions)
@@ -118,6 +124,15 @@ class GameKind(ABC, Generic[G]):
     ) -> list[HoldReason]:
         """`reasons`, with any that this kind adds. Raises Refusal for what can never count."""
         return reasons
+
+    def reasons_to_hold_press(
+        self, state: G, verified: VerifiedLetter, press: Press
+    ) -> list[HoldReason]:
+        raise Refusal("game.unregulated", kind=self.name)
+
+    def for_players(self, state: G, value: T) -> T:
+        """Notes or notices, without what this game hides from its players."""
+        return value
 
     def missed_review(self, state: G, verified: VerifiedLetter) -> bool:
         """Whether it arrived in time for a report that is now with the referee."""

@@ -12,6 +12,7 @@ from bot.game.board.map import Board
 from bot.game.board.pieces import Outcome, territory_of
 from bot.game.decision import Decision, Request
 from bot.game.dipnomicy import turns
+from bot.game.dipnomicy.hidden_players import masked
 from bot.game.dipnomicy.rules import found
 from bot.game.dipnomicy.schedule import under_way
 from bot.game.dipnomicy.state import GRACE, Dipnomicy
@@ -19,6 +20,7 @@ from bot.game.dipnomicy.submissions import on_call, submission_of
 from bot.game.dipnomicy.view import DipnomicyView, public_view
 from bot.game.execution import deeds
 from bot.game.notes import Refusal
+from bot.game.press_actions import Press
 from bot.game.records import HoldReason, SecretProposal
 from bot.game.rulebook.rules import Rulebook
 from bot.game.state import Event
@@ -28,8 +30,9 @@ from bot.reports.receipts import Answer, ReceiptLine
 from bot.reports.scenes import Scene
 from bot.service import credentials
 from bot.service.credentials import Party
+from bot.service.kinds import press_mail
 from bot.service.kinds.anonymity import reveals_author
-from bot.service.kinds.base import GameKind
+from bot.service.kinds.base import GameKind, T
 from bot.service.kinds.dipnomicy_mail import DipnomicyNotifier, preview
 from bot.service.kinds.fog_mail import attached_map, view_for
 from bot.service.maps import first_map
@@ -100,6 +103,14 @@ class DipnomicyKind(GameKind[Dipnomicy]):
         ):
             reasons = [*reasons, "revealing"]
         return reasons
+
+    def reasons_to_hold_press(
+        self, state: Dipnomicy, verified: VerifiedLetter, press: Press
+    ) -> list[HoldReason]:
+        return press_mail.reasons_to_hold(state, verified, press)
+
+    def for_players(self, state: Dipnomicy, value: T) -> T:
+        return masked(state, value)
 
     def missed_review(self, state: Dipnomicy, verified: VerifiedLetter) -> bool:
         in_time = state.deadline is not None and verified.at < state.deadline

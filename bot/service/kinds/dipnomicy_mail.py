@@ -4,6 +4,8 @@ from functools import partial
 
 from bot.game.decision import Announced, Request
 from bot.game.dipnomicy import turns
+from bot.game.dipnomicy.hidden_players import masked
+from bot.game.dipnomicy.press import PressDisowned, PressSent
 from bot.game.dipnomicy.roster import CountriesAssigned
 from bot.game.dipnomicy.schedule import PhaseOpened, Reminded
 from bot.game.dipnomicy.state import Dipnomicy
@@ -17,6 +19,7 @@ from bot.game.state import Event
 from bot.reports.messages import Message
 from bot.reports.scenes import posted_map
 from bot.service.credentials import referee_of
+from bot.service.kinds import press_mail
 from bot.service.kinds.fog_mail import send_sightings, view_for
 from bot.service.outgoing.mailer import Mailer
 from bot.service.outgoing.notifier import Notifier
@@ -58,10 +61,14 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
                     parties = [self.party(event.player)]
                     send_sightings(self.mailer, self.state, parties, resolved=False)
                 self._prompt([event.player])
+            case PressSent() | PressDisowned():
+                press_mail.deliver(self.mailer, self.state, event)
             case Reminded():
                 self._remind()
 
     def finish(self) -> None:
+        self._notices = masked(self.state, self._notices)
+        self._private = {name: masked(self.state, told) for name, told in self._private.items()}
         super().finish()
         for name in sorted(self._refiled.intersection(self.state.players())):
             self.mailer.tell(self.party(name), "refiled", file=submission_of(self.state, name))
@@ -108,7 +115,7 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
         view = public_view(self.state)
         notices = [event.notice for event in events if isinstance(event, Announced)]
         picture = None if view.fog else partial(posted_map, view=view)
-        self.mailer.post("turn_opens", view, picture, notices=notices)
+        self.mailer.post("turn_opens", view, picture, notices=masked(self.state, notices))
         if view.fog:
             self._send_sightings(resolved=False)
 

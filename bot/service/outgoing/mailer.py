@@ -59,7 +59,7 @@ class Mailer:
             outgoing = self._outgoing(part, config.list_address, mark)
             self._queue(replace(outgoing, reply_to=reply_to, automatic="unmarked"), "report")
         if for_players:
-            for name in view.players:
+            for name in state.players():
                 party = credentials.party_of(config, state, state.people[name])
                 self.send(party, for_players, "prompt")
 

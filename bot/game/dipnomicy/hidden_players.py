@@ -1,0 +1,98 @@
+"""Keeping who plays which country out of whatever is shown to others.
+
+Each player is called after their countries. The value is searched, and no list of its fields is
+kept, so whatever is added to a view or a report is covered too. All is shown once the game is over.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import fields, is_dataclass, replace
+from typing import Any, Literal, TypeVar, get_origin
+
+from bot.game.actions import Draft
+from bot.game.board.map import Board
+from bot.game.board.pieces import Outcome, Position
+from bot.game.dipnomicy.state import Dipnomicy
+from bot.game.effects import Effect
+from bot.game.notes import Note
+from bot.game.records import Amendment, Law, Notice
+from bot.game.rulebook.changes import RuleChange
+from bot.game.view import View
+
+T = TypeVar("T")
+
+# What people wrote, and what names no player.
+_AS_WRITTEN = Law | Amendment | RuleChange | Effect | Draft | Board | Position | Outcome
+
+
+def are_hidden(state: Dipnomicy) -> bool:
+    return bool(state.turn and not state.over and state.setting("anonymous_players"))
+
+
+def masked(state: Dipnomicy, value: T) -> T:
+    if not are_hidden(state):
+        return value
+    # Who joined is known, and the order in which they did must not be matched with the countries.
+    started = (i for i, each in enumerate(state.notices) if each.what.code == "referee.started")
+    before_the_draw = {id(each) for each in state.notices[: next(started, 0)]}
+    result: T = _Mask(_aliases(state), before_the_draw).over(value)
+    return result
+
+
+def _notes(state: Dipnomicy) -> Iterator[Note]:
+    for notice in state.notices:
+        yield notice.what
+        yield from notice.details
+    for report in state.reports:
+        yield from report.remarks
+
+
+def _aliases(state: Dipnomicy) -> dict[str, str]:
+    """For all who hold or have held a country, under each name that they have had."""
+    held: dict[str, list[str]] = {}
+    for each in _notes(state):
+        if each.code == "dipnomicy.seated":
+            held[each.facts["name"]] = each.facts["countries"]
+        elif each.code == "roster.renamed" and each.facts["old"] in held:
+            held[each.facts["new"]] = held[each.facts["old"]]
+    for name in set(state.holders_of.values()):
+        held[name] = [power for power, holder in state.holders_of.items() if holder == name]
+    unseated = {name: f"Newcomer {person.seat}" for name, person in state.people.items()}
+    aliases = unseated | {name: f"{powers[0]}'s player" for name, powers in held.items() if powers}
+    # A player may have taken a country's name, which has to go on meaning the country.
+    return {name: alias for name, alias in aliases.items() if name not in state.board.powers}
+
+
+class _Mask:
+    def __init__(self, aliases: Mapping[str, str], spared: set[int]) -> None:
+        self._aliases, self._spared = aliases, spared
+
+    def over(self, value: Any) -> Any:
+        if isinstance(value, str):
+            return self._aliases.get(value, value)
+        if isinstance(value, tuple | list):
+            items = [self.over(item) for item in value]
+            if hasattr(value, "_make"):
+                return value._make(items)
+            return type(value)(sorted(items) if self._are_players(value) else items)
+        if isinstance(value, dict):
+            pairs = {self.over(key): self.over(item) for key, item in value.items()}
+            return dict(sorted(pairs.items())) if self._are_players(value) else pairs
+        if not is_dataclass(value) or isinstance(value, _AS_WRITTEN) or id(value) in self._spared:
+            return value
+        return self._record(value)
+
+    def _record(self, record: Any) -> Any:
+        # A player may be called "open" or "movement", which a status or a phase must stay.
+        names = (f.name for f in fields(record) if get_origin(f.type) is not Literal)
+        parts = {name: self.over(getattr(record, name)) for name in names if name != "code"}
+        if isinstance(record, View):
+            parts["name"] = record.name
+        if isinstance(record, Notice) and record.draw:
+            # Anyone could deal the countries again from the draw, or find a name in its data.
+            named = any(name in record.draw.data for name in self._aliases)
+            parts["draw"] = None if named or record.what.code == "referee.started" else record.draw
+        return replace(record, **parts)
+
+    def _are_players(self, items: Any) -> bool:
+        """Players are listed as they joined, an order that would give them away."""
+        return all(isinstance(item, str) and item in self._aliases for item in items)

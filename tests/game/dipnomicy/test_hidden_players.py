@@ -1,0 +1,76 @@
+"""A game in which nobody is told who plays which country."""
+
+import re
+
+import pytest
+
+from bot.game.audit import audit, public_record
+from bot.service.admin.export_import import export_public
+from tests.table import LIST, NAMES, REFEREE, Table, address
+
+
+@pytest.fixture
+def table(tmp_path):
+    def with_site(text):
+        return f'{text}\nsite_dir = "site"\n'
+
+    with Table(tmp_path, "dipnomicy", more=with_site) as table:
+        table.rule(
+            "Decree: { Set anonymous_players to on. Set anonymous_votes to off.\n"
+            "Set anonymous_proposals to off. }"
+        )
+        table.start()
+        yield table
+
+
+def names_in(text):
+    """Apart from the notices of who joined before the draw."""
+    text = re.sub(r"\w+ has joined", "", text)
+    return [name for name in NAMES if re.search(rf"\b{name}\b", text, re.IGNORECASE)]
+
+
+def test_no_mail_or_page_puts_a_name_beside_a_country(table, tmp_path):
+    holders = table.state.holders_of
+    table.do(holders["France"], 'A Par - Bur\nI propose "Swaps": { Set no_swapping to on. }')
+    table.deadline()
+    for power in ("France", "Italy"):
+        table.do(holders[power], "P1: FOR\nstatus\nPress to all: Hello.")
+    table.do("Zinnia", "I join as Zinnia.")
+    table.do(holders["Turkey"], "I forfeit.")
+    table.rule("Replace Turkey with Zinnia.\nAct for Italy: { A Rom H }")
+    table.rule(f"Rename {holders['Russia']} to Cress.")
+    report = table.deadline().one(LIST, "move report")
+    assert "For: France's player, Italy's player" in report
+    for mail in table.sent:
+        own = table.state.person_at(mail.to)
+        if mail.to != REFEREE:
+            known = {mail.to.split("@")[0].title(), own and own.name}
+            assert set(names_in(mail.raw.decode())) <= known, mail
+    assert not names_in(str(table.shown))
+    table.engine.refresh_sites()
+    pages = [path for path in (tmp_path / "site").rglob("*.*") if path.suffix in (".html", ".xml")]
+    assert len(pages) > 10
+    assert [path.name for path in pages if names_in(path.read_text())] == []
+    record = export_public(table.engine, "Lamp").record
+    assert not names_in(repr((record.reports, record.proposals, record.notices[8:])))
+    assert audit(record).problems == []
+    assert holders["France"] in table.sent.to(REFEREE, "sheet")[-1]
+
+
+def test_the_draw_is_kept_back_until_the_game_is_over(table):
+    assert audit(public_record(table.state)).draws == 0
+    table.rule("Decree: { Set agreed_draws to on. }")
+    for name in table.state.players():
+        table.do(name, "I agree to a draw.")
+    report = table.deadline().one(LIST, "move report")
+    assert f"France ({table.state.holders_of['France']})" in report
+    checked = audit(public_record(table.state))
+    assert (checked.draws, checked.problems) == (1, [])
+
+
+def test_press_can_neither_go_to_a_name_nor_be_signed_with_one(table):
+    france, italy = (table.state.holders_of[power] for power in ("France", "Italy"))
+    assert "is no country" in table.mail(france, f"Press to {italy}: Hello.").receipt(france)
+    sent = table.mail(france, f"Press to Italy: Hello.\n{france}")
+    assert [mail.to for mail in sent] == [address(france)]
+    assert table.mail(france, "Press to Italy: Hello.\nFrance").to(italy)
