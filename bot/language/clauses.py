@@ -8,6 +8,10 @@ from bot.language.text.passage import Passage
 from bot.language.text.tokens import FIRST_PERSON, Gap, Token
 from bot.language.text.vocabulary import cues
 
+# These are no deeds, but one may follow them: "I thank you all and resign".
+_COURTEOUS = frozenset({"thank", "apologise", "apologize", "note"})
+_NO_INFINITIVE = frozenset({"the", "a", "my", "myself", "it", "be", "and"})
+
 
 def starts(passage: Passage, first: int, limit: int) -> Iterator[int]:
     tokens = passage.tokens
@@ -30,6 +34,10 @@ def _restarts(passage: Passage, first: int, at: int) -> bool:
     """Whether a statement with no "I" may start here, in mid-line."""
     tokens = passage.tokens
     token, before = tokens[at], tokens[at - 1]
+    if before.word in (",", "so") and token.text.isupper():
+        following = tokens[at + 1].word if at + 1 < token.stop else "."
+        if (token.word, following) in (("cfj", ":"), ("true", "."), ("false", ".")):
+            return True
     if before.word == "so":
         return token.text in ("please", "my", "put", "here's", "FOR", "AGAINST")
     if before.word == "and":
@@ -66,7 +74,7 @@ def shares_subject(passage: Passage, first: int, at: int) -> bool:
         return False
     infinitives = pairwise(tokens[max(first, at - 30) : at])
     if tokens[at - 2].word != "," and any(
-        one.word == "to" and two.text.islower() and two.word not in ("the", "a", "my", "it", "be")
+        one.word == "to" and two.text.islower() and two.word not in _NO_INFINITIVE
         for one, two in infinitives
     ):
         return False
@@ -78,4 +86,10 @@ def shares_subject(passage: Passage, first: int, at: int) -> bool:
     )
     if tokens[at - 2].word != ",":
         embeds |= cues("VERB") - {"vote", "then"}
-    return (verb in cues("DEED") or verb in cues("VERB")) and not embeds.intersection(rest)
+    return (verb in cues("VERB") or verb in _COURTEOUS or is_doing(verb)) and not embeds & {*rest}
+
+
+def is_doing(verb: str) -> bool:
+    """Whether "I" and this word may be a deed, and tell of no state, thought or past."""
+    past = verb.endswith("ed") and not verb.endswith("eed")
+    return not (past or any(verb in cues(name) for name in ("NO_DEED", "NOBODY", "PRONOUN")))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from bot.game.actions import Action, Rank, Vote, WrittenOrder
+from bot.game.actions import Action, Judge, Rank, Vote, WrittenOrder
 from bot.language.reading import Unclear
 
 _LONGEST = 2000
@@ -32,6 +32,8 @@ def _usual_wording(action: Action) -> str:
         case Rank(post, ranking):
             names = " > ".join(ranking)
             return f"I vote {names} for {post}." if post else f"I vote [{names}]."
+        case Judge(case, answer, ""):
+            return f"I judge CFJ {case} {answer}." if case else f"I judge {answer}."
         case WrittenOrder():
             return _notation(action)
     return ""

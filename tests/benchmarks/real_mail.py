@@ -36,10 +36,10 @@ DEED_ACTIONS = {
     "conditional_vote": {"conditional_vote"},
     "retract_vote": {"retract_vote"},
     "nominate": {"nominate"},
-    "object": {"object"},
-    "support": {"support"},
-    "intent": {"intent", "intend"},
-    "other": set(),
+    "object": {"object", "answer_intent"},
+    "support": {"support", "answer_intent"},
+    "intent": {"intend"},
+    "other": {"take_post", "rename", "change_name"},
 }
 FAULTS = ("misread", "asked about", "noted", "missed", "invented")
 FAULTS += ("doubtful missed", "deeds missed", "chat answered")

@@ -34,6 +34,7 @@ ITEM = [{"line": 1, "text": "I buy a Hat."}]
             {"actions": [JOIN]},
             {"right": 1, "deeds missed": 1},
         ),
+        ({"deeds": ["other"]}, {"actions": [{"kind": "take_post"}]}, {"deeds heard": 1}),
         ({"chat": True}, {}, {"chat left": 1}),
         ({"chat": True}, {"noted": ITEM}, {"chat answered": 1}),
         ({"chat": True}, {"actions": [{"kind": "object"}]}, {"chat answered": 1, "invented": 1}),
@@ -54,7 +55,10 @@ def test_a_post_is_scored_as_the_bot_reads_it():
 @pytest.mark.parametrize("part", real_mail.SIZES)
 def test_the_labels_are_those_of_the_draw(part):
     lines = [label["line"] for label in real_mail.read_labels(part)]
-    assert lines == real_mail.draw(real_mail.read_posts(), part)
+    drawn = real_mail.draw(real_mail.read_posts(), part)
+    assert lines == sorted(set(lines))
+    # The tuning part also has posts that were picked by keyword.
+    assert lines == drawn if part == "unseen" else set(lines) > set(drawn)
 
 
 def test_the_misses_of_the_unseen_part_cannot_be_listed(capsys):

@@ -17,11 +17,11 @@ from bot.language.parser.subjects import CASE
 from bot.language.parser.values import number, proposal_number, rule_number, title
 from bot.language.proposals.instructions import past_bullet
 from bot.language.text.passage import Passage
-from bot.language.text.tokens import BULLETS, Gap
+from bot.language.text.tokens import BULLETS, ENCLOSED, Gap
 from bot.language.text.tone import is_sign_off
 from bot.language.text.vocabulary import cues, names_an_office
 
-_JUDGMENT = ("judgment", "judgement", "ruling", "verdict")
+_CALLING = frozenset({"cfj", "cfjs", "rfj", "cfi", "inquiry", "consultation", "for", "invoke"})
 _INTRODUCTION = re.compile(r"""the following|(the|this) statement ["“'{:]""")
 _TOPICS = {"commands": "help", "ruleset": "rules", "map": "picture", "tasks": "todo", "to": "todo"}
 
@@ -117,8 +117,15 @@ def _call(match: Match, context: Context) -> Meaning | None:
     passage, tokens, at = match.passage, match.passage.tokens, match.stop
     if match.has("REST") and _only_introduces(match):
         return None
+    # "I make a judgment on the facts: it stands" calls for nothing.
+    if match.has("DETAILS") and _CALLING.isdisjoint(
+        _said(match)[: match.labels[0][1] - match.first]
+    ):
+        return None
     start = match.labels[-1][1] if match.has("PROSE") else at
     calls: list[str] = []
+    if "cfjs" in _said(match) and _heads_calls(passage, start):
+        return Meaning(start)
     if match.has("TEXT"):
         calls = [match["TEXT"]]
     elif match.has("REST") or (match.has("PROSE") and not _statement_lines(passage, start)):
@@ -136,13 +143,29 @@ def _call(match: Match, context: Context) -> Meaning | None:
     if not calls or not all(calls):
         return Meaning(max(at, match.stop), problem=note("reading.judgment"))
     several = any(word in ("statements", "questions", "cfjs") for word in _said(match))
-    while several and at < len(tokens) and tokens[at].kind in ("block", "quoted"):
-        calls, at = [*calls, passage.source.phrase(*tokens[at].inner)], at + 1
+    while more := _next_enclosed(passage, at, several=several):
+        calls, at = [*calls, passage.source.phrase(*tokens[more].inner)], more + 1
     # A list is read whole or not at all.
     rest = range(at, passage.next_gap(at - 1, Gap.PARAGRAPH, most=200) if several else at)
     if any(tokens[index].kind == "quoted" and passage.starts_line(index) for index in rest):
         return Meaning(rest.stop, problem=note("reading.judgment"))
+    cut_short = len(calls) == 1 and at < len(tokens) and tokens[at - 1].kind not in ENCLOSED
+    if several and cut_short and not is_sign_off(passage, at):
+        return Meaning(at, problem=note("reading.judgment"))
     return Meaning(at, [actions.CallJudgment(text) for text in calls])
+
+
+def _next_enclosed(passage: Passage, at: int, *, several: bool) -> int:
+    """Where a further statement is: after "and", or in a list after any remark. 0 if nowhere."""
+    tokens = passage.tokens
+    words = [token.word for token in tokens[at : at + 40]]
+    if words[:1] == ["and"]:
+        at += 1
+    elif not several:
+        return 0
+    elif words[:1] == ["["] and "]" in words:
+        at += words.index("]") + 1
+    return at if at < len(tokens) and tokens[at].kind in ("block", "quoted") else 0
 
 
 def _said(match: Match) -> list[str]:
@@ -172,12 +195,15 @@ def _heads_calls(passage: Passage, at: int) -> bool:
 def _unbraced_statement(passage: Passage, first: int, context: Context) -> tuple[list[str], int]:
     """It ends before its arguments, and before anything else that the caller does."""
     tokens = passage.tokens
+    first += first < len(tokens) and tokens[first].kind == "ruler"
     if first >= len(tokens) or (tokens[first].word == "-" and is_sign_off(passage, first)):
         return [], first
     if _heads_calls(passage, first):
         first += 2 * (first + 2 < len(tokens))
     end, at = prose_end(passage, first, context), tokens[first].stop
-    if past_bullet(passage, first) > first or tokens[first].word in BULLETS:
+    # "G. is a player" opens no list.
+    initial = tokens[first].is_initial and tokens[first].text != "A"
+    if (past_bullet(passage, first) > first and not initial) or tokens[first].word in BULLETS:
         return _bulleted(passage, first, end), end
     while at < end:
         words = [token.word for token in tokens[at : at + 3]]
@@ -220,12 +246,12 @@ def _statement_lines(passage: Passage, at: int) -> list[Match]:
 
 def _judge(match: Match, context: Context) -> Meaning | None:
     passage, at = match.passage, match.stop
-    case = int(match["NUMBER"]) if match.has("NUMBER") else context.case
+    cases = [int(each) for each in match.all("NUMBER")]
+    verdict = match.get("VERDICT", "DISMISSING") or ""
     # "I find it true" and "My answer is no" may be conversation.
     loose = {"answer", "find", "rule", "declare", "decide"}.intersection(_said(match)[1:])
-    if case is None and (loose or _said(match)[0] == "my") and not match["VERDICT"].isupper():
+    if not (cases or context.case or verdict.isupper()) and (loose or _said(match)[0] == "my"):
         return None
-    case = case or _case_quoted(context)
     reasons = ""
     if at < passage.tokens[match.first].stop:
         at += passage.tokens[at].kind == "mark"
@@ -236,7 +262,8 @@ def _judge(match: Match, context: Context) -> Meaning | None:
             at = match.stop
     elif found := _following(passage, at, "reasons"):
         reasons, at = free_text(found[0], context)
-    return Meaning(at, [actions.Judge(case, match["VERDICT"].upper(), reasons)])
+    judged: list[int | None] = [*cases] or [context.case or _case_quoted(context)]
+    return Meaning(at, [actions.Judge(case, verdict.upper(), reasons) for case in judged])
 
 
 def _case_quoted(context: Context) -> int | None:
@@ -245,25 +272,22 @@ def _case_quoted(context: Context) -> int | None:
 
 
 def _verdict(match: Match, context: Context) -> Meaning | None:
-    """ "TRUE." by itself is a judgment only where the sender has said that one follows."""
-    passage, word = match.passage, match["VERDICT"]
-    if not (word.isupper() and passage.tokens[match.first].opens) or word in ("YES", "NO"):
+    """ "TRUE" is a whole sentence, unless it answers a case."""
+    word, opening = match["VERDICT"], match.passage.tokens[match.first]
+    case = context.case or _case_quoted(context)
+    whole = opening.opens and match.stop == opening.stop
+    if not word.isupper() or word in ("YES", "NO") or not (whole or (case and context.unanswered)):
         return None
-    above = [token.word for token in passage.tokens[max(0, match.first - 200) : match.first]]
-    announced = any(one == "my" and two in _JUDGMENT for one, two in pairwise(above))
-    announced = announced or any(one in _JUDGMENT and two == ":" for one, two in pairwise(above))
-    if not announced:
-        return Meaning(match.stop, problem=note("reading.judgment"))
-    return Meaning(match.stop, [actions.Judge(context.case or _case_quoted(context), word)])
+    return Meaning(match.stop, [actions.Judge(case, word)])
 
 
 def _transfer(match: Match, context: Context) -> Meaning | None:
-    to, source = match["PERSON"], match.get("OTHER")
+    to, source = match.get("PERSON", "PROPER") or "", match.get("OTHER")
     third_person = match.labels[0][0] == "OTHER"
     if third_person and (context.kind == "nomic" or (source or "").islower()):
         return None
     tokens, amount_written = match.passage.tokens, match.get("AMOUNT", "THOUSANDS")
-    if to.islower() and not match.tokens("PERSON")[0].names:
+    if to.islower() and not match.tokens("PERSON", "PROPER")[0].names:
         # "I pay 5 coins to move" and "I give it two days" name nobody.
         goes_on = match.said < tokens[match.first].stop and tokens[match.said].kind == "word"
         person_first = match.labels[0][0] == "PERSON"
@@ -274,8 +298,15 @@ def _transfer(match: Match, context: Context) -> Meaning | None:
             return None
     if amount_written is None and tokens[match.labels[0][1] - 1].word not in ("a", "an"):
         return None
-    amount = number((amount_written or "1").replace(",", ""))
-    return Meaning(match.stop, [actions.Transfer(match["THING"], amount, to, source)])
+    gifts: list[Action] = []
+    amount: list[str] = []
+    for label in match.labels:
+        if label[0] in ("AMOUNT", "THOUSANDS", "SCALE"):
+            amount.append(match.text(label))
+        elif label[0] == "THING":
+            count, amount = number(" ".join(amount) or "1"), []
+            gifts.append(actions.Transfer(match.text(label), count, to, source))
+    return Meaning(match.stop, gifts)
 
 
 def _query(match: Match) -> Action:

@@ -74,7 +74,7 @@ def _ends_well(match: Match) -> bool:
 def _is_office(post: str, context: Context) -> bool:
     posts = (context.ballot.post or "", *context.background.posts)
     known = post.casefold() in map(str.casefold, posts)
-    return known or any(names_an_office(word) for word in post.lower().split())
+    return known or ("'s " not in post and any(names_an_office(word) for word in post.split()))
 
 
 def _is_a_table_row(passage: Passage, first: int, stop: int) -> bool:
@@ -158,7 +158,9 @@ def heading(match: Match, context: Context) -> Meaning | None:
         return None
     # "Oracle: Moth" more often says who holds the Post.
     unsure = match.has("COLON") and not (context.voting or context.ballot.post)
-    if found and unsure and found.stop <= match.passage.tokens[match.first].stop:
+    vote = found.actions[0] if found and found.actions else None
+    alone = isinstance(vote, Rank) and len(vote.ranking) == 1
+    if found and unsure and (alone or found.stop <= tokens[match.first].stop):
         return _unreadable(found.stop)
     return found
 

@@ -1,12 +1,12 @@
 """Deeds that the bot has no action for: "I buy a Hat", or "Nuke Munich" among orders."""
 
 from bot.game.actions import WrittenOrder
-from bot.language.clauses import shares_subject, starts
+from bot.language.clauses import is_doing, shares_subject, starts
 from bot.language.intent.exhibit import Exhibit
 from bot.language.intent.preamble import Preamble
 from bot.language.orders.words import cut
 from bot.language.parser.grammar import Match, grammar
-from bot.language.text.tokens import ENCLOSED, Token
+from bot.language.text.tokens import ENCLOSED, Gap, Token
 from bot.language.text.vocabulary import cues
 
 _SHORT_LINE = 12
@@ -55,18 +55,21 @@ def _does_something(match: Match) -> bool:
     said = {token.word for token in tokens[match.first : stop]}
     if verb in cues("FILLER") or (verb.endswith("ly") and verb not in ("apply", "supply", "ally")):
         return False
-    if "=" in said:
-        return False  # "I = Inactive", in the key to a table.
+    if "=" in said or (match.first and _in_capitals(tokens[match.first - 1 : stop])):
+        return False  # "I = Inactive" is the key to a table, and "NUM I TITLE" its heading.
     if "hereby" in said:
         return True
-    past = verb.endswith("ed") and not verb.endswith("eed")
     habit = any(word.endswith("ly") and word in cues("NO_DEED") for word in said)
-    if past or habit or verb in cues("NO_DEED"):
+    if habit or not is_doing(verb):
         return False
     rest = tokens[stop : min(tokens[match.first].stop, stop + _OBJECT)]
     if rest and rest[0].word == "that":
-        return verb in cues("PROCLAIMING") or [t.word for t in rest[1:2]] == ["vote"]
+        return verb in cues("PROCLAIMING") or any(t.word in cues("GAME_THING") for t in rest[1:2])
     return verb not in cues("EVERYDAY") or _is_of_the_game(rest)
+
+
+def _in_capitals(tokens: list[Token]) -> bool:
+    return all(token.text.isupper() for token in tokens) and tokens[1].gap == Gap.SPACE
 
 
 def _is_of_the_game(rest: list[Token]) -> bool:

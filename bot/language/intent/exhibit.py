@@ -15,6 +15,7 @@ from bot.language.text.tokens import Token
 from bot.language.text.vocabulary import cues
 
 _BARE = frozenset({"vote_line", "stance", "vote_column", "answer", "rank", "rank_heading"})
+_ABOVE = 200
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,11 @@ class Exhibit:
         """As far as the end of its first sentence."""
         statement = self.statement
         return [token.word for token in self.tokens[: self.limit - statement.first]]
+
+    @property
+    def above(self) -> list[Token]:
+        first = self.statement.first
+        return self.passage.tokens[max(0, first - _ABOVE) : first]
 
     @property
     def limit(self) -> int:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from bot.language.finder import Statement
 from bot.language.text.passage import Passage
-from bot.language.text.qualifiers import ALWAYS_CONDITIONS, has_condition, opens_with
+from bot.language.text.qualifiers import ALWAYS_CONDITIONS, has_condition, opens_with, repeats
 from bot.language.text.tokens import FIRST_PERSON, Gap
 from bot.language.text.vocabulary import cues
 
@@ -115,6 +115,8 @@ def stance_of(passage: Passage, first: int, stop: int) -> Stance:
         if any(_is_owner(one) and two in ("vote", "votes", "ballot") for one, two in pairs):
             return Stance.UNSURE
         if {("votes", "from"), ("votes", "by")} & set(pairs) and "me" not in words:
+            return Stance.UNSURE
+        if repeats(words) and not {"vote", "votes"} & {*words}:
             return Stance.UNSURE
         changed = "change" in words or "new" in words
         if not changed and any(w in cues("INTENDING") or w in cues("LATER") for w in words):

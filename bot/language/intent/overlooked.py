@@ -110,7 +110,9 @@ def _points_at_quote(lines: Sequence[Line], passage: Passage) -> bool:
         # Under a quote that has no marks, what the sender typed looks like more of it.
         return any(line.role == "attribution" or _is_answered_in_place(line) for line in lines)
     below = words & {"below", "inline"} and passage.tokens[-1].kind == "quote"
-    return bool(words & cues("RESENDING") or to_the_list or to_business or below)
+    # "TTttPF" is "this time to the public forum", with any number of t's.
+    resent = words & cues("RESENDING") or any(re.fullmatch("t{2,}pf", word) for word in words)
+    return bool(resent or to_the_list or to_business or below)
 
 
 def _is_answered_in_place(line: Line) -> bool:

@@ -85,7 +85,8 @@ class Preamble:
     def names_speaker(self) -> bool:
         """ "Quill: I forfeit" is a line of a log."""
         words = self.words
-        return "behalf" in words or (words[1:] == [":"] and words[0] not in cues("HEADING"))
+        proxy = "behalf" in words or words[:2] == ["acting", "for"]
+        return proxy or (words[1:] == [":"] and words[0] not in cues("HEADING"))
 
     @property
     def threatens(self) -> bool:

@@ -1,18 +1,25 @@
 """The tests that rules.py makes of any statement. Each looks for one sign."""
 
-from bot.game.actions import Forfeit, Join, Query
+import re
+from itertools import pairwise
+
+from bot.game.actions import Forfeit, Join, Judge, Propose, Query, Resign, Transfer
 from bot.game.notes import Note
 from bot.language.finder import Form
 from bot.language.intent.exhibit import Exhibit
 from bot.language.intent.framing import Stance
 from bot.language.parser.grammar import grammar
-from bot.language.text.tokens import Gap
+from bot.language.text.qualifiers import repeats
+from bot.language.text.tokens import BULLETS, FIRST_PERSON, Gap
 from bot.language.text.tone import is_sign_off
 from bot.language.text.vocabulary import cues
 
 # A hint is needless beside the action that it would lead to: "Count me in! I join."
 DONE_ONCE = {"reading.join": Join, "reading.forfeit": Forfeit}
 _SHORT_LETTER = 40
+_JUDGMENT = "(judge?ment|ruling|verdict)"
+_JUDGMENT_FOLLOWS = re.compile(rf"\b(my {_JUDGMENT}\b|{_JUDGMENT} :)")
+_ON_FILE = re.compile(r"\bproposal \d+ (\W )?proposed by\b")
 
 
 def is_tally(exhibit: Exhibit) -> bool:
@@ -33,6 +40,8 @@ def is_citation(exhibit: Exhibit) -> bool:
     if exhibit.words[-1] == ":" or (tokens[stop].kind == "ruler" and stop + 1 < len(tokens)):
         return True
     numbered = any(word[-1:].isdigit() for word in exhibit.words)
+    if numbered and exhibit.tokens[0].word in BULLETS and len(tokens) > _SHORT_LETTER:
+        return True
     runs_on = tokens[stop].text.islower() and tokens[stop].gap < Gap.PARAGRAPH
     return numbered and _looks_like_heading(exhibit) and (runs_on or len(tokens) > _SHORT_LETTER)
 
@@ -132,6 +141,54 @@ def is_for_later(exhibit: Exhibit) -> bool:
 
 def is_for_another(exhibit: Exhibit) -> bool:
     return exhibit.before.names_speaker and not exhibit.is_formal
+
+
+def is_repeated(exhibit: Exhibit) -> bool:
+    """ "For each boat," and "twice" leave it open how often, or to what."""
+    if not isinstance(exhibit.actions[0], Transfer | Resign):
+        return False
+    stop = exhibit.statement.meaning.stop
+    after = [token.word for token in exhibit.passage.tokens[stop : min(exhibit.limit, stop + 3)]]
+    return repeats(exhibit.before.words) or repeats(after)
+
+
+def is_cut_name(exhibit: Exhibit) -> bool:
+    """ "To Moth and Quill" and "to Lost and Found" are no gift to the first alone."""
+    stop = exhibit.statement.meaning.stop
+    after = exhibit.passage.tokens[stop : min(exhibit.limit, stop + 2)]
+    if not isinstance(exhibit.actions[0], Transfer) or len(after) < 2:
+        return False
+    named = after[1].text.istitle() and after[1].word not in FIRST_PERSON
+    return named and after[0].word in ("and", "&")
+
+
+def is_in_record(exhibit: Exhibit) -> bool:
+    """Below "Caller:" or "Judge:" is the record of a case. "Proposal 61, by Quill" is on file."""
+    action, words = exhibit.actions[0], [token.word for token in exhibit.tokens[:20]]
+    if isinstance(action, Propose) and not exhibit.statement.first_person:
+        return bool(_ON_FILE.search(" ".join(words)))
+    if not isinstance(action, Judge):
+        return False
+    fields = ("caller",) if exhibit.statement.first_person else ("caller", "judge")
+    above = pairwise(exhibit.above)
+    return any(one.word in fields and one.gap >= Gap.WRAP and two.word == ":" for one, two in above)
+
+
+def is_bare_verdict(exhibit: Exhibit) -> bool:
+    """ "TRUE." is anybody's opinion, unless the sender has said that a judgment follows."""
+    if exhibit.statement.shape != "verdict":
+        return False
+    return not _JUDGMENT_FOLLOWS.search(" ".join(token.word for token in exhibit.above))
+
+
+def has_talk_for_text(exhibit: Exhibit) -> bool:
+    """ "I propose. I dance." has no text, but more of the sender's own doings."""
+    action, match = exhibit.actions[0], exhibit.statement.match
+    if not (isinstance(action, Propose) and match) or exhibit.words[-1] != ".":
+        return False
+    tokens, limit = exhibit.passage.tokens, exhibit.limit
+    opens_with_i = action.draft.text[:2].lower() == "i "
+    return opens_with_i and limit < len(tokens) and tokens[limit].word == "i"
 
 
 def is_threat(exhibit: Exhibit) -> bool:

@@ -19,7 +19,8 @@ from bot.mail.quoting.wraps import is_fenced
 _PROPOSAL = re.compile(r"(?:proposal |prop |p)#?(\d{1,9}(?:/\d{1,4})?) ?(?::|-|\(|\"|by |$)", re.I)
 # With no "Proposal": "1101/0: Lamps", "7. Lamps", or a row of a table, "5101* D 2 Quill Lamps".
 _LISTED = re.compile(
-    r"#?(\d{1,6}(?:/\d{1,4})?)[a-z]?[*:.)&~^#]{0,2}(?: -+)? (?=[^\W\da-z]|[\"_(]|\d\.\d |\d [A-Z])"
+    r"#?(\d{1,6}(?:/\d{1,4})?)[a-z]?[*:.)&~^#]{0,2}(?: -+)? "
+    r"(?=[^\W\da-z]|[\"_(]|(?:\d )?\d\.\d |\d [A-Z]|\d \d [A-Z])"
     r"|(\d{3,6}/\d{1,2}):? [a-z]|(\d{3,6})[a-z]?[*&~^#]{0,2} [a-z].{0,40} \d\.\d "
 )
 _CANDIDATES = r"(?:the )?candidates(?: are)?"

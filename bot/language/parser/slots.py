@@ -158,6 +158,10 @@ def _odd_name_end(tokens: list[Token], at: int, limit: int, kind: str) -> int:
                 break
             stop += 2
         return stop if stop >= at + 4 else 0
+    # "The Lost and Found Department".
+    shape = [token.text.istitle() or token.word for token in tokens[at : min(limit, at + 4)]]
+    if kind == "player" and tokens[at - 1].word == "the" and shape == [True, "and", True, True]:
+        return at + 4
     if kind != "player" or tokens[at].word not in cues("NOBODY") or tokens[at].word == "i":
         return 0
     while stop < min(limit, at + 6) and tokens[stop].text.istitle() and tokens[stop].word != "i":
@@ -168,8 +172,11 @@ def _odd_name_end(tokens: list[Token], at: int, limit: int, kind: str) -> int:
 
 
 def _is_honorific(tokens: list[Token], at: int, limit: int) -> bool:
-    """Whether a name goes on past this word and its full stop, as in "Dr. Wick"."""
-    return tokens[at].word in cues("HONORIFIC") and at + 2 < limit and tokens[at + 1].word == "."
+    """Whether a name goes on past this word and its full stop, as in "Dr. Wick" or "R. Wick"."""
+    if at + 2 >= limit or tokens[at + 1].word != ".":
+        return False
+    initial = tokens[at].is_initial and tokens[at + 2].text.istitle()
+    return initial or tokens[at].word in cues("HONORIFIC")
 
 
 def _proper(words: list[Token]) -> bool:
@@ -282,6 +289,19 @@ def _some(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
     return stops
 
 
+def _details(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
+    """ "to the Referee", "using a token": words on how a thing is done, that set no condition."""
+    if at >= limit or tokens[at].word not in cues("DETAILING"):
+        return ()
+    stops = []
+    for index in range(at, min(limit, at + 20)):
+        word = tokens[index].word
+        if word in ("", ":", "whether", "that") or word in cues("CONDITION") | cues("LATER"):
+            break
+        stops.append(index + 1)
+    return stops
+
+
 def _line_start(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
     if at >= limit:
         return ()
@@ -317,7 +337,8 @@ def _tail(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
     after = tokens[at + 1]
     whose = words[0] in ("for", "as", "to") and (not after.text.islower() or "'s" in after.word)
     changes = whose or after.word in ("each", "every", "any")
-    changes = changes or not (cues("LATER") | cues("QUALIFYING")).isdisjoint(words)
+    plain = [token.text for token in tokens[at : at + len(words)]]
+    changes = changes or not (cues("LATER") | cues("QUALIFYING")).isdisjoint(plain)
     return (at,) if opens_with(words, "TRAILING") and not changes else ()
 
 
@@ -350,6 +371,7 @@ SLOTS: dict[str, Slot] = {
     "_TAIL": _tail,
     "THOUSANDS": _thousands,
     "SOME": _some,
+    "DETAILS": _details,
     "_GLOSS": _one("quoted", "title"),
     "ADDRESS": _one("address"),
     "MESSAGE_ID": _one("address"),

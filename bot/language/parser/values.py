@@ -3,8 +3,8 @@
 import re
 
 from bot.language.parser.grammar import Match
+from bot.language.text.numerals import value_of
 
-_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 _TAKE = re.compile(
     r"[\s,;:(\[-]+(?:(?:take|try|attempt|version|rev\.?|revision|mk\.?) ?#?"
@@ -16,8 +16,9 @@ _INDEX = re.compile(r"(?:,? [(\[]|, )(?:AI|II) ?[=:]? ?\d.{0,40}$")
 
 
 def number(word: str) -> int:
-    word = word.lower()
-    return int(word) if word.isdecimal() else 20 if word == "twenty" else _NUMBERS.index(word)
+    """Of "1,000", "fifty" or "2 dozen"."""
+    count, _, scale = word.partition(" ")
+    return value_of(count) * value_of(f"one {scale}")
 
 
 def ordinal(words: str) -> int:

@@ -248,8 +248,17 @@ class Passage:
             return token.gap >= Gap.LINE or self._continues_list(index)
         if self.tokens[index + 1].word != ".":
             return False
-        initial = len(token.text) == 1 and token.text.isupper()
-        return token.word in ABBREVIATIONS or (initial and self.tokens[index + 2].text == "and")
+        return token.word in ABBREVIATIONS or (token.is_initial and self._follows_initial(index))
+
+    def _follows_initial(self, index: int) -> bool:
+        """ "G. is a player" goes on, and so does "to R. Wick", but not "to G. Then"."""
+        after = self.tokens[index + 2]
+        if after.text.islower():
+            return after.word != "i"
+        lists = ("FILLER", "NOBODY", "PRONOUN", "LEAD_IN", "CONDITION", "VERB", "IMPERATIVE")
+        named = after.text.istitle() and not any(after.word in cues(name) for name in lists)
+        ends = index + 3 == len(self.tokens) or self.tokens[index + 3].word in (".", ",", "for")
+        return named and ends and self.tokens[index - 1].word in ("to", "from")
 
 
 def _may_be_a_vote(token: Token) -> bool:

@@ -1,5 +1,8 @@
 """The words after a statement that change its sense: a condition, a retraction, an alternative."""
 
+from itertools import pairwise
+
+from bot.language.text.numerals import count_in
 from bot.language.text.passage import Passage
 from bot.language.text.tokens import Gap
 from bot.language.text.vocabulary import cues
@@ -24,6 +27,12 @@ def has_condition(words: list[str]) -> bool:
         elif f"{before} {word}" in cues("CONDITION_PAIR"):
             return True
     return False
+
+
+def repeats(words: list[str]) -> bool:
+    pairs = list(pairwise(words))
+    counted = any(two == "times" and count_in(one) for one, two in pairs)
+    return counted or "twice" in words or ("for", "each") in pairs or ("for", "every") in pairs
 
 
 class Sequel:

@@ -31,6 +31,11 @@ class Token:
     # Where each of the game's own names that starts here ends, by what it is the name of.
     names: dict[str, int] | None = None
 
+    @property
+    def is_initial(self) -> bool:
+        """Not "H", which ends an order to hold."""
+        return len(self.text) == 1 and self.text.isupper() and self.text not in "HI"
+
 
 ENCLOSED = frozenset({"block", "quoted", "title"})
 BARRIERS = frozenset({"quote", "key", "ruler"})

@@ -5,6 +5,7 @@ from typing import cast
 
 from bot.game.working import tree
 from bot.game.working.tree import ACTOR, THEY, Condition, Consequence, Party, Predicate
+from bot.language.text.numerals import value_of
 from bot.language.working.expressions import (
     ExpressionBuilder,
     NounText,
@@ -13,7 +14,6 @@ from bot.language.working.expressions import (
     narrowed,
     times,
 )
-from bot.language.working.numerals import value_of
 from bot.language.working.parsing import Parts, Unreadable
 
 MOST_DICE = 100

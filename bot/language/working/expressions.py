@@ -10,7 +10,7 @@ from lark import Token
 from bot.game.working import tree
 from bot.game.working.nouns import same_noun
 from bot.game.working.tree import SUBJECT, THEY, Amount, Condition, Party
-from bot.language.working.numerals import value_of
+from bot.language.text.numerals import value_of
 from bot.language.working.parsing import Builder, Parts, Unreadable
 
 _SORTS: dict[str, tree.Sort] = {

@@ -17,7 +17,7 @@ from bot.game.state import Game
 from bot.game.working import tree
 from bot.game.working.nouns import ARTICLES, same_noun
 from bot.game.working.records import Attempt
-from bot.language.working.numerals import count_in, value_of
+from bot.language.text.numerals import count_in, value_of
 from bot.language.working.parsing import Builder, Parts, Unreadable, earley, plain, read
 from bot.mail.letter import Letter
 
