@@ -14,6 +14,7 @@ def test_every_statement_has_a_builder():
 def test_every_instruction_has_a_builder():
     # These bear on the rest of their sentence, so clauses.py takes them itself.
     spanning = {"scope", "aside", "condition", "otherwise", "no_effect", "unfinished"}
+    spanning |= {"move", "renumber", "replace_found"}
     built = {*changes.BUILDERS, *changes.CREATORS, *effects.BUILDERS, *spanning, "set_settings"}
     assert grammar("changes", "effects").shapes == built
 

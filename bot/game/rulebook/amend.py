@@ -22,11 +22,10 @@ from bot.game.rulebook.changes import (
     Transmute,
     possible,
 )
-from bot.game.rulebook.conditions import Adopted, holds, no_proposals
+from bot.game.rulebook.conditions import Adopted, holds, no_proposals, rules_with, searched
 from bot.game.rulebook.edits import Edit, TextChange, edits_for, spliced, tidy
 from bot.game.rulebook.numbering import latest, look_up, next_number, read_number, spelled
-from bot.game.rulebook.phrases import excerpt, find_phrase
-from bot.game.rulebook.prose import Extent
+from bot.game.rulebook.phrases import excerpt
 from bot.game.rulebook.rules import Origin, Rule, Rulebook
 
 # Replacing every "a" with "a a", again and again, would otherwise double a rule without end.
@@ -94,26 +93,17 @@ def _due(
     """Changes to one rule each. The caller updates `rules` between one and the next."""
     for change in changes:
         if isinstance(change, Conditional):
-            if change.condition.test == "contains":
-                allowance.spend(searched=_length_of(rules, change.condition.subject))
+            allowance.spend(searched=searched(change.condition, rules))
             met = holds(change.condition, rules, adopted)
             yield from _due(change.then if met else change.otherwise, rules, adopted, allowance)
         elif isinstance(change, ReplaceThroughout):
-            texts = {number: rule.text for number, rule in rules.items() if not rule.repealed}
-            allowance.spend(searched=sum(map(len, texts.values())))
-            having = [n for n, t in texts.items() if find_phrase(t, change.old, Extent(0, len(t)))]
+            allowance.spend(searched=sum(len(r.text) for r in rules.values() if not r.repealed))
+            having = rules_with(change.old, rules)
             if not having:
                 raise Refusal("rulebook.phrase_nowhere", phrase=excerpt(change.old))
             yield from (ReplaceText(number, change.old, change.new, True) for number in having)
         else:
             yield change
-
-
-def _length_of(rules: dict[str, Rule], reference: str) -> int:
-    try:
-        return len(look_up(rules, reference).text)
-    except Refusal:
-        return 0
 
 
 def _created(rules: dict[str, Rule], sections: dict[str, str], change: Create) -> Rule:
@@ -160,7 +150,7 @@ def _changed(
 
 
 def _edits(rule: Rule, change: TextChange, allowance: _Allowance) -> list[Edit]:
-    at_end = isinstance(change, Append) and change.part is None and change.form != "item"
+    at_end = isinstance(change, Append) and change.part is None and change.form is None
     if not (at_end or isinstance(change, Replace)):
         allowance.spend(searched=len(rule.text))
     edits = edits_for(rule, change)

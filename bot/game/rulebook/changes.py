@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-Unit = Literal["section", "paragraph", "sentence", "item", "list", "passage"]
+Unit = Literal["section", "paragraph", "sentence", "item", "list", "passage", "definition"]
 # What the author called an added text, which decides how it is set off from its neighbours.
 Form = Literal["paragraph", "sentence", "item"]
 
@@ -22,7 +22,7 @@ class Part:
     in it, and `edge` says where in it they stand. `count` takes in several parts, on from the
     position or, at the end, back from it. A passage is the quoted words themselves, and runs on
     `through` any others. `label` is the number or letter that an item bears. `within` is a larger
-    part to look in.
+    part to look in. A definition is the item or paragraph that says what the quoted term means.
     """
 
     unit: Unit
@@ -84,9 +84,23 @@ class ReplacePart:
 
 @dataclass(frozen=True)
 class RemovePart:
+    """With `renumbers`, the later items of its list close the gap."""
+
     rule: str
     part: Part
     kind: Literal["remove_part"] = "remove_part"
+    renumbers: bool = False
+
+
+@dataclass(frozen=True)
+class MovePart:
+    """`side` is None where the author did not say. The part must then adjoin `to` already."""
+
+    rule: str
+    part: Part
+    to: Part
+    side: Literal["before", "after", "start", "end"] | None = None
+    kind: Literal["move_part"] = "move_part"
 
 
 @dataclass(frozen=True)
@@ -100,12 +114,15 @@ class Append:
 
 @dataclass(frozen=True)
 class Insert:
+    """With `renumbers`, the later items of the list make room for a numbered one."""
+
     rule: str
     part: Part
     text: str
     before: bool = False
     kind: Literal["insert"] = "insert"
     form: Form | None = None
+    renumbers: bool = False
 
 
 @dataclass(frozen=True)
@@ -153,12 +170,27 @@ class ReplaceThroughout:
 
 @dataclass(frozen=True)
 class Condition:
-    """That the rule `subject` exists or contains `words`, or that the proposal was adopted."""
+    """A test of the rule `subject` or a `part` of it, of the whole ruleset, or of a proposal.
 
-    test: Literal["exists", "contains", "adopted"]
+    "reads" compares the whole text with `words`. So does "says", but as that may also mean
+    "contains", it refuses where the two differ. "in_one_rule" and "in_any_rule" have no subject.
+    """
+
+    test: Literal[
+        "exists",
+        "contains",
+        "reads",
+        "says",
+        "ends",
+        "titled",
+        "in_one_rule",
+        "in_any_rule",
+        "adopted",
+    ]
     subject: str
     words: str = ""
     negated: bool = False
+    part: Part | None = None
 
 
 @dataclass(frozen=True)
@@ -179,6 +211,7 @@ RuleChange = (
     | ReplaceText
     | ReplacePart
     | RemovePart
+    | MovePart
     | Append
     | Insert
     | Retitle

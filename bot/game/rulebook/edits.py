@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.game.notes import Refusal
@@ -10,15 +11,16 @@ from bot.game.rulebook.changes import (
     Append,
     BreakParagraph,
     Insert,
+    MovePart,
     Part,
     RemovePart,
     Replace,
     ReplacePart,
     ReplaceText,
 )
-from bot.game.rulebook.lists import break_between_items, items, lists
+from bot.game.rulebook.lists import break_between_items, items, lists, number_of, numbers_from
 from bot.game.rulebook.parts import Place, locate, phrase_in
-from bot.game.rulebook.phrases import excerpt, has_comment, name_key, tokens
+from bot.game.rulebook.phrases import excerpt, find_phrase, has_comment, name_key, tokens
 from bot.game.rulebook.prose import (
     Extent,
     Heading,
@@ -31,10 +33,13 @@ from bot.game.rulebook.prose import (
 )
 from bot.game.rulebook.rules import Rule
 
-TextChange = Replace | ReplaceText | ReplacePart | RemovePart | Append | Insert | BreakParagraph
+TextChange = (
+    Replace | ReplaceText | ReplacePart | RemovePart | MovePart | Append | Insert | BreakParagraph
+)
 
 _BREAK = "\n\n"
 _DIGITS = re.compile(r"[0-9]+")
+_TAKES_AN_S = re.compile(r"[^\W\d_]{3}(?<![sxzyh])\Z", re.I)
 _CLINGS_LEFT = tuple(".,;:!?)")
 
 
@@ -66,7 +71,11 @@ def edits_for(rule: Rule, change: TextChange) -> list[Edit]:
     if isinstance(change, ReplaceText):
         return _replace_phrase(rule, change)
     if isinstance(change, RemovePart):
-        return [_remove_part(rule.text, locate(rule, change.part).extent)]
+        extent = locate(rule, change.part).extent
+        closing_up = _renumbered(rule, extent, None, extent.end) if change.renumbers else []
+        return [_remove_part(rule.text, extent), *closing_up]
+    if isinstance(change, MovePart):
+        return _move(rule, change)
     if isinstance(change, BreakParagraph):
         start, end = locate(rule, change.part).extent
         return [Edit(*_space_around(rule.text, start if change.before else end), _BREAK)]
@@ -90,7 +99,8 @@ def _addition(rule: Rule, change: Append | Insert, new: str) -> list[Edit]:
         part = Part("list", -1 if ends_in_list else None)
     if part is None:
         end = len(text.rstrip())
-        return [Edit(end, end, _BREAK + new if end else new)]
+        gap = " " if change.form == "sentence" and _ends_in_prose(text) else _BREAK
+        return [Edit(end, end, gap + new if end else new)]
     extent = locate(rule, part).extent
     if part.unit == "passage" and (change.form == "item" or is_list_item(new)):
         # A new item goes beside the item that has the quoted words, and not into it.
@@ -104,8 +114,58 @@ def _addition(rule: Rule, change: Append | Insert, new: str) -> list[Edit]:
     if is_item and not is_list_item(new):
         marker, renumbered = _new_marker(rule, extent.start if before else extent.end)
         new = marker + new
+    elif isinstance(change, Insert) and change.renumbers:
+        renumbered = _renumbered(rule, extent, new, extent.start if before else extent.end)
     gap = _gap(text, change, part, extent, new)
     return [_beside(text, extent, new, gap, before), *renumbered]
+
+
+def _ends_in_prose(text: str) -> bool:
+    """As against a list, a heading or a comment, which a sentence cannot run on from."""
+    end, paragraphs = len(text.rstrip()), outline(text).paragraphs
+    listed = any(item.extent.end == end for item in items(text))
+    return bool(paragraphs) and paragraphs[-1].end == end and not listed
+
+
+def _renumbered(rule: Rule, item: Extent, new: str | None, at: int) -> list[Edit]:
+    """The items from `at` on, when `new` goes in there beside `item`, or else `item` goes out."""
+    text = rule.text
+    own = number_of(text[slice(*item)])
+    if own is None:
+        raise Refusal("rulebook.renumbering_unclear", rule=rule.number)
+    first = own + (at > item.start)
+    if new is not None and (number_of(new) != first or len(lists(new)[0]) > 1):
+        raise Refusal("rulebook.renumbering_unclear", rule=rule.number)
+    figures = numbers_from(text, item, at, first)
+    start = first - 1 if new is None else first + 1
+    return [Edit(*figure, str(number)) for number, figure in enumerate(figures, start)]
+
+
+def _move(rule: Rule, change: MovePart) -> list[Edit]:
+    text, side = rule.text, change.side
+    moved, target = locate(rule, change.part).extent, locate(rule, change.to).extent
+    if side is None and change.to.unit == "paragraph" and change.part.unit != "paragraph":
+        # Only the paragraph break moves, so the words keep their order.
+        if _space_around(text, target.end).end == moved.start:
+            side = "end"
+        elif _space_around(text, moved.end).end == target.start:
+            side = "start"
+    before = side in ("before", "start")
+    at = target.start if before else target.end
+    if side is None or moved.start <= at <= moved.end:
+        raise Refusal("rulebook.move_unclear", rule=rule.number)
+    words, unit = text[slice(*moved)], change.part.unit
+    if unit == "item":
+        gap = break_between_items(text, target)
+    elif unit in ("sentence", "passage"):
+        apart = side in ("before", "after") and change.to.unit not in ("sentence", "passage")
+        gap = _BREAK if apart else " "
+    else:
+        gap = _BREAK
+    edits = sorted([_remove_part(text, moved), _beside(text, target, words, gap, before)])
+    if edits[0].end > edits[1].start:
+        raise Refusal("rulebook.move_unclear", rule=rule.number)
+    return edits
 
 
 def _beside(text: str, extent: Extent, new: str, gap: str, before: bool) -> Edit:
@@ -229,6 +289,8 @@ def _replace_phrase(rule: Rule, change: ReplaceText) -> list[Edit]:
     if not tokens(change.old):
         raise Refusal("rulebook.no_phrase", rule=rule.number)
     scope = locate(rule, change.part).extent if change.part else Extent(0, len(text))
+    if change.every and _is_only_in_the_plural(text, change, scope):
+        change = replace(change, old=change.old + "s", new=change.new + "s")
     matches = phrase_in(rule, change.old, scope)
     if len(matches) > 1 and not change.every:
         raise Refusal(
@@ -250,6 +312,14 @@ def _replace_phrase(rule: Rule, change: ReplaceText) -> list[Edit]:
             crossed = []
         edits.append(_substitution(text, match, new, crossed, keep_comments))
     return edits
+
+
+def _is_only_in_the_plural(text: str, change: ReplaceText, scope: Extent) -> bool:
+    """Then every "lamp" can only mean those of "lamps", provided that both words just take an s."""
+    regular = all(_TAKES_AN_S.search(words) for words in (change.old, change.new))
+    if not regular or find_phrase(text, change.old, scope):
+        return False
+    return bool(find_phrase(text, change.old + "s", scope))
 
 
 def _rewords(text: str, heading: Heading, match: Extent, new: str) -> bool:

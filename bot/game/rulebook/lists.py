@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bot.game.rulebook.prose import Extent, is_list_item, masked
 
 _LINE = re.compile(r"^([ \t]*)(\S(?:.*\S)?)", re.M)
+_NUMBERED = re.compile(r"(\(?)([0-9]{1,3})([.)])\s")
 _LEADS_TO_AN_ITEM = (":", ";", ",", ".", " and", " or")
 
 
@@ -69,3 +70,29 @@ def break_between_items(text: str, near: Extent) -> str:
             return text[members[0].extent.end : members[1].extent.start]
     before = text[len(text[: near.start].rstrip()) : near.start]
     return before if "\n" in before else "\n\n"
+
+
+def number_of(item: str) -> int | None:
+    found = _NUMBERED.match(item)
+    return int(found[2]) if found else None
+
+
+def numbers_from(text: str, member: Extent, at: int, first: int) -> list[Extent]:
+    """The figures of the items from `at` on that count up from `first` in the list of `member`.
+
+    A paragraph between two items does not end the list, so long as the count goes on.
+    """
+    listed = items(text)
+    indent = next((item.indent for item in listed if item.extent == member), None)
+    style = _NUMBERED.match(text, member.start)
+    figures: list[Extent] = []
+    for item in listed:
+        if indent is None or style is None or item.extent.start < at or item.indent > indent:
+            continue
+        found = _NUMBERED.match(text, item.extent.start)
+        if not found or found.group(1, 3) != style.group(1, 3):
+            break
+        if int(found[2]) != first + len(figures):
+            break
+        figures.append(Extent(*found.span(2)))
+    return figures

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.game.notes import Refusal
 from bot.game.rulebook.changes import Part
 from bot.game.rulebook.lists import items, lists
-from bot.game.rulebook.phrases import excerpt, find_phrase, name_key, search, tokens
+from bot.game.rulebook.phrases import but_for_commas, excerpt, find_phrase, name_key, search, tokens
 from bot.game.rulebook.prose import (
     Extent,
     Heading,
@@ -22,6 +22,7 @@ from bot.game.rulebook.rules import Rule
 _HEADINGS_SHOWN = 12
 # How far into a part its first word may be, past a bullet or a number.
 _LONGEST_MARKER = 8
+_MEANS = re.compile(r"[\"'”’]?\s*(?:\([^()]{1,80}\)\s*)?(?:is|are|means?|refers?)\b")
 
 
 class Place(NamedTuple):
@@ -49,6 +50,8 @@ def locate(rule: Rule, part: Part) -> Place:
             scope = locate(rule, Part("section", section=part.section)).extent
         if part.unit == "passage":
             return _passage(rule, part, scope)
+        if part.unit == "definition":
+            return _definition(rule, part.quoting or "", paragraphs, scope)
         extents = _extents(rule.text, part, paragraphs)
         places = [Place(extent) for extent in extents if scope.holds(extent)]
     if part.quoting:
@@ -75,6 +78,8 @@ def _extents(text: str, part: Part, paragraphs: list[Extent]) -> list[Extent]:
 def _passage(rule: Rule, part: Part, scope: Extent) -> Place:
     """A span ends where its last words first follow its opening ones."""
     matches = phrase_in(rule, part.quoting or "", scope)
+    if part.edge:
+        matches = [match for match in matches if _is_at_edge(rule.text, part, scope, match)]
     if len(matches) > 1 and part.position is None:
         phrase = excerpt(part.quoting or "")
         raise Refusal(
@@ -86,6 +91,18 @@ def _passage(rule: Rule, part: Part, scope: Extent) -> Place:
     return Place(Extent(start, end))
 
 
+def _definition(rule: Rule, term: str, paragraphs: list[Extent], scope: Extent) -> Place:
+    text = rule.text
+    uses = [match for match in phrase_in(rule, term, scope) if _MEANS.match(text, match.end)]
+    if len(uses) == 1:
+        places = [*paragraphs, *(item.extent for item in items(text))]
+        if around := [place for place in places if place.holds(uses[0])]:
+            return Place(around[-1])
+    raise Refusal(
+        "rulebook.definition_unclear", rule=rule.number, term=excerpt(term), count=len(uses)
+    )
+
+
 def phrase_in(rule: Rule, phrase: str, scope: Extent) -> list[Extent]:
     """One match or more, or a refusal that says why there is none."""
     if matches := find_phrase(rule.text, phrase, scope):
@@ -95,6 +112,8 @@ def phrase_in(rule: Rule, phrase: str, scope: Extent) -> list[Extent]:
         raise Refusal("rulebook.phrase_in_comment", rule=rule.number, phrase=excerpt(phrase))
     if scope != whole and find_phrase(rule.text, phrase, whole):
         raise Refusal("rulebook.phrase_elsewhere", rule=rule.number, phrase=excerpt(phrase))
+    if match := but_for_commas(rule.text, phrase, scope):
+        return [match]
     raise Refusal("rulebook.phrase_missing", rule=rule.number, phrase=excerpt(phrase))
 
 

@@ -20,6 +20,9 @@ _STRAIGHT = str.maketrans(
 )
 
 
+_FEWEST_WORDS = 5
+
+
 class Word(NamedTuple):
     text: str
     start: int
@@ -71,6 +74,19 @@ def search(text: str, phrase: str, within: Extent) -> list[Extent]:
         [word.casefold() for word in words], [word.casefold() for word in wanted]
     )
     return [Extent(found[at].start, found[at + len(wanted) - 1].end) for at in starts]
+
+
+def but_for_commas(text: str, phrase: str, within: Extent) -> Extent | None:
+    """The only place that has a longer phrase word for word, with other commas inside it."""
+    quoted = [token.text for token in tokens(phrase)]
+    wanted = [word for word in quoted if word != ","]
+    if sum(map(str.isalnum, wanted)) < _FEWEST_WORDS or "," in (quoted[0], quoted[-1]):
+        return None
+    found = [token for token in tokens(masked(text), within) if token.text != ","]
+    starts = _starts([token.text for token in found], wanted)
+    if len(starts) != 1:
+        return None
+    return Extent(found[starts[0]].start, found[starts[0] + len(wanted) - 1].end)
 
 
 def _starts(words: list[str], wanted: list[str]) -> list[int]:

@@ -17,7 +17,13 @@ from bot.language.parser.values import title
 from bot.language.proposals.citations import rule_list
 from bot.language.proposals.clauses import ClauseReader, Sense, UnmarkedText
 from bot.language.proposals.delimiters import Delimited
-from bot.language.proposals.headings import Headings, looks_like_title, note_heading, note_label
+from bot.language.proposals.headings import (
+    Headings,
+    looks_like_title,
+    note_heading,
+    note_label,
+    past_index,
+)
 from bot.language.proposals.layout import Layout, Question, Statement
 from bot.language.proposals.places import NOWHERE, Scope
 from bot.language.proposals.prose import Prose
@@ -148,7 +154,7 @@ class _BodyReader:
         first = self._token_at(at)
         if first == len(passage.tokens) or passage.tokens[first].start != at:
             return None
-        token = passage.tokens[first]
+        token, titled = passage.tokens[first], headings.title
         if token.kind == "title" and self.previous is None and not headings.title:
             headings.title, stop = title(passage.source.phrase(*token.inner)), first + 1
         elif not self.entries and (stop := note_label(passage, first, headings)) > first:
@@ -159,6 +165,9 @@ class _BodyReader:
             stop = token.stop
             headings.title = title(passage.phrase(first, stop).strip("=#"))
         end = passage.tokens[stop - 1].end
+        if headings.title != titled:
+            end = past_index(self.layout.plain, end, self.layout.end)
+            headings.note_index(self.layout.plain[at:end])
         end += self.layout.plain.startswith(".", end)
         self.entries.append(_Entry(at, end, [Piece("instruction", at, end)]))
         return end

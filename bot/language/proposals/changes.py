@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Literal
 
 from bot.game.rulebook.changes import (
     Append,
@@ -12,6 +13,7 @@ from bot.game.rulebook.changes import (
     Create,
     Form,
     Insert,
+    MovePart,
     Part,
     RemovePart,
     Repeal,
@@ -24,15 +26,17 @@ from bot.game.rulebook.changes import (
     SetPower,
     Transmute,
 )
-from bot.game.rulebook.prose import is_list_item
+from bot.game.rulebook.phrases import find_phrase
+from bot.game.rulebook.prose import Extent, is_list_item
 from bot.language.parser.values import ordinal, proposal_number, rule_number, title
-from bot.language.proposals.places import RULES, Scope, unit_of
+from bot.language.proposals.places import RULES, Scope, scope_of, unit_of
 from bot.language.proposals.wording import Clause
 
 # "__Lamps__" or "Title: Lamps" at the head of a new rule.
 _OWN_TITLE = re.compile(r"\s*(?:__(?!_)([^{}]{1,200}?)__|_([^_\n]{1,120})_(?!\w)|Title: *(.+))\s*")
 _OWN_FIELDS = re.compile(r"(?:Power: *(\d(?:\.\d+)?)\s+)?(?:Text:\s+)?(?=\S)")
 _POWER_ASIDE = re.compile(r"\(\s*power[ =:]{1,3}(\d(?:\.\d{1,3})?)\s*\)", re.I)
+_MARKS = {"semicolon": ";", "colon": ":", "comma": ",", "full stop": ".", "period": "."}
 
 
 def new_rule(text: str, name: str | None = None) -> Create:
@@ -87,7 +91,11 @@ def rule_changes(clause: Clause, scope: Scope) -> list[RuleChange]:
     """Empty if the instruction makes no sense there."""
     if scope.ruleset:
         swaps = _swaps(clause) if clause.shape in ("replace_text", "remove_text") else []
-        return [] if scope.parts or clause.has("NTH") else [ReplaceThroughout(*s) for s in swaps]
+        return (
+            []
+            if scope.parts or clause.has("NTH", "AT_EDGE")
+            else [ReplaceThroughout(*s) for s in swaps]
+        )
     if len(scope.parts) > 1 and clause.shape != "remove":
         return []
     return [
@@ -96,19 +104,27 @@ def rule_changes(clause: Clause, scope: Scope) -> list[RuleChange]:
 
 
 def _swaps(clause: Clause) -> list[tuple[str, str]]:
-    new = "".join(clause.texts("NEW"))
+    olds, news = clause.texts("OLD"), clause.texts("NEW")
+    if len(news) > 1:
+        # Made one after another, so no new words may be among those still to be replaced.
+        chained = any(find_phrase(new, old, Extent(0, len(new))) for new in news for old in olds)
+        return [] if chained or len(olds) != len(news) else [*zip(olds, news, strict=True)]
+    new = "".join(news)
     more = zip(clause.texts("ALSO_OLD"), clause.texts("ALSO_NEW"), strict=True)
-    return [*((old, new) for old in clause.texts("OLD")), *more]
+    return [*((old, new) for old in olds), *more]
 
 
 def _replace_text(clause: Clause, rule: str, scope: Scope) -> list[RuleChange]:
-    bulk = len(clause.all("OLD")) > 1 or len(clause.all(*RULES)) > 1
+    bulk = len(clause.all("OLD")) > max(1, len(clause.all("NEW"))) or len(clause.all(*RULES)) > 1
     every = bulk or clause.has("EVERY", "EVERYWHERE", "WHEREVER")
     found: list[RuleChange] = []
     for old, new in _swaps(clause):
         part = scope.part
         if clause["NTH"].lower() not in ("", "only", "sole"):
             part = Part("passage", ordinal(clause["NTH"]), quoting=old, within=part)
+        elif clause.has("AT_EDGE"):
+            trails = clause["AT_EDGE"].lower() == "trailing"
+            part = Part("passage", quoting=old, edge="end" if trails else "start", within=part)
         change = ReplaceText(rule, old, new, every, part)
         optional = clause.has("IF_PRESENT")
         found.append(
@@ -153,25 +169,75 @@ def _add(clause: Clause, rule: str, scope: Scope) -> list[RuleChange]:
         before = (part.position or 0) > 0 if clause.has("AS_NEW") else clause.has("BEFORE")
         quoted = all(token.kind == "quoted" for token in clause.tokens("TEXT", "QUOTING"))
         is_words = not (form or is_list_item(text) or "line" in clause["ADDED"])
+        if clause["NTH"].lower() not in ("", "only", "sole"):
+            part = replace(part, position=ordinal(clause["NTH"]))
         if part.unit == "passage" and quoted and is_words:
-            return [_among_words(rule, part, text, before)]
+            return [_among_words(rule, part, text, before, clause.has("EVERY"))]
+        if clause.has("EVERY"):
+            return []
         return [Insert(rule, part, text, before, form=form if form != part.unit else None)]
     if starts:
         return [Insert(rule, _first_in(part, form), text, True)]
     if clause.has("INSERT") and not clause.has("AT_END"):
         return []
-    return [Append(rule, text, part, form=form if part or form == "item" else None)]
+    if part is None and form != "item":
+        form = "sentence" if _runs_on(clause, text, form) else None
+    return [Append(rule, text, part, form=form)]
+
+
+def _runs_on(clause: Clause, text: str, form: Form | None) -> bool:
+    """What is appended to a rule is a paragraph, unless the author calls it something less."""
+    if "\n\n" in text or is_list_item(text.lstrip()):
+        return False
+    quoted = all(token.kind == "quoted" for token in clause.tokens("TEXT"))
+    said = {token.word for token in clause.passage.tokens[clause.first : clause.stop]}
+    called = bool(said & {"text", "words", "phrase"})
+    return form == "sentence" or (form is None and quoted and called)
+
+
+def _mark(clause: Clause) -> str:
+    return _MARKS[" ".join(clause["MARK"].lower().replace("-", "").split())]
+
+
+def move(clause: Clause, outer: Scope) -> list[RuleChange]:
+    """What is moved and where it goes are named apart, and either may name the rule."""
+    cut = next(n for n, label in enumerate(clause.labels) if label[0] == "TOWARDS")
+    whole = Scope(outer.rules)
+    source = scope_of(replace(clause, labels=clause.labels[:cut]), outer)
+    target = source and scope_of(
+        replace(clause, labels=clause.labels[cut:]), Scope(source.rules) if source.rules else whole
+    )
+    if not (source and target and len(target.rules) == len(source.parts) == len(target.parts) == 1):
+        return []
+    if source.rules not in ((), target.rules):
+        return []
+    words = clause["TOWARDS"].lower().split()
+    side = next((side for word, side in _SIDES.items() if word in words), None)
+    return [MovePart(target.rules[0], source.parts[0], target.parts[0], side)]
+
+
+_SIDES: dict[str, Literal["before", "after", "start", "end"]] = {
+    "before": "before",
+    "above": "before",
+    "after": "after",
+    "below": "after",
+    "start": "start",
+    "beginning": "start",
+    "top": "start",
+    "end": "end",
+    "bottom": "end",
+}
 
 
 def _run_together(first: str, second: str) -> str:
     return first + ("" if second.startswith(tuple(",.;:")) else " ") + second
 
 
-def _among_words(rule: str, part: Part, new: str, before: bool) -> RuleChange:
+def _among_words(rule: str, part: Part, new: str, before: bool, every: bool) -> RuleChange:
     old = part.quoting or ""
     joined = _run_together(new, old) if before else _run_together(old, new)
     within = Part("section", section=part.section) if part.section else part.within
-    return ReplaceText(rule, old, joined, part=within)
+    return ReplaceText(rule, old, joined, every, part if part.position else within)
 
 
 def _first_in(part: Part | None, form: Form | None) -> Part:
@@ -213,6 +279,9 @@ BUILDERS: dict[str, Callable[[Clause, str, Scope], list[RuleChange]]] = {
     "remove": _remove,
     "remove_text": _replace_text,
     "add": _add,
+    "add_mark": lambda clause, rule, scope: (
+        [Append(rule, _mark(clause), scope.part)] if scope.part else []
+    ),
     "break_paragraph": lambda clause, rule, scope: (
         [BreakParagraph(rule, scope.part, clause.has("BEFORE"))] if scope.part else []
     ),
@@ -220,13 +289,25 @@ BUILDERS: dict[str, Callable[[Clause, str, Scope], list[RuleChange]]] = {
 
 
 def condition(clause: Clause, scope: Scope) -> Condition | None:
-    negated = len(clause.all("UNLESS", "NOT", "DOESNT", "FAILED")) % 2 == 1
+    negated = len(clause.all("UNLESS", "NOT", "DOESNT", "FAILED", "REPEALED")) % 2 == 1
     if clause.has("PASSED", "FAILED"):
         number = clause.get("ID", "P_ID")
         named = proposal_number(number) if number else title(clause.get("LABEL", "PROPER") or "")
         return Condition("adopted", named, negated=negated)
-    if len(scope.rules) != 1:
+    words = _mark(clause) if clause.has("MARK") else "".join(clause.texts("OLD"))
+    if clause.has("WHICH_RULES"):
+        one = "one" in clause["WHICH_RULES"].lower()
+        return Condition("in_one_rule" if one else "in_any_rule", "", words, negated)
+    if len(scope.rules) != 1 or len(scope.parts) > 1:
         return None
+    rule, part = scope.rules[0], scope.part
     if clause.has("CONTAINS"):
-        return Condition("contains", scope.rules[0], "".join(clause.texts("OLD")), negated)
-    return Condition("exists", scope.rules[0], negated=negated)
+        says = part and clause["CONTAINS"].lower().startswith("say")
+        return Condition("says" if says else "contains", rule, words, negated, part)
+    if clause.has("READS", "READS_AS_BELOW", "ENDS"):
+        return Condition("ends" if clause.has("ENDS") else "reads", rule, words, negated, part)
+    if part:
+        return None
+    if clause.has("TITLED"):
+        return Condition("titled", rule, title(clause["NEW_TITLE"]), negated)
+    return Condition("exists", rule, negated=negated)

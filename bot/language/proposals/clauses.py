@@ -8,7 +8,7 @@ from typing import Literal
 from bot.game.actions import Change
 from bot.game.rulebook.changes import Condition
 from bot.language.parser.values import rule_number, title
-from bot.language.proposals import changes, effects
+from bot.language.proposals import changes, effects, references
 from bot.language.proposals.citations import rule_list
 from bot.language.proposals.delimiters import Delimited
 from bot.language.proposals.places import LISTS, NOWHERE, NUMBERED, RULES, Scope, scope_of
@@ -64,6 +64,9 @@ class ClauseReader:
         # The place that this statement set for all its clauses, and how many have changed a rule.
         self.scoped = False
         self.clauses = 0
+        # Where the last of them applied, which the "it" of a closing condition means.
+        self.changed: Scope | None = None
+        self.renumbered = False
 
     def read(self) -> Sense | None:
         """Raises UnmarkedText, after which the statement must be cut again."""
@@ -78,7 +81,16 @@ class ClauseReader:
             if at < self.limit and self.clauses and self._is_remark(stop, at):
                 self.sense.remark = self.wording.offset(stop)
                 break
-        return self.sense
+        return self._finished()
+
+    def _finished(self) -> Sense | None:
+        sense, condition = self.sense, self.sense.condition
+        if condition and condition.test == "reads" and not condition.words:
+            sense.condition = references.with_text_below(condition, sense.changes)
+            return sense if sense.condition else None
+        if condition and sense.scope.ruleset and not condition.subject:
+            sense.scope = NOWHERE
+        return sense
 
     def _past_joiners(self, at: int) -> int:
         tokens = self.tokens
@@ -100,6 +112,7 @@ class ClauseReader:
         reason = rest[0] in ("because", "since", "which", "it", "it's") or (
             rest[0] == "as" and rest[1:2] and rest[1] in cues("PRONOUN")
         )
+        reason = reason or (self.renumbered and rest[:3] == ["that", "is", ","])
         if not (bracketed or reason) or is_qualified(self.wording.passage, stop, self.limit):
             return False
         commands = any(word in cues("IMPERATIVE") for word in rest)
@@ -108,7 +121,7 @@ class ClauseReader:
     def _block(self, at: int) -> int | None:
         """Instructions set off under "Amend rule 5 as follows:" or under a condition."""
         text = self.wording.delimited(self.tokens[at])
-        if not (text and text.kind == "block" and self.sense.opens):
+        if not (text and text.kind == "block" and self.sense.opens) or self._means_found_rules:
             return None
         inner = self.read_block(text, self.sense.scope)
         if inner is None:
@@ -116,6 +129,12 @@ class ClauseReader:
         self.sense.changes += inner
         self.sense.opens, self.sense.scope = False, NOWHERE
         return at + 1
+
+    @property
+    def _means_found_rules(self) -> bool:
+        """After "If any rule contains …", "that rule" is no one rule, nor the whole ruleset."""
+        condition = self.sense.condition
+        return bool(condition and not condition.subject and self.sense.scope.ruleset)
 
     def _clause(self, at: int) -> int | None:
         """The longest reading that makes sense and leaves a sensible rest."""
@@ -149,12 +168,18 @@ class ClauseReader:
             return self._take_lead_in(clause)
         if clause.has("INLINE"):
             return self._take_unmarked(clause)
+        self.renumbered = shape == "renumber"
         if not self._may_end(clause):
             return False
         if shape == "no_effect":
             if sense.condition is None or sense.changes:
                 return False
             sense.cancels = "rest" if clause.has("FURTHER", "THE_REST") else "all"
+        elif shape == "renumber":
+            change = references.renumbering(sense.changes[-1] if sense.changes else None)
+            if change is None:
+                return False
+            sense.changes[-1] = change
         elif found := self._changes(clause):
             sense.changes += found
             given = clause.tokens("TEXT", "OLD", "NEW", "ALSO_OLD", "ALSO_NEW")
@@ -178,6 +203,16 @@ class ClauseReader:
             if created := changes.CREATORS[shape](clause):
                 sense.scope = NOWHERE
             return [*created]
+        if shape == "replace_found":
+            return references.replace_found(clause, sense.condition, sense.scope)
+        if clause.has("JUST_GIVEN"):
+            return references.break_at_new_text(
+                clause, sense.changes[-1] if sense.changes else None
+            )
+        if shape == "move":
+            return [*changes.move(clause, sense.scope)]
+        if (self._means_found_rules and not clause.has(*RULES)) or self._may_mean_words(clause):
+            return []
         scope = scope_of(clause, sense.scope, self.listed)
         # "…and to read" goes on from an "Amend" in the same statement.
         follows_on = self.tokens[clause.first].word in (
@@ -197,10 +232,21 @@ class ClauseReader:
             or (recites and not scope.parts and shape == "replace")
         ):
             return []
-        found = changes.rule_changes(clause, scope)
+        found, self.changed = changes.rule_changes(clause, scope), scope
         if found and (scope.rules, scope.ruleset) != (sense.scope.rules, sense.scope.ruleset):
             sense.scope = Scope(scope.rules)
         return [*found]
+
+    def _may_mean_words(self, clause: Clause) -> bool:
+        """In 'If rule 5 contains "oil", change it to "gas"', "it" need not be the rule."""
+        condition, said = self.sense.condition, self.tokens[clause.first : clause.stop]
+        if not (condition and condition.test in ("contains", "ends") and not condition.negated):
+            return False
+        whole = clause.shape in ("replace", "remove") and [n for n, _, _ in clause.labels] in (
+            ["IT"],
+            ["IT", "TEXT"],
+        )
+        return whole and all(token.word not in ("read", "reads") for token in said)
 
     def _take_lead_in(self, clause: Clause) -> bool:
         sense, shape = self.sense, clause.shape
@@ -211,7 +257,10 @@ class ClauseReader:
         if shape == "otherwise":
             sense.otherwise = sense.opens = not (sense.changes or sense.condition)
             return sense.otherwise
-        scope = scope_of(clause, sense.scope, self.listed)
+        of_a_part = shape == "condition" and clause.has("ENDS", "READS") and self.changed
+        scope = scope_of(clause, of_a_part or sense.scope, self.listed)
+        if clause.has("WHICH_RULES"):
+            scope = Scope(ruleset=True)
         if scope is None:
             return False
         if shape == "condition":
@@ -220,7 +269,7 @@ class ClauseReader:
             if sense.condition or sense.otherwise or not (trails or not sense.changes):
                 return False
             sense.condition = changes.condition(clause, scope)
-            sense.scope, sense.opens = scope, not trails
+            sense.scope, sense.opens = sense.scope if trails and scope.parts else scope, not trails
             return sense.condition is not None
         # "A change to the rules" describes a proposal, and names no place.
         everywhere = scope.ruleset and self.tokens[clause.first].word in _THROUGHOUT

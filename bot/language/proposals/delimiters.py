@@ -33,6 +33,8 @@ class Delimiters:
     def __init__(self, source: Source, start: int, end: int) -> None:
         self.source, self.plain, self.end = source, source.plain, end
         self._no_quote_before = start
+        # The one-paragraph quotations that a failed search passed, by where they open.
+        self._passed: dict[int, Delimited] = {}
         self._unclosed: set[str] = set()
         self._brackets: dict[int, int] = {}
         opened: list[int] = []
@@ -91,16 +93,23 @@ class Delimiters:
             found = _SINGLE.match(self.plain, at, self.end)
             return found and Delimited("quoted", at, found.end(), *found.span(1))
         if at < self._no_quote_before:
-            return None
-        depth, reached = 1, self.end
+            return self._passed.get(at)
+        opened, reached, paragraph = [at], self.end, at
         for mark in _QUOTE_OR_BREAK.finditer(self.plain, at + 1, self.end):
-            if mark[0] == '"':
-                depth += 1 if self._opens(mark.start(), at) else -1
-                if depth == 0:
-                    return Delimited("quoted", at, mark.end(), at + 1, mark.start())
-            elif not paragraphs:
-                reached = mark.start()
-                break
+            if mark[0] != '"':
+                paragraph = mark.end()
+                if not paragraphs:
+                    reached = mark.start()
+                    break
+            elif self._opens(mark.start(), at):
+                opened.append(mark.start())
+            else:
+                start = opened.pop()
+                text = Delimited("quoted", start, mark.end(), start + 1, mark.start())
+                if not opened:
+                    return text
+                if start >= paragraph > at:
+                    self._passed[start] = text
         self._no_quote_before = reached
         return None
 

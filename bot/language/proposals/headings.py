@@ -11,6 +11,7 @@ from bot.language.text.vocabulary import cues
 
 _ADOPTION_INDEX = "Adoption index"
 _INDEX_GIVEN = re.compile(r"\b(?:AI|[Aa]doption [Ii]ndex)(?: of)?[ =:-]{1,3}(\d(?:\.\d{1,3})?)\b")
+_INDEX_ASIDE = re.compile(rf" {{0,5}}[(\[]{_INDEX_GIVEN.pattern}[)\]]")
 
 
 @dataclass
@@ -31,6 +32,12 @@ class Headings:
         """The "AI=2" of the sentence that submits a proposal, or of its title."""
         if found := _INDEX_GIVEN.search(opener):
             self.headers.setdefault(_ADOPTION_INDEX, found[1])
+
+
+def past_index(plain: str, at: int, end: int) -> int:
+    """Past the "(AI=2)" that may follow a title."""
+    found = _INDEX_ASIDE.match(plain, at, end)
+    return found.end() if found else at
 
 
 def heading_at(passage: Passage, at: int, shapes: tuple[str, ...]) -> Match | None:

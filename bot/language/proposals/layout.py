@@ -29,6 +29,7 @@ _OPENS_AN_INSTRUCTION = re.compile(
     r"(?:Amend|Repeal|Enact|Re-?enact|Create|Re-?title|Rename|Transmute|Append|Replace|Delete"
     r"|Remove|Insert|Add|Change|Set|In [Rr]ule)\b"
 )
+_ABOUT_A_RULE = re.compile(r"(?:Amend|Repeal|Enact|Re-?title|In|If)\b[^\n]{0,30}\b(?:[Rr]ule|R\d)")
 _PIECE = re.compile(r"[^\W_]+(?:[-'./_][^\W_]+)*|\S|\n")
 _SPACE = re.compile(r"\s*")
 _LINKS_A_QUOTATION = re.compile(r"[.,;:]*[ \t]*(?:$|(?:with|to|and|by|in|after|before)\b)", re.M)
@@ -140,7 +141,7 @@ class Layout:
                 map(_OPENS_AN_INSTRUCTION.match, lines)
             )
             return at + len("\n".join(lines if wrapped else lines[:1]))
-        if RULER.match(plain, at, self.end) or plain.startswith(("# ", "## ", "| "), at):
+        if RULER.match(plain, at, self.end) or plain.startswith(("# ", "#\n", "## ", "| "), at):
             return self.line_end(at)
         return None
 
@@ -267,12 +268,26 @@ class Layout:
             return None
         if self.plain[at] == '"':
             quoted = self.delimiters.quotation(at, paragraphs=True)
-            if not quoted or _LINKS_A_QUOTATION.match(self.plain, quoted.end, self.end):
+            if not quoted:
+                return self._never_closed(statement, at, margin)
+            if _LINKS_A_QUOTATION.match(self.plain, quoted.end, self.end):
                 return None
         if last == "<quoted>" and self._links(at):
             return None
         hangs = not blank and (last not in _BEFORE_A_TEXT or self.plain[at].islower())
         return None if last != ":" and hangs else self._indented(statement, at, margin)
+
+    def _never_closed(self, statement: Statement, at: int, margin: int) -> Delimited | None:
+        """An indented quotation that lacks its closing mark, where all else shows the same end."""
+        if statement.last != ":" and statement.last not in _BEFORE_A_TEXT:
+            return None
+        end = self._indented(statement, at, margin).end
+        words, after = self.plain[at + 1 : end], self.past_space(end)
+        if '"' in words or "\n\n" in words or not words.endswith("."):
+            return None
+        if after < self.end and not _ABOUT_A_RULE.match(self.plain, after, self.end):
+            return None
+        return Delimited("quoted", at, end, at + 1, end)
 
     def _indented(self, statement: Statement, start: int, margin: int) -> Delimited:
         """Mail may have wrapped the ends of its lines back to the margin."""

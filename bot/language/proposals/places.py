@@ -13,10 +13,18 @@ NUMBERED = ("RULE_NO", "DASHED_RULE", "MORE_RULE")
 RULES = (*NUMBERED, "RULE_TITLE", "RULE_LABEL")
 LISTS = ("LISTED", "THE_FOLLOWING")
 # The labels that say what kind of part is meant, and those that only pick one out.
-_HEADS = ("UNIT", "UNITS", "BETWEEN", "ONE", "LIST", "SECTION", "SPAN_FROM")
+_HEADS = ("UNIT", "UNITS", "BETWEEN", "ONE", "LIST", "SECTION", "SPAN_FROM", "DEFINITION")
 _LEADING = ("ORDINAL", "END", "HOW_MANY")
 _TRAILING = ("POSITION", "LETTER", "EDGE", "QUOTING", "THROUGH")
-_OUTERMOST_FIRST: tuple[Unit, ...] = ("section", "list", "paragraph", "item", "passage", "sentence")
+_OUTERMOST_FIRST: tuple[Unit, ...] = (
+    "section",
+    "list",
+    "paragraph",
+    "item",
+    "definition",
+    "passage",
+    "sentence",
+)
 
 
 @dataclass(frozen=True)
@@ -57,7 +65,7 @@ def scope_of(clause: Clause, outer: Scope, listed: tuple[str, ...] = ()) -> Scop
     if clause.has(*LISTS):
         rules = listed
     inherits = not rules and not clause.has("RULESET")
-    parts = _parts(clause, outer.part if inherits else None)
+    parts = _parts(clause, outer.part if inherits and not clause.has("SAME_RULE") else None)
     if parts is None:
         return None
     if inherits:
@@ -112,7 +120,7 @@ def _grouped(labels: list[Label]) -> list[list[Label]]:
             continue
         headed = bool(groups) and any(each[0] in _HEADS for each in groups[-1])
         if name == "QUOTING":
-            starts = previous not in ("EDGE", "SPAN_FROM", "THROUGH")
+            starts = previous not in ("EDGE", "SPAN_FROM", "THROUGH", "DEFINITION")
         else:
             starts = not previous or (name not in _TRAILING and (headed or previous == "QUOTING"))
         if starts:
@@ -138,6 +146,8 @@ def _piece(whole: Clause, labels: list[Label]) -> tuple[Part, ...]:
         return (Part("section", section=title(clause["SECTION"]).strip("= ")),)
     if clause.has("SPAN_FROM"):
         return (Part("passage", quoting=quotations[0], through=quotations[1]),)
+    if clause.has("DEFINITION"):
+        return (Part("definition", quoting=quotations[0]),)
     if labels[0][0] == "QUOTING":
         return (Part("passage", quoting=quotations[0]),)
     unit = unit_of(clause.get(*_HEADS) or "") or unit_of(whole["ADDED"]) or "paragraph"

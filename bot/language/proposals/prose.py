@@ -49,6 +49,13 @@ _ABOUT_A_RULE = re.compile(r"\brule(?:s|set)?\b|\br\d|^amend\b")
 _PARTS = re.compile(
     r"\b(?:paragraphs?|sentences?|items?|list|words?|text|instances?|following|follows)\b"
 )
+# 'the patent title "Bard"' is a thing in the game, where 'the word "Bard"' is a piece of a rule.
+_NAMES_A_THING = re.compile(r'[^"{]{0,40}\b(?:the|each|every) ((?:[a-z]+ ){1,3})"')
+_WORDING = re.compile(
+    r"\b(?:\w*(?:word|phras|text|spell)\w*|(?:string|term|line|clause|passage|sentence|paragraph"
+    r"|item|bullet|point|entry|list|section|heading|number|typo|instance|occurrence)s?"
+    r"|following|first|second|third|last|final|old|\w+ing|of|with|to)\b"
+)
 _LABELS_A_NOTE = re.compile(
     r"(?:comments?|commentary|notes?|rationale|explanation|summary|reasoning)\b[^.:]{0,20}:"
 )
@@ -112,8 +119,15 @@ class Prose:
         names_parts = _PARTS.search(words) is not None
         gives_words = any(text.kind != "title" for text in self.statement.texts)
         definite = names_parts or ("power of" not in words and (gives_words or self._leads_up))
-        aimed = _ABOUT_A_RULE.search(words) or (scoped and self._opens_with_verb)
+        aimed = _ABOUT_A_RULE.search(words) or (
+            scoped and self._opens_with_verb and not self._names_a_thing
+        )
         return bool(definite and aimed and _REWRITES.search(words))
+
+    @property
+    def _names_a_thing(self) -> bool:
+        found = _NAMES_A_THING.match(self.wording.layout.outline(self.statement))
+        return bool(found and not _WORDING.search(found[1]))
 
     @property
     def _opens_with_verb(self) -> bool:
