@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from lark import Token
 
 from bot.game.working.tree import SettingStatement, StatedValue
-from bot.language.working.numerals import value_of
+from bot.language.text.numerals import value_of
 from bot.language.working.parsing import Builder, Parts, Unreadable, earley, read
 
 
