@@ -15,7 +15,7 @@ from bot.game.rulebook.settings import Value
 from bot.game.rulebook.stances import PrecedenceStatement
 from bot.game.working.glossary import Glossary
 from bot.game.working.records import FiledAttempt
-from bot.game.working.tree import SettingStatement, WorkingText
+from bot.game.working.tree import Exemption, SettingStatement, WorkingText
 
 Status = Literal["pending", "open", "adopted", "rejected", "withdrawn", "vetoed"]
 
@@ -57,9 +57,9 @@ class Law:
 
     @cached_property
     def has_mechanics(self) -> bool:
-        """Whether any working sentence does more than state a setting."""
+        """Whether any working sentence does more than state a setting or what is so anyway."""
         texts = (text for texts in self.working.values() for text in texts)
-        return not all(isinstance(text.provision, SettingStatement) for text in texts)
+        return not all(isinstance(text.provision, SettingStatement | Exemption) for text in texts)
 
     @cached_property
     def glossary(self) -> Glossary:

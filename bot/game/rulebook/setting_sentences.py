@@ -167,6 +167,13 @@ _DIPNOMICY: dict[str, Wording] = {
     },
     "agreed_draws": _may("The survivors", "agree to a draw"),
     "anonymous_proposals": _either("Proposals are published {} their authors.", "without", "with"),
+    "anonymous_players": _either("Who plays which country is {}.", "secret", "public"),
+    "press": {
+        "off": "There is no press.",
+        "public": "Press must be public and signed.",
+        "named": "Press must be signed.",
+        "anonymous": "Press may be anonymous.",
+    },
     "anonymous_votes": _either(
         "Votes are published {}.", "only as totals", "with the voters' names"
     ),

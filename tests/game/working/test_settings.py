@@ -2,12 +2,24 @@
 
 import pytest
 
+from bot.game.evaluator.program import program_of
+from bot.game.evaluator.statements import statements_in
+from bot.game.rulebook.settings import SETTINGS
 from bot.language.rulesets import read_ruleset
 from bot.resources import RULESETS
 from tests.game.working.play import creating, decree, next_nweek, refused, tasks
 from tests.table import REFEREE, Table
 
 VOTING = "Voting runs from the start of nday {} to the end of nday {}."
+
+
+STATED = {
+    "nomic": {
+        *("nweek_length", "voting_starts", "voting_ends", "threshold", "election_method"),
+        *("changes_beside_prose", "endorsements", "conditional_votes", "vote_retraction"),
+    },
+    "dipnomicy": {"turn_length", "threshold", "transmutation_threshold", "anonymous_votes"},
+}
 
 
 @pytest.fixture
@@ -181,3 +193,14 @@ def test_carrying_out_an_imported_rule_sets_what_it_states(tmp_path):
         assert table.state.setting("voting_starts") == 9
         table.rule("Carry out rule 2-2.")
         assert (table.state.setting("voting_starts"), tasks(table)) == (7, [])
+
+
+@pytest.mark.parametrize("kind", ["nomic", "dipnomicy"])
+def test_the_starter_rules_state_the_first_values_and_nothing_else_works(tmp_path, kind):
+    with Table(tmp_path, kind) as table:
+        law, known = table.state.law, SETTINGS[kind]
+        stated = list(statements_in(law.working, known))
+        assert not law.has_mechanics and not program_of(table.state).dormant()
+        assert all(each.value == known[each.name].default for each in stated)
+        assert all(law.ties[each.name] == each.rule for each in stated)
+        assert {each.name for each in stated} >= STATED[kind]
