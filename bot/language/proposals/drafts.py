@@ -86,7 +86,7 @@ class DraftReader:
         opener = self.passage.sentence_start(max(0, min(at, len(self.tokens)) - 1), 40)
         if not inline:
             at = self._past_headings(at, heads)
-            heads.note_index(self.passage.phrase(opener, min(at, opener + 60)))
+            heads.note_index(self.passage.phrase(opener, min(self._past_aside(at), opener + 60)))
             if marked := self._delimited(at):
                 return self._marked(*marked, heads, as_rule)
         if at < len(self.tokens) and self.tokens[at].kind == "quote":
@@ -98,6 +98,11 @@ class DraftReader:
         if at >= end:
             return DraftBody(at)
         return self._unbraced(at, end, heads, as_rule)
+
+    def _past_aside(self, at: int) -> int:
+        """Past a "(AI=2)" that the opener's own words stopped short of."""
+        words = [token.word for token in self.tokens[at : at + 30]]
+        return at + words.index(")") + 1 if words[:1] == ["("] and ")" in words else at
 
     def _past_headings(self, at: int, heads: Headings) -> int:
         tokens = self.tokens
