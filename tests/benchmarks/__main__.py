@@ -25,6 +25,7 @@ NAMES = (
     "commands",
     "reading",
     "pictures",
+    "working",
 )
 
 

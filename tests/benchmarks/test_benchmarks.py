@@ -1,6 +1,15 @@
 """The benchmarks that need no outside program still do the work that they claim to time."""
 
-from tests.benchmarks import backlog, commands, games, history, pictures, reading, understanding
+from tests.benchmarks import (
+    backlog,
+    commands,
+    games,
+    history,
+    pictures,
+    reading,
+    understanding,
+    working,
+)
 from tests.benchmarks.rows import slowdown_row
 
 
@@ -39,6 +48,11 @@ def test_the_long_proposal_is_read_to_its_end(tmp_path):
 def test_the_picture_fits_its_allowance(tmp_path):
     _, png = pictures.measure(tmp_path, quick=True)
     assert 0 < png.counts["bytes"] <= 25_000
+
+
+def test_every_working_sentence_runs_for_every_player(tmp_path):
+    rows = working.measure(tmp_path, quick=True)
+    assert [row.counts["balances"] for row in rows] == [12, 24, 24]
 
 
 def test_a_missed_target_is_shown():
