@@ -20,6 +20,7 @@ from bot.game.rulebook.settings import SETTINGS, Setting
 from bot.game.rulebook.stances import StanceReader
 from bot.game.state import Event, Game, Step
 from bot.game.view import View
+from bot.game.working.advice import SentenceCutter, Suggester
 from bot.game.working.tree import WorkingText
 
 G = TypeVar("G", bound=Game)
@@ -47,6 +48,8 @@ class Request:
     accepted: bool = False
     read_stances: StanceReader = lambda rule: ()
     compiler: Compiler = lambda texts: [()] * len(texts)
+    cut_sentences: SentenceCutter = lambda text: ()
+    suggest: Suggester = lambda sentence, before: iter(())
 
     @property
     def arrival(self) -> tuple[datetime, int]:

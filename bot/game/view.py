@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bot.game.actions import Kind
+from bot.game.notes import Note
 from bot.game.records import Law, Notice, Proposal, Win
 from bot.game.working.records import Intent
 
@@ -31,6 +32,8 @@ class View:
     commitment: str
     states: dict[str, list[str]]
     intents: tuple[Intent, ...]
+    # Why a working text does nothing, by its rule and its place among that rule's.
+    dormant: dict[str, dict[int, Note]]
 
     def with_status(self, status: str) -> list[Proposal]:
         return [proposal for proposal in self.proposals.values() if proposal.status == status]

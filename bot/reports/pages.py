@@ -29,6 +29,7 @@ class Pages:
         self.environment.globals = {
             **wording.environment.globals,
             "words": Words(wording, "mail/parts.txt"),
+            "working_words": Words(wording, "mail/working.txt"),
             "law_words": Words(wording, "notes/law.txt"),
         }
         self.environment.filters = {

@@ -2,12 +2,13 @@
 
 import re
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from markupsafe import Markup, escape
 
 from bot.game.rulebook.prose import comments, is_list_item, outline
 from bot.game.rulebook.rules import RULE_NUMBER
+from bot.game.working.tree import WorkingText
 from bot.reports.diffs import word_diff
 from bot.reports.messages import without_controls
 
@@ -40,10 +41,13 @@ def reflowed(text: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", "".join(pieces[1:]))
 
 
-def prose(text: str, links: Mapping[str, str], root: str) -> Markup:
+def prose(
+    text: str, links: Mapping[str, str], root: str, working: Iterable[WorkingText] = ()
+) -> Markup:
     """For `white-space: pre-wrap`. A cited rule is linked if `links` has a page for it."""
-    text = reflowed(text)
+    written, text = text, reflowed(text)
     marks = [(*extent, Markup("<i>{}</i>")) for extent in comments(text)]
+    marks += [(*at, Markup("<mark>{}</mark>")) for at in _extents(written, text, working)]
     marks += [(*heading.line, Markup("<b>{}</b>")) for heading in outline(text).headings]
     marks += [
         (*cited.span(), Markup('<a href="{}">{{}}</a>').format(root + links[cited[1].upper()]))
@@ -56,6 +60,20 @@ def prose(text: str, links: Mapping[str, str], root: str) -> Markup:
             pieces += [escape(text[at:start]), form.format(text[start:end])]
             at = end
     return Markup().join([*pieces, text[at:]])
+
+
+def _extents(written: str, shown: str, working: Iterable[WorkingText]) -> Iterator[tuple[int, int]]:
+    """Where the working sentences stand in `shown`, which differs only in its spaces."""
+    spans = [span for each in working for span in each.sentences]
+    if not spans:
+        return
+    was, now = ([at for at, c in enumerate(text) if not c.isspace()] for text in (written, shown))
+    moved = dict(zip(was, now, strict=True))
+    for span in spans:
+        # An address that was taken out of the text shifts all that follows it.
+        in_place = written[span.start : span.end].split()[:1] == span.text.split()[:1]
+        if in_place and span.start in moved and span.end - 1 in moved:
+            yield moved[span.start], moved[span.end - 1] + 1
 
 
 def marked_diff(old: str, new: str, context: int | None = None) -> Markup:

@@ -90,6 +90,12 @@ def _notation(order: Any) -> str:
     return notation(order)
 
 
+def _state_groups(view: Any) -> Any:
+    from bot.reports.states import state_groups
+
+    return state_groups(view)
+
+
 class Wording:
     """The templates, with any that the operator overrides in a folder of their own."""
 
@@ -114,6 +120,7 @@ class Wording:
             listed=listed,
             diff=_diff,
             notation=_notation,
+            state_groups=_state_groups,
         )
 
     def render(self, template: str, /, **context: Any) -> str:

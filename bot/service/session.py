@@ -12,6 +12,7 @@ from bot.game.notes import Refusal
 from bot.game.state import Event, Game
 from bot.language.stances import read_stances
 from bot.language.working.compiler import compile_rules
+from bot.language.working.near_misses import rule_sentences, suggest
 from bot.service.kinds import kind_of
 from bot.service.maps import MapError, load_map, map_names
 from bot.service.outgoing.mailer import Mailer
@@ -46,6 +47,8 @@ class GameSession:
             plugins,
             compiler=compile_rules,
             read_stances=read_stances,
+            cut_sentences=rule_sentences,
+            suggest=suggest,
         )
 
     def commit(self, decision: Decision[Any], letter: str | None = None) -> None:

@@ -15,6 +15,7 @@ from bot.game.records import Entry, Proposal, SecretProposal
 from bot.game.referee import rulings
 from bot.game.rulebook.amend import find_rule
 from bot.game.rulebook.changes import Create, Freeform, Repeal, RuleChange, Transmute, possible
+from bot.game.shared.ballot_marks import with_marks
 from bot.game.shared.drafting import bundle_warning, prepare, rehearse, show_rehearsal, values_set
 from bot.game.shared.draws import keyed
 from bot.game.shared.filing import Filed, file
@@ -182,7 +183,7 @@ def publish(decision: Decision[Dipnomicy], filed_under: Dipnomicy) -> tuple[Prop
         checked = decision.trial()
         checked.say(*_sentences_that_expose(decision, changes))
         _warn_of_exposure(checked, changes)
-        proposal = replace(proposal, remarks=tuple(checked.notes))
+        proposal = with_marks(decision, replace(proposal, remarks=tuple(checked.notes)))
         decision.record(ProposalRecorded(proposal), AuthorNoted(number, author))
         if any(isinstance(change, Freeform) for change in changes):
             open_task(decision, note("law.flagged_prose", number=number), number)

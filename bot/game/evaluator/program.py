@@ -32,9 +32,9 @@ class Program:
         stated = [(text.provision, rule, text.text) for rule, text in state.law.working_texts()]
         deeds = [each.deed for each, _, _ in stated if isinstance(each, tree.Permission)]
         built_in = [(provision, None, "") for provision in provisions_of_settings(state.law)]
-        periods = list(state.calendar())
+        self._periods, self._deeds = list(state.calendar()), deeds
         self.all: list[Linked[Any]] = [
-            Linked(provision, rule, text, check(provision, self.vocabulary, periods, deeds))
+            Linked(provision, rule, text, self.check(provision))
             for provision, rule, text in (*built_in, *stated)
         ]
         self._live: dict[type, list[Linked[Any]]] = {}
@@ -44,6 +44,9 @@ class Program:
                 self.actions.setdefault(deed_key(linked.provision.deed), []).append(linked)
             if linked.checked.fault is None:
                 self._live.setdefault(type(linked.provision), []).append(linked)
+
+    def check(self, provision: tree.Provision) -> CheckResult:
+        return check(provision, self.vocabulary, self._periods, self._deeds)
 
     def live(self, sort: type[P]) -> list[Linked[P]]:
         return self._live.get(sort, [])

@@ -19,6 +19,7 @@ from bot.game.referee.mail_events import expired_holds
 from bot.game.rulebook.settings import duration
 from bot.game.shared.adoption import settle
 from bot.game.shared.attributes import all_balances, check_for_win
+from bot.game.shared.ballot_marks import with_marks
 from bot.game.shared.counting import count_votes
 from bot.game.shared.proposals import ProposalRecorded
 from bot.game.state import Event, Game
@@ -155,7 +156,7 @@ def open_nweek(decision: Decision[Nomic], clock: Clock) -> None:
 
 
 def _open_voting(decision: Decision[Nomic]) -> None:
-    pending = decision.state.live.values()
+    pending = [with_marks(decision, proposal) for proposal in decision.state.live.values()]
     decision.record(*(ProposalRecorded(replace(proposal, status="open")) for proposal in pending))
     decision.record(VotingOpened(decision.request.at, elections.new_elections(decision.state)))
 

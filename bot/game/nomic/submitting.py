@@ -10,6 +10,7 @@ from bot.game.records import Proposal, Status
 from bot.game.rulebook.amend import overlap
 from bot.game.rulebook.changes import Create, Freeform, RuleChange
 from bot.game.shared.adoption_index import show_index
+from bot.game.shared.ballot_marks import with_marks
 from bot.game.shared.drafting import bundle_warning, prepare, show_rehearsal
 from bot.game.shared.proposals import (
     AuthorNoted,
@@ -126,7 +127,9 @@ def _file(decision: Decision[Nomic], proposal: Proposal) -> None:
         known = (*state.live.values(), *state.settled.values())
         if reference != "all" and not matching(reference, known):
             decision.say(note("nomic.names_no_proposal", reference=reference))
-    decision.record(ProposalRecorded(replace(proposal, changes=changes, rider=rider)))
+    decision.record(
+        ProposalRecorded(with_marks(decision, replace(proposal, changes=changes, rider=rider)))
+    )
     if bundle := bundle_warning(decision, changes):
         decision.say(bundle)
         open_task(

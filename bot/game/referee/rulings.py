@@ -13,9 +13,11 @@ from bot.game.rulebook.rules import Origin, Rulebook
 from bot.game.rulebook.settings import find_setting
 from bot.game.shared.adoption import origin_of, put_into_effect
 from bot.game.shared.attributes import find_attribute
+from bot.game.shared.ballot_marks import with_marks
 from bot.game.shared.drafting import complete, rehearse
 from bot.game.shared.draws import standing_draw
 from bot.game.shared.enactment import Tied, enact
+from bot.game.shared.marks import Marks
 from bot.game.shared.proposals import ProposalRecorded, find_proposal
 from bot.game.shared.tasks import close_tasks_on_proposal, close_tasks_on_setting
 from bot.game.state import Event, Game
@@ -42,8 +44,14 @@ class RuleRenumbered(Event, stored_as="RuleRenumbered"):
 
 
 def decree(decision: Decision[G], action: actions.Decree) -> None:
-    done = enact(decision, action.changes, Origin(era=decision.state.era + 1, by_referee=True))
-    decision.announce(note("referee.decreed"), details=done.remarks, amendments=done.amendments)
+    before, told = decision.state, note("referee.decreed")
+    done = enact(decision, action.changes, Origin(era=before.era + 1, by_referee=True))
+    marks, said = (
+        Marks(before, decision.state, done.amendments, decision.request),
+        [*decision.notes],
+    )
+    decision.announce(told, details=done.remarks, amendments=done.amendments)
+    decision.notes = [*said, told, *marks.for_author(done.remarks)]
     decision.preview = done.amendments
 
 
@@ -123,7 +131,7 @@ def _review(
         proposal = _carried_out(decision, proposal, attached, may_pass_over=settles)
         remarks, amendments = proposal.remarks, proposal.amendments
     else:
-        proposal = _with_changes(decision, proposal, attached)
+        proposal = with_marks(decision, _with_changes(decision, proposal, attached))
         remarks, amendments = rehearse(decision, proposal.changes).remarks, ()
         remarks = (note("law.if_adopted"), *remarks) if remarks else ()
         remarks += (note("law.rider", text=proposal.rider),) if proposal.rider else ()

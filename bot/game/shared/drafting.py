@@ -23,6 +23,7 @@ from bot.game.rulebook.rules import Origin, Rule, numeric
 from bot.game.rulebook.setting_sentences import general_sentence
 from bot.game.rulebook.settings import Value
 from bot.game.shared.enactment import Enactment, current_value, enact, settings_in
+from bot.game.shared.marks import Marks
 from bot.game.shared.prose import goes_apart, with_foreign_effects_as_prose
 from bot.game.shared.stated_settings import governing, plain_sentence, stated_by
 from bot.game.state import without
@@ -131,23 +132,34 @@ def prose_apart(decision: Decision[G], changes: Sequence[Change]) -> list[Freefo
 
 def show_rehearsal(decision: Decision[G], changes: Sequence[Change], rider: str) -> None:
     """A proposal that does not apply today is only warned about: another may pave its way."""
+    trial = decision.rehearsal()
+    before, prose = trial.state, [change for change in changes if isinstance(change, Freeform)]
     try:
-        enactment = rehearse(decision, changes)
+        enactment = enact(trial, [change for change in changes if change not in prose], Origin())
     except Refusal as refusal:
         if refusal.note.code in ("law.setting_locked", "law.wrong_game"):
             raise
         decision.say(note("law.would_not_apply"), refusal.note)
     else:
         decision.preview = enactment.amendments
-        if enactment.remarks:
-            decision.say(note("law.if_adopted"), *enactment.remarks)
+        marks = Marks(before, trial.state, enactment.amendments, decision.request)
+        if remarks := marks.for_author(enactment.remarks):
+            decision.say(note("law.if_adopted"), *remarks)
     if rider:
         decision.say(note("law.rider", text=rider))
     if apart := prose_apart(decision, changes):
         decision.say(*(note("rulebook.prose_apart", text=each.text) for each in apart))
     else:
-        prose = [change for change in changes if isinstance(change, Freeform)]
         decision.say(*(note("law.left_to_referee", text=each.text) for each in prose))
+    if before.law.works and _would_work_as_a_rule(decision, prose):
+        decision.say(note("authors.not_in_a_rule"))
+
+
+def _would_work_as_a_rule(decision: Decision[G], prose: Sequence[Freeform]) -> bool:
+    try:
+        return any(decision.request.compiler([each.text for each in prose if not each.rewrites]))
+    except Refusal:
+        return False
 
 
 def bundle_warning(decision: Decision[G], changes: Sequence[Change]) -> Note | None:

@@ -7,12 +7,16 @@ import re
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 
+from bot.game.evaluator.holders import UNIT_PREFIX
+
 T = TypeVar("T")
 
 _LOCAL = r"""[^\s@<>()\[\]{},;:"“”]"""
 _ADDRESS = re.compile(
     rf'(?:(?<!{_LOCAL}){_LOCAL}++|"[^"\n]{{1,64}}")@(?:[\w-]++(?>(?:\.[\w-]++)*)|\[[\w.:]+\])'
 )
+# What a unit's holdings are kept under.
+_UNIT_KEY = re.compile(rf"{UNIT_PREFIX}\w+( dislodged)?")
 
 
 def redacted(value: T, stand_in: str) -> T:
@@ -20,7 +24,8 @@ def redacted(value: T, stand_in: str) -> T:
 
     def visit(item: Any) -> Any:
         if isinstance(item, str):
-            return _ADDRESS.sub(lambda _: stand_in, item) if "@" in item else item
+            is_plain = "@" not in item or _UNIT_KEY.fullmatch(item)
+            return item if is_plain else _ADDRESS.sub(lambda _: stand_in, item)
         if isinstance(item, tuple | list):
             items = [visit(each) for each in item]
             return item if all(map(_same, items, item)) else type(item)(items)

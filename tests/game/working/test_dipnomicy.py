@@ -168,8 +168,7 @@ def test_a_sentence_that_would_expose_an_author_draws_a_warning(game):
     text = creating("When a proposal is adopted, its author gains 5 coins.")
     sent = game.order(France=f'I propose "Pay": {{ {text} }}')
     assert "who wrote an anonymous proposal" in sent.receipt(game.player("France"))
-    game.deadline()
-    assert [remark.code for remark in game.view.proposals[1].remarks] == ["working.exposes"]
+    assert "who wrote an anonymous proposal" in report(game.deadline())
 
 
 def test_a_rollback_restores_rules_holdings_states_and_limits(game):
