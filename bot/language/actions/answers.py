@@ -8,7 +8,6 @@ from bot.language.context import Builder, Context, Meaning
 from bot.language.parser.grammar import Match, grammar
 from bot.language.parser.values import proposal_number
 from bot.language.text.tokens import Token
-from bot.language.text.vocabulary import cues
 
 _RELATIVE = re.compile(r"(?<!rule )(?<![-./])\b(p?\d{1,9}) (?:, )?(?:on )?which$")
 _NAMED = re.compile(r"^(?:i approve of |i like )?(?:proposal |prop |p)(\d{1,9})\b")
@@ -97,8 +96,6 @@ def answer(match: Match, context: Context) -> Meaning | None:
         return None
     if ballot.asks and not is_formal(word) and match.stop < limit:
         return None
-    if not is_formal(word) and any(token.word in cues("OF_THE_BALLOT") for token in rest):
-        return Meaning(limit, problem=note("reading.vote"))
     direct = ballot.direct and (context.voting or not ballot.asks)
     if _is_ambiguous(context) or context.reporting or not (direct or is_formal(word)):
         unsure = is_formal(word) or match.stop == limit

@@ -30,7 +30,9 @@ def prose_end(passage: Passage, first: int, context: Context) -> int:
     """Prose runs to the end of its paragraph, a sign-off, or anything that the bot would act on."""
 
     def ends(at: int) -> bool:
-        if passage.tokens[at].opens and is_sign_off(passage, at):
+        # In a list of dashes, a short last item is no signature.
+        item = passage.tokens[at].word == passage.tokens[first].word == "-"
+        if passage.tokens[at].opens and is_sign_off(passage, at) and not item:
             return True
         found = context.statement_at(passage, at, context)
         if found and (found[0].first_person or found[0].shape in HOLDERS):

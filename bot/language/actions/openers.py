@@ -3,7 +3,7 @@
 from bot.language.context import Context
 from bot.language.parser.values import title
 from bot.language.text.passage import Passage
-from bot.language.text.tokens import Token
+from bot.language.text.tokens import FIRST_PERSON, Token
 from bot.language.text.vocabulary import cues
 
 _SUBMITTING = frozenset({"submit", "propose", "submitting", "proposing"})
@@ -11,7 +11,6 @@ _OBJECTS = frozenset(
     {"this", "these", "following", "another", "one", "it", "new", "proposal", ":", ""}
 )
 _NAMING = frozenset({"titled", "entitled", "called", "named", "need"})
-_FIRST_PERSON = frozenset({"i", "i'm", "i'd", "i'll"})
 _NO_SUBJECT = (["/", "me"], ["and", "in", "its", "place"], ["in", "its", "place"])
 _LONGEST = 120
 
@@ -91,7 +90,7 @@ def _clause_start(words: list[str], verb: int) -> int | None:
     if words[:verb] in _NO_SUBJECT:
         return 0
     if words[verb] in ("here's", "heres", "proposing", "submitting"):
-        first_person = words[max(0, verb - 1)] in _FIRST_PERSON
+        first_person = words[max(0, verb - 1)] in FIRST_PERSON
         opens = not verb or not words[verb - 1].isalpha() or words[verb - 1] in cues("FILLER")
         if opens and not first_person:
             return verb
@@ -101,7 +100,7 @@ def _clause_start(words: list[str], verb: int) -> int | None:
         return verb - 1
     if words[verb] in ("goes", "is"):
         return 0 if words[0] in ("into", "here", "below", "the") and verb < 4 else None
-    return next((at for at in range(verb - 1, -1, -1) if words[at] in _FIRST_PERSON), None)
+    return next((at for at in range(verb - 1, -1, -1) if words[at] in FIRST_PERSON), None)
 
 
 def _object_end(words: list[str], verb: int) -> int | None:

@@ -21,7 +21,8 @@ from bot.language.text.tokens import BULLETS, ENCLOSED, Gap
 from bot.language.text.tone import is_sign_off
 from bot.language.text.vocabulary import cues, names_an_office
 
-_CALLING = frozenset({"cfj", "cfjs", "rfj", "cfi", "inquiry", "consultation", "for", "invoke"})
+_JUDGMENT = ("judgment", "judgement", "ruling")
+_CALLING = frozenset({"call", "request", "cfj", "cfjs", "inquiry", "for", "invoke"})
 _INTRODUCTION = re.compile(r"""the following|(the|this) statement ["“'{:]""")
 _TOPICS = {"commands": "help", "ruleset": "rules", "map": "picture", "tasks": "todo", "to": "todo"}
 
@@ -86,11 +87,6 @@ def _posts(build: Callable[[str | None], Action]) -> Builder:
         # "I nominate myself and Moth for Oracle" does name a Post.
         if not posts and after[:4] == "and " and after[4:].istitle() and after[4:] != "I":
             return None
-        said = {token.word for token in match.passage.tokens[match.first : match.said]}
-        known = any(token.names for token in match.tokens("POST", "ANY_POST"))
-        ideal = posts and posts[0].lower() in cues("IDEAL") and not known
-        if ideal and not said & {"post", "office"}:
-            return Meaning(match.stop, problem=note("reading.stand"))
         named: list[str | None] = [post if post.count(".") > 1 else title(post) for post in posts]
         return Meaning(match.stop, [build(post) for post in named or [None]])
 
@@ -117,10 +113,7 @@ def _call(match: Match, context: Context) -> Meaning | None:
     passage, tokens, at = match.passage, match.passage.tokens, match.stop
     if match.has("REST") and _only_introduces(match):
         return None
-    # "I make a judgment on the facts: it stands" calls for nothing.
-    if match.has("DETAILS") and _CALLING.isdisjoint(
-        _said(match)[: match.labels[0][1] - match.first]
-    ):
+    if _gives_judgment(match):
         return None
     start = match.labels[-1][1] if match.has("PROSE") else at
     calls: list[str] = []
@@ -140,7 +133,7 @@ def _call(match: Match, context: Context) -> Meaning | None:
         calls, at = _unbraced_statement(passage, at, context)
     elif at < tokens[match.first].stop:
         return None
-    if not calls or not all(calls):
+    if not calls or not all(any(map(str.isalpha, text)) for text in calls):
         return Meaning(max(at, match.stop), problem=note("reading.judgment"))
     several = any(word in ("statements", "questions", "cfjs") for word in _said(match))
     while more := _next_enclosed(passage, at, several=several):
@@ -153,6 +146,15 @@ def _call(match: Match, context: Context) -> Meaning | None:
     if several and cut_short and not is_sign_off(passage, at):
         return Meaning(at, problem=note("reading.judgment"))
     return Meaning(at, [actions.CallJudgment(text) for text in calls])
+
+
+def _gives_judgment(match: Match) -> bool:
+    """ "I issue the following ruling" and "I make a judgment on the facts" call for nothing."""
+    said = _said(match)
+    noun = next((at for at, word in enumerate(said) if word in _JUDGMENT), None)
+    if noun is None or not _CALLING.isdisjoint(said[:noun]):
+        return False
+    return match.has("DETAILS") or said[noun - 1] in ("following", "this")
 
 
 def _next_enclosed(passage: Passage, at: int, *, several: bool) -> int:

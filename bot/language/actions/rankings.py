@@ -138,10 +138,7 @@ def heading(match: Match, context: Context) -> Meaning | None:
     post, tokens = match.get("POST", "ANY_POST", "BARE_POST"), match.passage.tokens
     if match.has("BARE_POST"):
         numbered = match.stop < len(tokens) and tokens[match.stop].word in ("1", "1st")
-        found = listed_below(match.passage, match.stop, context, post) if numbered else None
-        if found and not (context.submitting or context.voting):
-            return _unreadable(found.stop)
-        return found
+        return listed_below(match.passage, match.stop, context, post) if numbered else None
     # In "I vote for Moth.", Moth is no Post.
     if post and tokens[match.stop - 1].word == "." and not _is_office(post, context):
         return None
@@ -156,12 +153,6 @@ def heading(match: Match, context: Context) -> Meaning | None:
         and _is_a_table_row(match.passage, match.stop, found.stop)
     ):
         return None
-    # "Oracle: Moth" more often says who holds the Post.
-    unsure = match.has("COLON") and not (context.voting or context.ballot.post)
-    vote = found.actions[0] if found and found.actions else None
-    alone = isinstance(vote, Rank) and len(vote.ranking) == 1
-    if found and unsure and (alone or found.stop <= tokens[match.first].stop):
-        return _unreadable(found.stop)
     return found
 
 
@@ -289,13 +280,6 @@ def _candidates_only(passage: Passage, at: int, context: Context) -> Meaning | N
     return Meaning(stop, [Rank(context.ballot.post, tuple(known[key] for key in keys))])
 
 
-def _speaks_of_voting(passage: Passage, at: int, context: Context) -> bool:
-    """A greeting is all that may otherwise come before "Quill > Moth"."""
-    above = passage.phrase(max(0, at - 60), at)
-    said = f"{context.subject} {above}".lower()
-    return len(above.split()) <= 3 or any(stem in said for stem in ("vot", "rank", "elect", "pref"))
-
-
 def answer(passage: Passage, at: int, context: Context) -> Meaning | None:
     """Names under an election on the ballot, or joined by ">" with no election named."""
     tokens = passage.tokens
@@ -313,17 +297,6 @@ def answer(passage: Passage, at: int, context: Context) -> Meaning | None:
     if found and context.ballot.post and not context.ballot.direct:
         signed = found.stop == at + 1
         return None if signed else _unreadable(found.stop)
-    electing = context.voting or context.ballot.post or not context.has_spoken
-    if found and not electing and not _speaks_of_voting(passage, at, context):
-        return _unreadable(found.stop)
-    # A candidate's own name, last in the letter, may be a vote or a signature.
-    if (
-        found
-        and found.stop == len(tokens)
-        and context.has_spoken
-        and passage.phrase(at, found.stop).strip("-~ ").casefold() in context.author.casefold()
-    ):
-        return _unreadable(found.stop)
     return found
 
 

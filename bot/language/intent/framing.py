@@ -6,14 +6,19 @@ from itertools import pairwise
 
 from bot.language.finder import Statement
 from bot.language.text.passage import Passage
-from bot.language.text.qualifiers import ALWAYS_CONDITIONS, has_condition, opens_with, repeats
+from bot.language.text.qualifiers import (
+    ALWAYS_CONDITIONS,
+    has_condition,
+    leads_to_document,
+    opens_with,
+    repeats,
+)
 from bot.language.text.tokens import FIRST_PERSON, Gap
-from bot.language.text.vocabulary import cues
+from bot.language.text.vocabulary import cues, is_owner
 
 FURTHEST = 60
-_OWN = frozenset(
-    {"i", "i'm", "i'll", "my", "mine", "me", "now", "this", "orders", "votes", "moves"}
-)
+_LONGEST = 2000
+_OWN = FIRST_PERSON | {"my", "mine", "me", "now", "this", "orders", "votes", "moves"}
 
 
 class Stance(IntEnum):
@@ -86,7 +91,7 @@ class Framing:
         if limit < len(tokens) and passage.starts_line(limit) and tokens[limit].kind != "quote":
             scope = example_scope(passage, first, limit)
             if scope is not ExampleScope.NONE and (first >= stop or scope > example):
-                example, stop = scope, passage.next_gap(limit, Gap.PARAGRAPH, most=2000)
+                example, stop = scope, passage.next_gap(limit, Gap.PARAGRAPH, most=_LONGEST)
         return Framing(lead_in, citing, example, stop, self.doubt_stop), new is not None
 
 
@@ -108,11 +113,11 @@ def stance_of(passage: Passage, first: int, stop: int) -> Stance:
         if any(f"{one} {two}" in cues("REPLACING") for one, two in pairs):
             return Stance.CONDITIONAL if has_condition(words) else Stance.PLAIN
         hints = cues("REPORTING") | cues("SUPPOSING") | cues("RECORD")
-        if words[0] != "as" and any(word in hints for word in words):
+        if leads_to_document(words) or (words[0] != "as" and not hints.isdisjoint(words)):
             return Stance.CITED
         if has_condition(words):
             return Stance.CONDITIONAL
-        if any(_is_owner(one) and two in ("vote", "votes", "ballot") for one, two in pairs):
+        if any(is_owner(one) and two in ("vote", "votes", "ballot") for one, two in pairs):
             return Stance.UNSURE
         if {("votes", "from"), ("votes", "by")} & set(pairs) and "me" not in words:
             return Stance.UNSURE
@@ -139,18 +144,24 @@ def _lead_in(passage: Passage, first: int, stop: int, *, citing: bool = False) -
     if stop >= len(tokens):
         return None
     if (stance := stance_of(passage, first, stop)) is not Stance.PLAIN:
-        closed = tokens[stop - 1].word in (".", "?", "!")
-        return LeadIn(stance, passage.next_gap(stop - closed, Gap.PARAGRAPH, most=2000))
+        return LeadIn(stance, _reach(passage, stop - (tokens[stop - 1].word in (".", "?", "!"))))
     words = {token.word for token in tokens[first:stop]}
-    if citing and tokens[stop - 1].word == ":" and not words & _OWN:
-        return LeadIn(Stance.UNSURE, passage.next_gap(stop, Gap.PARAGRAPH, most=2000))
+    cites_more = citing and tokens[stop - 1].word == ":" and not words & _OWN
     cites = words & {"said", "wrote", "posted"} and words & {"this", "following"}
-    if cites and "i" not in words and tokens[stop].gap == Gap.PARAGRAPH:
-        return LeadIn(Stance.UNSURE, passage.next_gap(stop, Gap.PARAGRAPH, most=2000))
+    if cites_more or (cites and "i" not in words and tokens[stop].gap == Gap.PARAGRAPH):
+        return LeadIn(Stance.UNSURE, _reach(passage, stop))
     own = words & {"votes", "vote", "orders", "moves", "ranking", "rankings"}
     if words & cues("LISTING") and words & cues("POINTER") and not own:
         return LeadIn(Stance.CITED, stop)
     return None
+
+
+def _reach(passage: Passage, at: int) -> int:
+    """Where the text that starts here ends: at its closing ruler, or else with its paragraph."""
+    tokens = passage.tokens
+    below = range(at + 1, min(len(tokens), at + _LONGEST)) if tokens[at].kind == "ruler" else ()
+    closer = next((index for index in below if tokens[index].kind == "ruler"), 0)
+    return closer or passage.next_gap(at, Gap.PARAGRAPH, most=_LONGEST)
 
 
 def disclaims(passage: Passage, first: int, stop: int) -> bool:
@@ -165,12 +176,6 @@ def disclaims(passage: Passage, first: int, stop: int) -> bool:
         if word in ("proposal", "submission") and "a" in before and {"not", "isn't"} & {*before}:
             return True
     return False
-
-
-def _is_owner(word: str) -> bool:
-    """ "Moth's", but not "here's" or "this nweek's"."""
-    mine = word in cues("POINTING") or word.endswith(("week's", "turn's", "today's"))
-    return word in ("his", "her", "their", "eir", "your") or (word.endswith("'s") and not mine)
 
 
 def example_scope(passage: Passage, first: int, stop: int) -> ExampleScope:
@@ -193,8 +198,7 @@ def example_scope(passage: Passage, first: int, stop: int) -> ExampleScope:
         return ExampleScope.UNFINISHED
     if last == ":" and words[-1] in cues("UTTERING") and said.isdisjoint(FIRST_PERSON | {"the"}):
         return ExampleScope.UNFINISHED
-    named = any(t.word.endswith("'s") and t.word not in cues("NO_OWNER") for t in tokens)
-    others = named or not cues("OTHER_PEOPLE").isdisjoint(said)
+    others = any(map(is_owner, words)) or not cues("OTHER_PEOPLE").isdisjoint(said)
     if last != ":":
         points = not said.isdisjoint({"below", "following"}) or ("which", "of") in pairs
         return (

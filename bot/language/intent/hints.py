@@ -17,7 +17,7 @@ from bot.language.orders.words import cut
 from bot.language.parser.grammar import Match, grammar
 from bot.language.proposals.instructions import instruction_at
 from bot.language.text.passage import Passage
-from bot.language.text.tokens import Token
+from bot.language.text.tokens import FIRST_PERSON, Token
 from bot.language.text.vocabulary import cues, slip_of
 
 _LONGEST = 80
@@ -216,7 +216,7 @@ def _is_convincing(match: Match) -> bool:
         return False
     if not match.has("SHOUT"):
         return True
-    if tokens[match.first].word in ("i", "i'll", "i'm"):
+    if tokens[match.first].word in FIRST_PERSON:
         return match["SHOUT"] != "for" or match.shape != "vote" or match.has("ID")
     # In "Proposal 61/2: FOR the win (Moth)" it starts a title.
     return match["SHOUT"].isupper() and "/" not in match["ID"]

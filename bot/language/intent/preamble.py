@@ -3,7 +3,7 @@
 import re
 
 from bot.language.text.passage import Passage
-from bot.language.text.qualifiers import CLAUSE_MARKS, has_condition, opens_with
+from bot.language.text.qualifiers import CLAUSE_MARKS, has_condition, leads_to_document, opens_with
 from bot.language.text.tokens import Gap
 from bot.language.text.vocabulary import cues
 
@@ -50,6 +50,8 @@ class Preamble:
         if not self.words:
             return False
         if self.last in cues("CONDITION") and self.last not in ("otherwise", "else"):
+            return True
+        if leads_to_document(self.words):
             return True
         direct = bool(self.clause) or self.last == ":"
         words = self.clause or (self.words[1:] if self.words[0] == "-" else self.words)[-8:]

@@ -191,6 +191,16 @@ def has_talk_for_text(exhibit: Exhibit) -> bool:
     return opens_with_i and limit < len(tokens) and tokens[limit].word == "i"
 
 
+def is_slogan(exhibit: Exhibit) -> bool:
+    """Whoever stands for Truth wants no Post, unless the game has one of that name."""
+    match = exhibit.statement.match
+    if not match or match.shape not in ("stand", "stand_down", "resign"):
+        return False
+    known = any(token.names for token in match.tokens("POST", "ANY_POST"))
+    ideal = (match.get("POST", "ANY_POST") or "").lower() in cues("IDEAL")
+    return ideal and not known and {"post", "office"}.isdisjoint(exhibit.words)
+
+
 def is_threat(exhibit: Exhibit) -> bool:
     return exhibit.before.threatens and not exhibit.is_formal
 

@@ -1,10 +1,13 @@
 """The tests that rules.py makes of votes that have no "I vote" to vouch for them."""
 
+from bot.game.actions import Rank
 from bot.language.actions.votes import is_formal, vote_word
+from bot.language.finder import Form
 from bot.language.intent.exhibit import Exhibit
 from bot.language.parser.grammar import Match, grammar
 from bot.language.parser.slots import may_end
 from bot.language.text.tokens import Gap, Token
+from bot.language.text.vocabulary import cues, is_owner
 
 _HEDGES = frozenset({"think", "guess", "suppose", "going", "gonna"})
 
@@ -105,7 +108,7 @@ def is_part_of_list(exhibit: Exhibit) -> bool:
     items = [word for word in rest if word not in (",", "and")]
     if all(any(map(str.isdigit, word)) for word in items):
         return bool(items)
-    described = items[0] == "the" or items[0].endswith("'s")
+    described = items[0] == "the" or is_owner(items[0])
     return rest[0] == "and" and described and items[-1] in ("one", "proposal") and len(items) < 6
 
 
@@ -129,3 +132,40 @@ def runs_on(exhibit: Exhibit) -> bool:
     if not match or match.stop >= exhibit.limit or _is_shouted(match):
         return False
     return not may_end(exhibit.passage.tokens, match.stop)
+
+
+def is_about_the_ballot(exhibit: Exhibit) -> bool:
+    """ "No, that title is wrong" remarks on the line above."""
+    match = _match(exhibit, "answer")
+    if not match or is_formal(vote_word(match)):
+        return False
+    rest = exhibit.passage.tokens[match.stop : exhibit.limit]
+    return any(token.word in cues("OF_THE_BALLOT") for token in rest)
+
+
+def may_name_holders(exhibit: Exhibit) -> bool:
+    """Outside a letter of votes, "Oracle: Moth" more often says who holds the Post."""
+    match, context, vote = _match(exhibit, "rank_heading"), exhibit.context, exhibit.actions[0]
+    if not match or context.voting or not isinstance(vote, Rank):
+        return False
+    if match.has("BARE_POST"):
+        return not context.submitting
+    short = len(vote.ranking) == 1 or exhibit.statement.meaning.stop <= exhibit.limit
+    return short and match.has("COLON") and not context.ballot.post
+
+
+def are_stray_names(exhibit: Exhibit) -> bool:
+    """ "Quill > Moth" after talk of other things, or the sender's own name at the very end."""
+    statement, context, passage = exhibit.statement, exhibit.context, exhibit.passage
+    if statement.form is not Form.LINE or not context.has_spoken:
+        return False
+    if not isinstance(exhibit.actions[0], Rank):
+        return False
+    first, stop = statement.first, statement.meaning.stop
+    name = passage.phrase(first, stop).strip("-~ ").casefold()
+    if stop == len(passage.tokens) and name in context.author.casefold():
+        return True
+    above = passage.phrase(max(0, first - 60), first)
+    said = f"{context.subject} {above}".lower()
+    electing = any(stem in said for stem in ("vot", "rank", "elect", "pref"))
+    return len(above.split()) > 3 and not (electing or context.voting or context.ballot.post)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from bot.language.text.qualifiers import opens_with
 from bot.language.text.tokens import BARRIERS, ENCLOSED, Gap, Token
-from bot.language.text.vocabulary import cues, names_an_office
+from bot.language.text.vocabulary import cues, is_owner, names_an_office
 
 _AT_ONCE = (["as", "of", "this"], ["as", "of", "now"], ["with", "immediate", "effect"])
 _IN_ITS_PLACE = ["in", "its", "place"]
@@ -216,13 +216,12 @@ def _office(words: list[Token]) -> bool:
 def _any_post(words: list[Token]) -> bool:
     if words[-1].word in ("post", "office") and len(words) == 1:
         return False
-    return _noun(words) and all(word.word != "i" and word.word[-2:] != "'s" for word in words)
+    return _noun(words) and all(word.word != "i" and not is_owner(word.word) for word in words)
 
 
 def _adjectives(words: list[Token]) -> bool:
     """ "Quill's" would make it somebody else's, as "this nweek's" does not."""
-    owned = words[-1].word.endswith("'s") and not words[-1].word.endswith(("week's", "turn's"))
-    return _noun(words) and not owned
+    return _noun(words) and not is_owner(words[-1].word)
 
 
 def _known_post(words: list[Token]) -> bool:

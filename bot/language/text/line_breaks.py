@@ -4,7 +4,15 @@ import re
 from dataclasses import dataclass
 
 from bot.language.text.source import Source
-from bot.language.text.tokens import ABBREVIATIONS, BARRIERS, BULLETS, ENCLOSED, Gap, Token
+from bot.language.text.tokens import (
+    ABBREVIATIONS,
+    BARRIERS,
+    BULLETS,
+    ENCLOSED,
+    FIRST_PERSON,
+    Gap,
+    Token,
+)
 from bot.language.text.vocabulary import cues, names_an_office
 
 _NUMBERED = re.compile(r" *([0-9]{1,2})[.)] ")
@@ -158,7 +166,4 @@ def _past_marker(tokens: list[Token], at: int) -> int:
 
 def _starts_a_deed(item: list[Token]) -> bool:
     """Not "I vote", as "1. I vote FOR" may be a vote on proposal 1."""
-    return item[0].word in ("i", "i'd", "i'm", "please") and item[-1].word not in (
-        "vote",
-        "abstain",
-    )
+    return item[0].word in FIRST_PERSON | {"please"} and item[-1].word not in ("vote", "abstain")

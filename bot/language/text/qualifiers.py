@@ -29,6 +29,16 @@ def has_condition(words: list[str]) -> bool:
     return False
 
 
+def leads_to_document(words: list[str]) -> bool:
+    """ "I create this promise:" and "The message in question:", but not "I do the following:"."""
+    said = set(words)
+    if words[-1:] != [":"] or said & {"as", "per", "under", "do", "perform", "vote", "votes"}:
+        return False
+    points = said & {"following", "this", "text", "these"}
+    anothers = "message" in said and said.isdisjoint({"i", "my", "in", "me"})
+    return bool(points and said & cues("DOCUMENT")) or anothers or "in question" in " ".join(words)
+
+
 def repeats(words: list[str]) -> bool:
     pairs = list(pairwise(words))
     counted = any(two == "times" and count_in(one) for one, two in pairs)

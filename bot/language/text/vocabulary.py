@@ -33,5 +33,12 @@ def respelt(word: str) -> str:
     return word if word in cues("FORGIVEN") else slip_of(word, "FORGIVEN") or word
 
 
+def is_owner(word: str) -> bool:
+    """Whether what follows is someone else's: "her" or "Moth's", but not "here's" or "today's"."""
+    if word.endswith("'s"):
+        return word not in cues("NO_OWNER") and not word.endswith("week's")
+    return word in cues("THEIR")
+
+
 def names_an_office(word: str) -> bool:
     return word.lower().endswith(tuple(cues("OFFICE_ENDING")))
