@@ -239,8 +239,20 @@ class Query(Action, json_kind="query"):
         "preview",
         "todo",
         "held",
+        "actions",
+        "recipes",
+        "try",
     ]
     about: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class TryText(Query, json_kind="try"):
+    """`text` is a rule's own words, or else instructions. `changes` is it read as the latter."""
+
+    topic: Literal["try"] = "try"
+    text: str = ""
+    changes: tuple[Change, ...] = ()
 
 
 class Command(Action):

@@ -12,6 +12,7 @@ from heapq import merge
 from bot.game.actions import Command, Custom, Query, UnknownOrder
 from bot.language.actions import (
     answers,
+    authors,
     ballots,
     headings,
     players,
@@ -56,14 +57,17 @@ FAMILIES: dict[tuple[str, ...], Mapping[str, Builder]] = {
         **{shape: _with_drafts(build) for shape, build in proposals.BUILDERS.items()},
     },
     ("roster",): roster.BUILDERS,
+    ("authors",): authors.BUILDERS,
 }
 _BUILDERS = {shape: build for family in FAMILIES.values() for shape, build in family.items()}
 _BUILDERS |= {shape: with_condition(_BUILDERS[shape]) for shape in CONDITIONAL_SHAPES}
 
 # In a player's unbraced proposal, these are more likely part of it than statements.
-_LAWLIKE = frozenset({*referee.BUILDERS, *roster.BUILDERS, "answer", "take_post", "query"})
+_LAWLIKE = frozenset(
+    {*referee.BUILDERS, *roster.BUILDERS, "answer", "take_post", "query", "my_actions", "recipes"}
+)
 _HEADINGS = frozenset({"turn", "game", "vote_heading", "enclosure"})
-_WITH_TEXT = frozenset({*HOLDERS, *_HEADINGS, "call_judgment", "judge"})
+_WITH_TEXT = frozenset({*HOLDERS, *_HEADINGS, "call_judgment", "judge", "try_text"})
 
 
 def matches_at(passage: Passage, at: int, *, implied_i: bool = False) -> Iterator[Match]:

@@ -7,7 +7,13 @@ from bot.game.state import EVENTS, Event
 from bot.reports.wording import wording
 
 # These concern mail and not the game, so the service's ActionRunner answers them itself.
-BY_THE_SERVICE = {actions.Query, actions.Confirm, actions.RuleOnMessage, actions.NewKey}
+BY_THE_SERVICE = {
+    actions.Query,
+    actions.TryText,
+    actions.Confirm,
+    actions.RuleOnMessage,
+    actions.NewKey,
+}
 
 
 def concrete(base):
