@@ -93,7 +93,9 @@ def _passage(rule: Rule, part: Part, scope: Extent) -> Place:
 
 def _definition(rule: Rule, term: str, paragraphs: list[Extent], scope: Extent) -> Place:
     text = rule.text
-    uses = [match for match in phrase_in(rule, term, scope) if _MEANS.match(text, match.end)]
+    # A term that opens its definition has a capital there, and may have none elsewhere.
+    mentions = {*phrase_in(rule, term, scope), *find_phrase(text, term.capitalize(), scope)}
+    uses = [match for match in mentions if _MEANS.match(text, match.end)]
     if len(uses) == 1:
         places = [*paragraphs, *(item.extent for item in items(text))]
         if around := [place for place in places if place.holds(uses[0])]:
