@@ -86,7 +86,7 @@ class DraftReader:
         opener = self.passage.sentence_start(max(0, min(at, len(self.tokens)) - 1), 40)
         if not inline:
             at = self._past_headings(at, heads)
-            heads.note_index(self.passage.phrase(opener, min(self._past_aside(at), opener + 60)))
+            heads.note_index(self.passage.phrase(opener, min(at, opener + 60)))
             if marked := self._delimited(at):
                 return self._marked(*marked, heads, as_rule)
         if at < len(self.tokens) and self.tokens[at].kind == "quote":
@@ -99,10 +99,16 @@ class DraftReader:
             return DraftBody(at)
         return self._unbraced(at, end, heads, as_rule)
 
-    def _past_aside(self, at: int) -> int:
-        """Past a "(AI=2)" that the opener's own words stopped short of."""
+    def _past_index(self, at: int) -> int:
+        """Past an "(AI=2)" that the opener's own words stopped short of."""
         words = [token.word for token in self.tokens[at : at + 30]]
-        return at + words.index(")") + 1 if words[:1] == ["("] and ")" in words else at
+        if words[0] != "(" or ")" not in words:
+            return at
+        stop, aside = at + words.index(")") + 1, Headings()
+        aside.note_index(self.passage.phrase(at, stop))
+        return (
+            stop if aside.headers and not cues("CONDITION").intersection(words[: stop - at]) else at
+        )
 
     def _past_headings(self, at: int, heads: Headings) -> int:
         tokens = self.tokens
@@ -112,6 +118,8 @@ class DraftReader:
             token = tokens[at]
             if token.word in (":", ".", ",", "!", "...") or (token.word == "-" and not token.opens):
                 at += 1
+            elif (past := self._past_index(at)) > at:
+                at = past
             elif token.kind == "title":
                 heads.title = heads.title or title(self.passage.source.phrase(*token.inner))
                 at += 1

@@ -18,9 +18,10 @@ def game(tmp_path):
 def test_a_ballot_shows_each_header_once(game):
     game.do("Moth", 'I propose "Dues" (AI=2):\nCo-author: Wren\n{\nRepeal rule 1.\n}')
     game.do("Moth", 'I propose "Piers":\n{\nAdoption index: 3.0\n\nRepeal rule 2.\n}')
-    ballot = game.next_vote().one(LIST, "Ballot").text
+    ballot = game.next_vote().one(LIST, "Ballot")
+    html = ballot.message.get_body(("html",)).get_content()
     for header in ("Adoption index: 2", "Co-author: Wren", "Adoption index: 3.0"):
-        assert ballot.count(f"| {header}\n") == 1
+        assert ballot.text.count(f"| {header}\n") == html.count(f"| {header}<") == 1
 
 
 def test_a_repeal_is_never_parted_from_a_condition_above_it(game):

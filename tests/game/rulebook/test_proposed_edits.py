@@ -10,7 +10,9 @@ from bot.language.proposals.body import read_body
 from bot.language.proposals.layout import Question
 
 PROSE = "Boats float.\n\nOars are long. Sails are wide. Masts are tall.\n\nRafts drift."
-STEPS = "Crews must:\n\n1) row\n\n2) bail; or\n\n(Guests may rest.)\n\n3) sing.\n\nThen:\n\n1) land."
+STEPS = (
+    "Crews must:\n\n1) row\n\n2) bail; or\n\n(Guests may rest.)\n\n3) sing.\n\nThen:\n\n1) land."
+)
 TERMS = '- "Dusk" means 6 bells, or so.\n- Dawn (morning) is 6 bells after dusk.'
 RULES = Rulebook().revised(
     [Rule("1", "Boats", PROSE), Rule("2", "Crews", STEPS), Rule("3", "Terms", TERMS)]
@@ -37,7 +39,10 @@ EDITS = [
     ),
     (
         'In rule 1, move "Oars are long." to the end of the second paragraph.',
-        ("Oars are long. Sails are wide. Masts are tall.", "Sails are wide. Masts are tall. Oars are long."),
+        (
+            "Oars are long. Sails are wide. Masts are tall.",
+            "Sails are wide. Masts are tall. Oars are long.",
+        ),
     ),
     (
         'Amend rule 1 by replacing "Masts are tall." with "Masts bend." and inserting a line break '
@@ -75,7 +80,10 @@ EDITS = [
     ),
     ('In rule 3, replace "6" in the definition of "dusk" with "7".', ("means 6", "means 7")),
     ('In rule 3, replace "6" in the definition of "Dawn" with "7".', ("is 6", "is 7")),
-    ('In rule 3, replace "means 6 bells or so" with "is late".', ("means 6 bells, or so", "is late")),
+    (
+        'In rule 3, replace "means 6 bells or so" with "is late".',
+        ("means 6 bells, or so", "is late"),
+    ),
     (
         'If the last paragraph of rule 1 says "Rafts drift.", change it to "Rafts sink."',
         ("drift", "sink"),
