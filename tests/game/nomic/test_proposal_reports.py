@@ -21,7 +21,7 @@ def test_a_ballot_shows_each_header_once(game):
     ballot = game.next_vote().one(LIST, "Ballot")
     html = ballot.message.get_body(("html",)).get_content()
     for header in ("Adoption index: 2", "Co-author: Wren", "Adoption index: 3.0"):
-        assert ballot.text.count(f"| {header}\n") == html.count(f"| {header}<") == 1
+        assert ballot.text.count(f"| {header}\n") == html.count(f"| {header}") == 1
 
 
 def test_a_repeal_is_never_parted_from_a_condition_above_it(game):
