@@ -58,12 +58,11 @@ def adjudicate(
 
 
 def _mechanics(rules: Rules, changes: list[str]) -> "Mechanics":
-    from dataclasses import asdict
 
     from bot.game.board.mechanics import CLASSIC, Mechanics, conflict
     from bot.reports.wording import wording
 
-    values = asdict(CLASSIC if rules == Rules.CLASSIC else Mechanics())
+    values = (CLASSIC if rules == Rules.CLASSIC else Mechanics()).switches()
     for change in changes:
         name, _, value = change.lower().partition("=")
         if name not in values:

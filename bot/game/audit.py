@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.game.actions import Kind
 from bot.game.board.adjudication import adjudicate
 from bot.game.board.map import Board
-from bot.game.dipnomicy.ruled_moves import is_forbidden
+from bot.game.dipnomicy.ruled_moves import is_forbidden, strengths_in
 from bot.game.dipnomicy.state import Dipnomicy, Report
 from bot.game.dipnomicy.view import DipnomicyView, clear_view
 from bot.game.execution.chance import cards_in
@@ -180,7 +180,12 @@ def _check_report(record: PublicRecord, report: Report) -> Iterator[str]:
     outcomes = [outcome for outcome in report.outcomes if not is_forbidden(outcome)]
     given = [outcome.order for outcome in outcomes if outcome.given]
     again = adjudicate(
-        record.boards[report.board], report.before, report.mechanics, report.phase, given
+        record.boards[report.board],
+        report.before,
+        report.mechanics,
+        report.phase,
+        given,
+        strengths_in(report.outcomes),
     )
     verdicts = {(outcome.order, outcome.succeeded) for outcome in outcomes}
     expected = {(outcome.order, outcome.succeeded) for outcome in again.outcomes}

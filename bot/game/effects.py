@@ -123,7 +123,7 @@ class SetCentre:
 @dataclass(frozen=True)
 class AddUnit:
     power: str
-    unit_type: Literal["army", "navy"]
+    unit_type: Literal["army", "navy"] | str
     at: str
     kind: Literal["add_unit"] = "add_unit"
 

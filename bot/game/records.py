@@ -14,7 +14,7 @@ from bot.game.rulebook.rules import Rule, Rulebook, numeric
 from bot.game.rulebook.settings import Value
 from bot.game.rulebook.stances import PrecedenceStatement
 from bot.game.working.glossary import Glossary
-from bot.game.working.records import FiledAttempt
+from bot.game.working.records import Attempt, FiledAttempt
 from bot.game.working.tree import Exemption, SettingStatement, WorkingText
 
 Status = Literal["pending", "open", "adopted", "rejected", "withdrawn", "vetoed"]
@@ -268,12 +268,16 @@ class Ranking:
 
 @dataclass(frozen=True)
 class FiledOrder:
-    """An order from a plug-in has its `custom` name, `text` and `words`; the unit then holds."""
+    """An order from a plug-in has its `custom` name, `text` and `words`; the unit then holds.
+
+    So does one whose order is an `attempt` at what a working rule defines.
+    """
 
     order: Order
     custom: str | None = None
     text: str = ""
     words: dict[str, str] = field(default_factory=dict)
+    attempt: Attempt | None = None
     kind: Literal["order"] = "order"
 
 

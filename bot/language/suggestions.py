@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bot.game.actions import Action, Judge, Rank, Vote, WrittenOrder
+from bot.game.board.orders import unit_prefix
 from bot.language.reading import Unclear
 
 _LONGEST = 2000
@@ -40,7 +41,7 @@ def _usual_wording(action: Action) -> str:
 
 
 def _notation(order: WrittenOrder) -> str:
-    unit = {"army": "A ", "navy": "F ", None: ""}[order.unit_type] + (order.at or "")
+    unit = unit_prefix(order.unit_type) + (order.at or "")
     to = f" - {order.to}" if order.to else ""
     return {
         "hold": f"{unit} H.",

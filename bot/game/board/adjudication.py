@@ -4,7 +4,7 @@ The order of the orders does not matter, with one exception that the game needs:
 orders more builds or disbands than are due, those that it wrote first count.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from bot.game.board.centres import adjustments, first_to_disband
@@ -12,20 +12,37 @@ from bot.game.board.legality import Situation, describe
 from bot.game.board.map import Board
 from bot.game.board.mechanics import Mechanics
 from bot.game.board.movement import Movement
-from bot.game.board.pieces import Adjudication, Order, Outcome, Phase, Position, Unit, territory_of
+from bot.game.board.pieces import (
+    Adjudication,
+    Order,
+    Outcome,
+    Phase,
+    Position,
+    Strength,
+    Unit,
+    territory_of,
+)
 from bot.game.notes import Note, note
 
 
 def adjudicate(
-    board: Board, position: Position, mechanics: Mechanics, phase: Phase, orders: Iterable[Order]
+    board: Board,
+    position: Position,
+    mechanics: Mechanics,
+    phase: Phase,
+    orders: Iterable[Order],
+    strengths: Mapping[str, Strength] | None = None,
 ) -> Adjudication:
-    """Resolve a phase. Every order, and every unit that had to act, has an outcome."""
+    """Resolve a phase. Every order, and every unit that had to act, has an outcome.
+
+    `strengths` has, by territory, the units that rules make worth other than 1.
+    """
     situation = Situation(board, position, mechanics, phase)
     if phase == "adjustment":
         return _adjust(situation, list(orders))
     assigned, void = _assign(situation, orders)
     result = (
-        Movement(situation, assigned).resolve()
+        Movement(situation, assigned, strengths or {}).resolve()
         if phase == "movement"
         else _retreat(situation, assigned)
     )

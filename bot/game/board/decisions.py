@@ -21,7 +21,7 @@ class Contender:
 
     __slots__ = (
         "arrives", "at", "attackers", "by_sea", "fault", "given", "moves", "navies", "occupant",
-        "order", "paradox", "rivals", "supporters", "target", "unit",
+        "order", "paradox", "rivals", "strength", "supporters", "target", "unit",
     )  # fmt: skip
 
     order: Order
@@ -30,6 +30,7 @@ class Contender:
         self.unit = unit
         self.at = at
         self.given = False
+        self.strength = 1
         self.fault: Note | None = None
         # The territory that it legally moves to, or that it supports a move to.
         self.target: str | None = None
@@ -113,8 +114,9 @@ class Decisions:
         if occupant and (head_on or not self._moves(occupant, hope)):
             # Nobody dislodges, or helps to dislodge, a unit of their own country.
             attack = self._strength(piece, hope, against=occupant.unit.power)
-            stays_put = not occupant.rivals
-            defence = self._strength(occupant, not hope) if head_on or stays_put else 1
+            defence = occupant.strength
+            if head_on or not occupant.rivals:
+                defence = self._strength(occupant, not hope)
             own = occupant.unit.power == piece.unit.power
             if own or attack <= defence or not self.dislodging:
                 reason: Reason = "head_on" if head_on else "occupied"
@@ -151,7 +153,7 @@ class Decisions:
         return self._strength(piece, hope)
 
     def _strength(self, piece: Contender, hope: bool, against: str | None = None) -> int:
-        strength = 1
+        strength = piece.strength
         for supporter in piece.supporters:
             if supporter.unit.power != against and not self.cutter(supporter, not hope):
                 strength += 1

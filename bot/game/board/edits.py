@@ -1,21 +1,33 @@
 """Changes to the map and the position, by proposal or by the referee."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import combinations, count
 
 from bot.game import effects
+from bot.game.board.kinds import destinations, footholds, how_it_moves
 from bot.game.board.legality import describe
 from bot.game.board.map import Board, Territory
 from bot.game.board.names import find_place, find_power
-from bot.game.board.pieces import Dislodged, Position, Unit, UnitType, territory_of
+from bot.game.board.pieces import (
+    USUAL_KINDS,
+    Dislodged,
+    Position,
+    Unit,
+    UnitKind,
+    UnitType,
+    territory_of,
+)
 from bot.game.board.spelling import plain
 from bot.game.board.validation import ID, map_problems, position_problems
 from bot.game.notes import Refusal
 
 
-def edit(board: Board, position: Position, effect: effects.BoardEffect) -> tuple[Board, Position]:
+def edit(
+    board: Board, position: Position, effect: effects.BoardEffect, kinds: Iterable[UnitKind] = ()
+) -> tuple[Board, Position]:
     """Raises Refusal if the change cannot be made, or would leave the game unplayable."""
+    known = USUAL_KINDS | {kind.name: kind for kind in kinds}
     before = board
     match effect:
         case effects.AddTerritory():
@@ -29,10 +41,13 @@ def edit(board: Board, position: Position, effect: effects.BoardEffect) -> tuple
             board, position = _set_centre(board, position, effect)
         case effects.AddUnit():
             power = _power(board, effect.power)
-            position = _place(board, position, power, effect.unit_type, effect.at)
+            if effect.unit_type not in known:
+                raise Refusal("inventions.no_such_kind", type=effect.unit_type)
+            position = _place(board, position, power, known[effect.unit_type], effect.at)
         case effects.MoveUnit():
             unit, position = _lift(board, position, effect.at)
-            position = _place(board, position, unit.power, unit.type, effect.to)
+            kind = known.get(unit.type, UnitKind(unit.type, "any"))
+            position = _place(board, position, unit.power, kind, effect.to)
         case effects.RemoveUnit():
             _, position = _lift(board, position, effect.at)
         case effects.SetOwner():
@@ -46,7 +61,7 @@ def edit(board: Board, position: Position, effect: effects.BoardEffect) -> tuple
         problems = map_problems(board)
     for problem in problems or position_problems(board, position):
         raise Refusal(problem.code, **problem.facts)
-    return board, _close_retreats(board, position)
+    return board, _close_retreats(board, position, known)
 
 
 def _territory(board: Board, name: str) -> Territory:
@@ -122,8 +137,8 @@ def _set_border(board: Board, one: str, other: str, present: bool, only: UnitTyp
         (unit_type, start, end)
         for unit_type in board.steps
         if only in {unit_type, None}
-        for start in _footholds(board, unit_type, one)
-        for end in _footholds(board, unit_type, other)
+        for start in footholds(board, USUAL_KINDS[unit_type].terrain, one)
+        for end in footholds(board, USUAL_KINDS[unit_type].terrain, other)
     ]
     names = board.name_of(one), board.name_of(other)
     if present:
@@ -140,14 +155,6 @@ def _set_border(board: Board, one: str, other: str, present: bool, only: UnitTyp
     for unit_type, start, end in changes:
         board = _toggle(_toggle(board, unit_type, start, end), unit_type, end, start)
     return board
-
-
-def _footholds(board: Board, unit_type: UnitType, place: str) -> list[str]:
-    """Where in a place a unit of this type can stand."""
-    territory = board.territories[territory_of(place)]
-    if unit_type == "army":
-        return [] if territory.terrain == "sea" else [territory.id]
-    return [at for at in territory.navy_borders if place in {at, territory.id}]
 
 
 def _require_coast(board: Board, place: str) -> None:
@@ -198,27 +205,28 @@ def _lift(board: Board, position: Position, name: str) -> tuple[Unit, Position]:
     return unit, replace(position, units=tuple(each for each in position.units if each != unit))
 
 
-def _place(
-    board: Board, position: Position, power: str, unit_type: UnitType, name: str
-) -> Position:
+def _place(board: Board, position: Position, power: str, kind: UnitKind, name: str) -> Position:
     place = find_place(board, name)
     if occupant := position.occupants.get(territory_of(place)):
         raise Refusal("board.site_occupied", unit=describe(board, occupant), rule="21")
-    footholds = _footholds(board, unit_type, place)
-    if not footholds and unit_type == "army":
+    spots = footholds(board, kind.terrain, place)
+    if not spots and kind.name not in USUAL_KINDS:
+        raise Refusal("inventions.wrong_terrain", place=board.name_of(place), **how_it_moves(kind))
+    if not spots and kind.terrain == "land":
         raise Refusal("board.army_at_sea", place=board.name_of(place), rule="27")
-    if not footholds:
+    if not spots:
         raise Refusal("board.navy_inland", place=board.name_of(place), rule="28")
-    if unit_type == "navy":
+    if kind.terrain == "sea":
         _require_coast(board, place)
-    return replace(position, units=(*position.units, Unit(power, unit_type, footholds[0])))
+    return replace(position, units=(*position.units, Unit(power, kind.name, spots[0])))
 
 
-def _close_retreats(board: Board, position: Position) -> Position:
+def _close_retreats(board: Board, position: Position, kinds: Mapping[str, UnitKind]) -> Position:
     """An edit during a retreat phase can fill, or cut off, a place that was open."""
 
     def still_open(each: Dislodged) -> Dislodged:
-        steps = board.steps[each.unit.type][each.unit.at]
+        kind = kinds.get(each.unit.type)
+        steps = destinations(board, kind, each.unit.at) if kind else frozenset()
         free = (at for at in each.retreats if territory_of(at) not in position.occupants)
         return Dislodged(each.unit, tuple(at for at in free if at in steps))
 

@@ -4,9 +4,18 @@ from functools import cached_property
 
 from bot.game.board import convoys
 from bot.game.board.centres import adjustments, balance
+from bot.game.board.kinds import destinations, footholds, how_it_moves
 from bot.game.board.map import Board
 from bot.game.board.mechanics import Mechanics
-from bot.game.board.pieces import Order, Phase, Position, Unit, territory_of
+from bot.game.board.pieces import (
+    USUAL_KINDS,
+    Order,
+    Phase,
+    Position,
+    Terrain,
+    Unit,
+    territory_of,
+)
 from bot.game.notes import Note, note
 
 
@@ -21,6 +30,9 @@ class Situation:
         self.mechanics = mechanics
         self.phase = phase
         self.units = position.occupants
+        self.kinds = {kind.name: kind for kind in mechanics.kinds}
+        # The map's own tables serve every kind that no rule speaks of.
+        self._usual = USUAL_KINDS.keys() - self.kinds.keys() if self.kinds else USUAL_KINDS
         # The units that can be given an order.
         self.actors = (
             {territory_of(each.unit.at): each.unit for each in position.dislodged}
@@ -31,6 +43,23 @@ class Situation:
     @cached_property
     def carriers(self) -> frozenset[str]:
         return convoys.carriers(self.board, self.mechanics, self.position.units)
+
+    def steps(self, unit: Unit) -> frozenset[str]:
+        """The places one move away. A unit whose kind has been repealed can only hold."""
+        if unit.type in self._usual:
+            return self.board.steps[unit.type][unit.at]
+        kind = self.kinds.get(unit.type)
+        return destinations(self.board, kind, unit.at, self.units) if kind else frozenset()
+
+    def reach(self, unit: Unit) -> frozenset[str]:
+        """As `steps`, but leading to territories, whatever the coast."""
+        if unit.type in self._usual:
+            return self.board.reach[unit.type][unit.at]
+        return frozenset(map(territory_of, self.steps(unit)))
+
+    def terrain(self, unit_type: str) -> Terrain:
+        kind = self.kinds.get(unit_type) or USUAL_KINDS.get(unit_type)
+        return kind.terrain if kind else "any"
 
     def fault(self, order: Order) -> Note | None:
         if order.kind in {"build", "waive"}:
@@ -58,7 +87,7 @@ class Situation:
 
     def _move_fault(self, unit: Unit, to: str, via_convoy: bool = False) -> Note | None:
         board = self.board
-        if not via_convoy and to in board.steps[unit.type][unit.at]:
+        if not via_convoy and to in self.steps(unit):
             return None
         target = board.territories.get(territory_of(to))
         start, place = board.name_of(unit.at), board.name_of(to)
@@ -66,6 +95,8 @@ class Situation:
             return note("board.not_adjacent", type=unit.type, start=start, place=place, rule="26")
         if target.id == territory_of(unit.at):
             return note("board.already_there", place=target.name, rule="26")
+        if unit.type not in self._usual and not self._sails(unit, to):
+            return self._invented_move_fault(unit, to, via_convoy)
         if unit.type == "army":
             if target.terrain == "sea":
                 return note("board.army_at_sea", place=place, rule="27")
@@ -83,6 +114,22 @@ class Situation:
             return note("board.which_coast", place=place, coasts=list(target.coasts), rule="26")
         return note("board.not_adjacent", type=unit.type, start=start, place=place, rule="26")
 
+    def _sails(self, unit: Unit, to: str) -> bool:
+        return unit.type == "army" and convoys.connects(self.board, self.carriers, unit.at, to)
+
+    def _invented_move_fault(self, unit: Unit, to: str, via_convoy: bool) -> Note:
+        kind, place = self.kinds.get(unit.type), self.board.name_of(to)
+        if kind is None:
+            return note("inventions.no_such_kind", type=unit.type)
+        if via_convoy and unit.type != "army":
+            return note("board.only_armies_convoyed", rule="29")
+        if to in self.reach(unit) and (coasts := self.board.territories[to].coasts):
+            return note("board.which_coast", place=place, coasts=list(coasts), rule=kind.rule)
+        start = self.board.name_of(unit.at)
+        if via_convoy:
+            return note("board.no_chain", start=start, place=place, rule="29")
+        return note("inventions.out_of_range", start=start, place=place, **how_it_moves(kind))
+
     def _support_fault(self, unit: Unit, origin: str, to: str | None) -> Note | None:
         if not self.mechanics.support:
             return note("board.no_support_yet", rule="1")
@@ -97,20 +144,22 @@ class Situation:
         if helped is unit:
             return note("board.supports_itself", rule=None, setting="support")
         target = territory_of(to) if to else origin
-        if target not in board.reach[unit.type][unit.at]:
+        if target not in self.reach(unit):
+            kind = self.kinds.get(unit.type)
             return note(
                 "board.support_out_of_reach",
                 type=unit.type,
                 place=board.name_of(target),
-                rule=None,
-                setting="support",
+                rule=kind and kind.rule,
+                setting=None if kind else "support",
             )
-        if to and to not in board.reach[helped.type][helped.at] and self._move_fault(helped, to):
+        if to and to not in self.reach(helped) and self._move_fault(helped, to):
+            kind = self.kinds.get(helped.type)
             return note(
                 "board.supports_illegal_move",
                 unit=describe(board, helped),
                 place=board.name_of(to),
-                rule="26",
+                rule=kind.rule if kind else "26",
             )
         return None
 
@@ -171,6 +220,8 @@ class Situation:
             return note("board.not_home", power=power, place=place, rule=None, setting="builds")
         if site.id in self.units:
             return note("board.site_occupied", unit=describe(board, self.units[site.id]), rule="21")
+        if order.unit_type and order.unit_type not in USUAL_KINDS:
+            return self._invented_site_fault(order.unit_type, order.at)
         if order.at in board.steps[order.unit_type or "army"]:
             return None
         if order.unit_type != "navy":
@@ -178,6 +229,17 @@ class Situation:
         if site.coasts:
             return note("board.which_coast", place=site.name, coasts=list(site.coasts), rule="28")
         return note("board.navy_inland", place=place, rule="28")
+
+    def _invented_site_fault(self, unit_type: str, at: str) -> Note | None:
+        kind, site = self.kinds.get(unit_type), self.board.territories[territory_of(at)]
+        if kind is None:
+            return note("inventions.no_such_kind", type=unit_type)
+        if at in footholds(self.board, kind.terrain, at):
+            return None
+        if site.coasts:
+            coasts = list(site.coasts)
+            return note("board.which_coast", place=site.name, coasts=coasts, rule=kind.rule)
+        return note("inventions.wrong_terrain", place=site.name, **how_it_moves(kind))
 
 
 def describe(board: Board, unit: Unit) -> dict[str, str]:

@@ -1,8 +1,9 @@
-"""The adjudicator's switches. Each field is the setting of the same name."""
+"""The adjudicator's switches, each the setting of the same name, and its kinds of unit."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args, get_type_hints
+from typing import Any, Literal, get_args, get_type_hints
 
+from bot.game.board.pieces import UnitKind
 from bot.game.notes import Note, note
 
 
@@ -19,7 +20,14 @@ class Mechanics:
     capture: Literal["off", "each_turn", "each_second_turn"] = "off"
     builds: Literal["off", "home", "any"] = "off"
     disbands: bool = False
+    # Those that working rules define or alter.
+    kinds: tuple[UnitKind, ...] = ()
 
+    def switches(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in SWITCHES}
+
+
+SWITCHES = {name: sort for name, sort in get_type_hints(Mechanics).items() if name != "kinds"}
 
 CLASSIC = Mechanics(
     support=True,
@@ -40,7 +48,7 @@ def conflict(mechanics: Mechanics) -> Note | None:
     Every combination of the switches is defined (docs/maps.md says how), so that players can vote
     them in in any order. What is left to refuse is a value that a switch does not have.
     """
-    for setting, kind in get_type_hints(Mechanics).items():
+    for setting, kind in SWITCHES.items():
         value, choices = getattr(mechanics, setting), get_args(kind) or (True, False)
         if value not in choices:
             words = list(get_args(kind)) or ["on", "off"]

@@ -1,6 +1,7 @@
 """A movement phase: tie the orders together, have them decided, and say what became of each."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from bot.game.board import convoys
 from bot.game.board.decisions import Contender, Decisions
@@ -11,6 +12,7 @@ from bot.game.board.pieces import (
     Order,
     Outcome,
     Position,
+    Strength,
     Unit,
     territory_of,
 )
@@ -18,14 +20,19 @@ from bot.game.notes import Note, note
 
 
 class Movement:
-    def __init__(self, situation: Situation, orders: Mapping[str, Order]) -> None:
-        """`orders` has at most one for each unit, under its territory."""
+    def __init__(
+        self, situation: Situation, orders: Mapping[str, Order], strengths: Mapping[str, Strength]
+    ) -> None:
+        """`orders` and `strengths` have at most one for each unit, under its territory."""
+        self.strengths = strengths
         self.situation = situation
         self.board = situation.board
         self.mechanics = situation.mechanics
         self.decisions = Decisions(self.board, self.mechanics)
         ranked = sorted([(unit.power, at, unit) for at, unit in situation.units.items()])
         self.pieces = {at: Contender(unit, at) for _, at, unit in ranked}
+        for at in strengths.keys() & self.pieces.keys() if strengths else ():
+            self.pieces[at].strength = strengths[at].value
         self.movers: list[Contender] = []
         self.into: dict[str, list[Contender]] = {}
         self._tie(orders)
@@ -77,10 +84,10 @@ class Movement:
                 piece.occupant, occupant.attackers = occupant, rivals
         for piece in helpers:
             self._tie_helper(piece)
-        by_land = self.board.steps["army"]
+        by_land = self.situation.steps
         for piece in self.movers:
             if piece.unit.type == "army":
-                must_sail = piece.order.via_convoy or piece.target not in by_land[piece.at]
+                must_sail = piece.order.via_convoy or piece.target not in by_land(piece.unit)
                 if must_sail or piece.navies:
                     self._choose_route(piece, must_sail)
 
@@ -148,8 +155,7 @@ class Movement:
                 place=place,
                 strength=strength,
                 against=against,
-                rule=None,
-                setting="support",
+                **self._cause_of_strength(other, "support"),
             )
         if self.decisions.dislodging and against > 1:
             return note(
@@ -157,11 +163,15 @@ class Movement:
                 unit=unit,
                 strength=strength,
                 against=against,
-                rule=None,
-                setting="dislodgement",
+                **self._cause_of_strength(other, "dislodgement"),
             )
         futile = strength > against and not self.decisions.dislodging
         return note("board.occupied", unit=unit, tried=bool(other.rivals), futile=futile, rule="22")
+
+    def _cause_of_strength(self, piece: Contender, setting: str) -> dict[str, Any]:
+        if piece.strength > 1:
+            return {"rule": self.strengths[piece.at].rule, "setting": None}
+        return {"rule": None, "setting": setting}
 
     def _stranded(self, army: Contender) -> Note:
         if army.paradox:
@@ -199,7 +209,7 @@ class Movement:
         for piece, attacker in beaten:
             places = tuple(
                 place
-                for place in sorted(self.board.steps[piece.unit.type][piece.unit.at])
+                for place in sorted(self.situation.steps(piece.unit))
                 if (territory := territory_of(place)) not in closed
                 and (territory != attacker.at or attacker.by_sea)
                 and not any(map(self.decisions.prevention, self.into.get(territory, ())))

@@ -59,14 +59,19 @@ def fault(
     return Situation(board, position, mechanics, phase).fault(order)
 
 
+def unit_prefix(unit_type: UnitType | None) -> str:
+    """What stands before a unit's place in an order: "A ", or "Aircraft "."""
+    return _LETTERS.get(unit_type, f"{unit_type} ".capitalize())
+
+
 def notation(order: Order) -> str:
     """The short form, such as "A Par - Bur"."""
-    unit = _LETTERS[order.unit_type] + order.at.capitalize()
+    unit = unit_prefix(order.unit_type) + order.at.capitalize()
     origin = (order.origin or "").capitalize()
     to = f" - {order.to.capitalize()}" if order.to else ""
     match order.kind:
         case "hold":
-            return f"{unit} H"
+            return f"{unit} {order.called or 'H'}"
         case "move":
             return f"{unit}{to} via convoy" if order.via_convoy else f"{unit}{to}"
         case "support":
@@ -154,7 +159,7 @@ def _order(
     origin = origin and territory_of(origin)
     if to:
         mover = situation.units.get(origin) if origin else unit
-        if written.order == "convoy" or (mover and mover.type == "army"):
+        if written.order == "convoy" or (mover and situation.terrain(mover.type) != "sea"):
             to = territory_of(to)
         elif written.order == "move" and to not in situation.board.steps["navy"]:
             to = _only_coast(situation, unit, to)
@@ -162,7 +167,7 @@ def _order(
 
 
 def _only_coast(situation: Situation, navy: Unit, to: str) -> str:
-    coasts = [at for at in situation.board.steps["navy"][navy.at] if territory_of(at) == to]
+    coasts = [at for at in situation.steps(navy) if territory_of(at) == to]
     return coasts[0] if len(coasts) == 1 else to
 
 
@@ -176,7 +181,8 @@ def _build(
         unit_type = "army"
     elif unit_type is None and (site.terrain == "sea" or place != site.id):
         unit_type = "navy"
-    return Order(power, "build", site.id if unit_type == "army" else place, unit_type)
+    ashore = unit_type is not None and situation.terrain(unit_type) != "sea"
+    return Order(power, "build", site.id if ashore else place, unit_type)
 
 
 def _settle(situation: Situation, written: WrittenOrder, readings: list[Order]) -> Order:

@@ -9,7 +9,9 @@ from typing import Literal
 
 from bot.game.notes import Note
 
-UnitType = Literal["army", "navy"]
+# Any other is the name of a kind that a rule defines.
+UnitType = Literal["army", "navy"] | str
+Terrain = Literal["land", "sea", "any"]
 Phase = Literal["movement", "retreat", "adjustment"]
 OrderKind = Literal["hold", "move", "convoy", "support", "build", "disband", "waive"]
 
@@ -35,6 +37,28 @@ class Unit:
 
 
 @dataclass(frozen=True, slots=True)
+class UnitKind:
+    """How a kind of unit moves, by `rule`. `range` is in territories."""
+
+    name: str
+    terrain: Terrain
+    range: int = 1
+    passes_over: bool = True
+    rule: str | None = None
+
+
+USUAL_KINDS = {"army": UnitKind("army", "land"), "navy": UnitKind("navy", "sea")}
+
+
+@dataclass(frozen=True, slots=True)
+class Strength:
+    """What `rule` makes a unit worth before any support. The support that it gives counts 1."""
+
+    value: int
+    rule: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Dislodged:
     unit: Unit
     retreats: tuple[str, ...]
@@ -56,7 +80,10 @@ class Position:
 
 @dataclass(frozen=True, slots=True)
 class Order:
-    """`origin` is the unit supported or convoyed. A waived build has an empty `at`."""
+    """`origin` is the unit supported or convoyed. A waived build has an empty `at`.
+
+    An order that a rule invents is a hold, and is `called` by its own words, such as "digs in".
+    """
 
     power: str
     kind: OrderKind
@@ -65,17 +92,22 @@ class Order:
     origin: str | None = None
     to: str | None = None
     via_convoy: bool = False
+    called: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """`given` is false for a default order. `why` explains a failure, or a dislodgement."""
+    """`given` is false for a default order. `why` explains a failure, or a dislodgement.
+
+    `remarks` cite the working rules that bore on this unit, and speak of no other.
+    """
 
     order: Order
     succeeded: bool
     why: Note | None = None
     given: bool = True
     dislodged: bool = False
+    remarks: tuple[Note, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

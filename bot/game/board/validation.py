@@ -106,7 +106,9 @@ def _units(board: Board, units: Iterable[Unit]) -> Iterator[Note]:
     crowd: Counter[str] = Counter()
     for unit in units:
         crowd[territory_of(unit.at)] += 1
-        if unit.at not in board.steps[unit.type]:
+        # Where an invented kind may stand is a matter of its rule, which can change under it.
+        stands = unit.at if unit.type in board.steps else territory_of(unit.at)
+        if stands not in board.steps.get(unit.type, board.territories):
             yield note("board.misplaced_unit", type=unit.type, at=unit.at)
         if unit.power not in board.powers:
             yield note("board.unknown_power", name=unit.power, powers=list(board.powers))

@@ -4,14 +4,22 @@ Players often send a whole submission again, so an action replaces the same one 
 letter. It also replaces those of its wording that would leave it no room under a limit.
 """
 
+from dataclasses import replace
+
+from bot.game.actions import WrittenOrder
+from bot.game.board.orders import interpret, notation
+from bot.game.board.pieces import territory_of
 from bot.game.decision import Decision
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.submissions import submitter
+from bot.game.evaluator.program import program_of
 from bot.game.execution import deeds
 from bot.game.notes import Refusal, note
+from bot.game.records import FiledOrder
 from bot.game.shared.filing import Filed, file
-from bot.game.shared.telling import tell_privately
+from bot.game.working import tree
 from bot.game.working.records import Attempt, FiledAttempt
+from bot.game.working.stages import stage_of, stages_in
 
 MOST_FILED = 20
 
@@ -21,13 +29,26 @@ def _slot(filed: FiledAttempt) -> str:
     return f"order action {filed.place}"
 
 
-def _on_file(state: Dipnomicy, player: str) -> list[FiledAttempt]:
+def on_file(state: Dipnomicy, player: str) -> list[FiledAttempt]:
     return sorted(state.filed(player, FiledAttempt), key=lambda filed: filed.place)
+
+
+def sentences_for(state: Dipnomicy, attempt: Attempt) -> list[tree.Permission]:
+    """Those with its wording that are not dormant."""
+    linked = program_of(state).actions.get(attempt.deed, ())
+    return [each.provision for each in linked if not each.checked.fault]
 
 
 def file_action(decision: Decision[Dipnomicy], action: deeds.Perform) -> None:
     player, state, attempt = submitter(decision), decision.state, action.attempt
-    filed, known = _on_file(state, player), decision.rehearsal().state
+    sentences = sentences_for(state, attempt)
+    staged = attempt.unit or any(stages_in(each.effects) for each in sentences)
+    if staged and state.phase != "movement":
+        raise Refusal("inventions.movement_only", text=attempt.text)
+    if attempt.unit:
+        _file_order(decision, player, attempt)
+        return
+    filed, known = on_file(state, player), decision.rehearsal().state
     alike = [
         (each, state.file[player][_slot(each)].arrival)
         for each in filed
@@ -53,7 +74,22 @@ def file_action(decision: Decision[Dipnomicy], action: deeds.Perform) -> None:
     item = FiledAttempt(attempt, filed[-1].place + 1 if filed else 0)
     file(decision, player, _slot(item), item)
     texts = [each.attempt.text for each in replaced]
-    decision.say(note("working.filed", text=attempt.text, rule=rule, replaces=texts))
+    early = all(stage_of(each) == "before" for each in sentences)
+    code = "inventions.filed_before" if early else "working.filed"
+    decision.say(note(code, text=attempt.text, rule=rule, replaces=texts))
+
+
+def _file_order(decision: Decision[Dipnomicy], player: str, attempt: Attempt) -> None:
+    """It is the unit's one order, so it replaces any other and any other replaces it."""
+    state = decision.rehearsal().state
+    situation = state.board, state.position, state.mechanics, state.phase
+    hold = interpret(*situation, state.countries(player), WrittenOrder("hold", attempt.unit))
+    attempt = replace(attempt, unit=territory_of(hold.at))
+    others = [filed.attempt for filed in state.filed(player, FiledOrder) if filed.attempt]
+    rule = _rehearse(decision, player, [a for a in others if a.unit != attempt.unit], attempt)
+    order = replace(hold, called=attempt.text)
+    file(decision, player, f"order {attempt.unit}", FiledOrder(order, attempt=attempt))
+    decision.say(note("inventions.ordered", order=notation(order), rule=rule))
 
 
 def _is_repeat(state: Dipnomicy, player: str, one: Attempt, other: Attempt) -> bool:
@@ -62,7 +98,7 @@ def _is_repeat(state: Dipnomicy, player: str, one: Attempt, other: Attempt) -> b
         meant = [deeds.entitlements(state, player, each, by_intent=False) for each in (one, other)]
     except Refusal:
         return False
-    return meant[0][0][1:] == meant[1][0][1:]
+    return meant[0][0][1:3] == meant[1][0][1:3]
 
 
 def _rehearse(
@@ -80,20 +116,7 @@ def _rehearse(
 
 def cancel_actions(decision: Decision[Dipnomicy], action: deeds.CancelActions) -> None:
     player = submitter(decision)
-    filed = _on_file(decision.state, player)
+    filed = on_file(decision.state, player)
     for each in filed:
         file(decision, player, _slot(each), None)
     decision.say(note("working.actions_cancelled", texts=[each.attempt.text for each in filed]))
-
-
-def carry_out_filed(decision: Decision[Dipnomicy]) -> None:
-    """By country, so that arrival plays no part, and each player's in the order written."""
-    state = decision.state
-    for player in sorted(state.players(), key=state.countries):
-        for filed in _on_file(state, player):
-            try:
-                if not decision.state.over:
-                    deeds.carry_out(decision, player, filed.attempt)
-            except Refusal as refusal:
-                failed = note("working.filed_action_failed", text=filed.attempt.text)
-                tell_privately(decision, player, failed, [refusal.note])

@@ -78,6 +78,9 @@ def certain_fault(
     supposed = [_helpful_unit(board, place, order) for place in sorted(unseen)]
     hopeful = replace(position, units=(*position.units, *supposed)) if supposed else position
     why = fault(board, hopeful, mechanics, phase, order)
+    # A supposed unit must not be what blocks the way.
+    if why and supposed and not fault(board, position, mechanics, phase, order):
+        return None
     return None if why and any(u["power"] == _SUPPOSED for u in _units_in(why)) else why
 
 
@@ -110,6 +113,7 @@ def seen_report(state: Dipnomicy, report: Report, countries: Collection[str], ru
         before=replace(before, owners=before.owners | newly_seen),
         moved=_position(report.moved, unseen, countries),
         after=after,
+        states=seen_holders(report.states, unseen),
         silent=tuple(power for power in report.silent if power in countries),
         remarks=tuple(each for each in report.remarks if _is_known(each, countries)),
         balances={name: seen_holders(held, unseen) for name, held in report.balances.items()},

@@ -1,6 +1,6 @@
 """How a game of Dipnomicy begins, and which decider answers each action."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 
 from bot.game import actions
@@ -63,7 +63,7 @@ def _presets(state: Dipnomicy) -> dict[str, dict[str, str]]:
         "victory_centres": state.board.victory_centres,
         "agreed_draws": True,
     }
-    return {"classic": {name: str(value) for name, value in (asdict(CLASSIC) | ending).items()}}
+    return {"classic": {name: str(value) for name, value in (CLASSIC.switches() | ending).items()}}
 
 
 def _check_settings(decision: Decision[Dipnomicy]) -> None:

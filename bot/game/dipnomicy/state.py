@@ -1,19 +1,18 @@
 """The state of a game of Dipnomicy."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any, Literal, Self
 
 from bot.game.board.map import Board
-from bot.game.board.mechanics import Mechanics
+from bot.game.board.mechanics import SWITCHES, Mechanics
 from bot.game.board.pieces import Outcome, Phase, Position
+from bot.game.evaluator.program import program_of
 from bot.game.notes import Note
 from bot.game.press_actions import PressRecord
 from bot.game.records import Proposal, Win
 from bot.game.state import Game
 from bot.game.working.tree import Sight
-
-_SWITCHES = tuple(each.name for each in fields(Mechanics))
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,8 @@ class Report:
     balances: dict[str, dict[str, int]] = field(default_factory=dict)
     wins: tuple[Win, ...] = ()
     sight: Sight | None = None
+    # Each territory that is then in any state but the one that it starts in.
+    states: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,8 +83,9 @@ class Dipnomicy(Game):
 
     @property
     def mechanics(self) -> Mechanics:
-        switches: dict[str, Any] = {name: self.setting(name) for name in _SWITCHES}
-        return Mechanics(**switches)
+        switches: dict[str, Any] = {name: self.setting(name) for name in SWITCHES}
+        kinds = program_of(self).vocabulary.unit_kinds.defined if self.law.has_mechanics else {}
+        return Mechanics(**switches, kinds=tuple(kinds.values()))
 
     def dated_no_later_than(self, moment: datetime) -> Self:
         return replace(

@@ -9,7 +9,8 @@ from bot.game.board.pieces import Position, Unit
 from bot.game.decision import Decision
 from bot.game.dipnomicy import ruled_moves
 from bot.game.dipnomicy.state import Dipnomicy
-from bot.game.effects import BoardEffect, Effect, MoveUnit
+from bot.game.effects import AddUnit, BoardEffect, Effect, MoveUnit
+from bot.game.evaluator.program import program_of
 from bot.game.notes import Note, Refusal, note
 from bot.game.state import Event, Game
 
@@ -36,7 +37,10 @@ def carry_out(decision: Decision[Dipnomicy], effect: Effect) -> Note:
     if not isinstance(effect, BoardEffect):
         raise Refusal("law.wrong_game", kind="dipnomicy")
     earlier = decision.state.position
-    board, position = edit(decision.state.board, earlier, effect)
+    if isinstance(effect, AddUnit):
+        named = program_of(decision.state).vocabulary.unit_kinds.named(effect.unit_type)
+        effect = replace(effect, unit_type=named or effect.unit_type)
+    board, position = edit(decision.state.board, earlier, effect, decision.state.mechanics.kinds)
     ruled_moves.after_edit(decision, earlier, position, moved=isinstance(effect, MoveUnit))
     if board != decision.state.board:
         decision.record(BoardChanged(board))

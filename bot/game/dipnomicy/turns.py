@@ -9,13 +9,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from bot.game import actions
-from bot.game.board.centres import adjustments, capture
+from bot.game.board.centres import adjustments
 from bot.game.board.pieces import Phase, territory_of
 from bot.game.decision import Decision
-from bot.game.dipnomicy import filed_actions, proposing, roster, ruled_moves, schedule
+from bot.game.dipnomicy import around_moves, proposing, roster, ruled_moves, schedule
 from bot.game.dipnomicy.state import Dipnomicy, Report
 from bot.game.dipnomicy.submissions import absent, cited, on_call, silent, without_orders
 from bot.game.dipnomicy.terrain import PositionChanged
+from bot.game.evaluator.holders import all_states, marked_territories
 from bot.game.evaluator.sight import fog_of
 from bot.game.execution.moments import Boundary, Moment
 from bot.game.notes import Note, Refusal, note
@@ -119,11 +120,12 @@ def resolve(decision: Decision[Dipnomicy]) -> None:
     before = decision.state
     filed = {player: before.filed(player, FiledOrder) for player in before.players()}
     orders = [each.order for given in filed.values() for each in given]
-    judged = ruled_moves.adjudicate_allowed(before, orders)
+    start = around_moves.before_the_moves(decision)
+    judged = ruled_moves.adjudicate_allowed(start.state, orders, start.stopped, start.strengths)
     decision.record(PositionChanged(judged.position))
-    ruled_moves.after_moves(decision, before, judged)
+    ruled_moves.after_moves(decision, start.state, judged)
     remarks = _custom_orders(decision, filed)
-    filed_actions.carry_out_filed(decision)
+    judged = around_moves.after_the_moves(decision, start, judged)
     following = _following_phase(decision, remarks)
     decided: list[Proposal] = []
     published: tuple[Proposal, ...] = ()
@@ -146,7 +148,7 @@ def resolve(decision: Decision[Dipnomicy]) -> None:
         board=before.board_index,
         board_after=after.board_index,
         mechanics=before.mechanics,
-        before=before.position,
+        before=start.state.position,
         outcomes=tuple(
             replace(outcome, why=cited(before, outcome.why)) for outcome in judged.outcomes
         ),
@@ -158,6 +160,7 @@ def resolve(decision: Decision[Dipnomicy]) -> None:
         decided=tuple(decided),
         published=published,
         balances=all_balances(after),
+        states=marked_territories(after.law.glossary, all_states(after)),
         wins=after.wins[len(before.wins) :],
         sight=fog.provision if (fog := fog_of(before)) else None,
     )
@@ -204,7 +207,9 @@ def _following_phase(decision: Decision[Dipnomicy], remarks: list[Note]) -> Phas
         return None
     in_season = state.mechanics.capture != "each_second_turn" or state.turn % 2 == 0
     if in_season and state.mechanics.capture != "off":
-        decision.record(PositionChanged(capture(state.board, state.position)))
+        captured, spared = ruled_moves.capture_allowed(state)
+        decision.record(PositionChanged(captured))
+        remarks += spared
         ruled_moves.after_captures(decision, state.position)
     if in_season and not decision.state.over:
         remarks += _eliminate(decision)

@@ -15,9 +15,19 @@ from bot.game.evaluator.vocabulary import PostHolder, Vocabulary
 from bot.game.names import near_names, same_name
 from bot.game.notes import Note, Refusal
 from bot.game.working import tree
-from bot.game.working.nouns import BOARD_VERBS, covers, deed_key, deed_words, is_built_in
+from bot.game.working.nouns import (
+    BOARD_VERBS,
+    UNIT_VERBS,
+    covers,
+    deed_key,
+    deed_words,
+    is_built_in,
+)
+from bot.game.working.stages import stages_in
 
 _PLAYER, _COUNTRY = Holder("player", ""), Holder("country", "")
+# The reader of orders takes these for a move or a hold.
+_ORDER_VERBS = BOARD_VERBS | {"hold", "stand", "stay", "attack", "invade", "take", "march", "sail"}
 
 
 @dataclass
@@ -29,6 +39,8 @@ class CheckResult:
     uses_author: bool = False
     uses_votes: bool = False
     has_public_effect: bool = False
+    # The public numbers that a secret action costs.
+    shows_actor: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -86,6 +98,17 @@ class _Checker:
                 self.result.has_public_effect = True
             case tree.Trigger():
                 self._effects(provision.effects, self._occasion(provision.when))
+                early = isinstance(provision.when, tree.Timing) and provision.when.edge == "before"
+                if stages_in(provision.effects) and not early:
+                    raise Refusal("inventions.wrong_stage")
+            case tree.UnitDefinition() | tree.UnitTrait():
+                self._sort("unit")
+                if fault := self.vocabulary.unit_kinds.faults.get(id(provision)):
+                    raise Refusal(fault.code, **fault.facts)
+            case tree.StrengthRule():
+                unit = self._party(provision.who, _Bound())
+                self._amount(provision.amount, _Bound({"actor": unit}).about(unit))
+                self.result.has_public_effect = True
             case tree.VoteWeight():
                 bound = self._acting(provision.who)
                 self._condition(provision.condition, bound)
@@ -114,6 +137,14 @@ class _Checker:
         if not stands_for("player", holder.sort):
             raise Refusal("working.cannot", who=holder.name or holder.sort, verb=verb)
 
+    def _unit(self, holder: Holder, verb: str) -> None:
+        if holder.sort != "unit":
+            raise Refusal("working.cannot", who=holder.name or holder.sort, verb=verb)
+
+    def _on_the_map(self, holder: Holder, verb: str) -> None:
+        if holder.sort != "territory":
+            self._unit(holder, verb)
+
     def _acting(self, who: tree.Party) -> _Bound:
         actor = self._party(who, _Bound())
         self._person(actor, "act")
@@ -124,16 +155,40 @@ class _Checker:
         return bound.with_role("target", self._party(deed.target, bound)) if deed.target else bound
 
     def _permission(self, action: tree.Permission) -> None:
-        bound = self._with_deed(action.deed, self._acting(action.who))
+        bound = self._with_deed(action.deed, self._actor_of(action))
+        if action.deed.recipient:
+            bound = bound.with_role("recipient", self._party(action.deed.recipient, bound))
         for limit in action.limits:
             self._period(limit.period)
         self._condition(action.condition, bound)
         for cost in action.costs:
             if not cost.optional or self.glossary.number(cost.lot.noun or ""):
-                self._payment(cost.lot, cost.to, bound)
+                terms = self.glossary.number(cost.lot.noun or "")
+                # A unit's country pays what the unit itself cannot hold.
+                for_unit = action.instead_of_moving and terms and terms.held_by != "unit"
+                self._payment(cost.lot, cost.to, bound.about(_COUNTRY) if for_unit else bound)
+                if action.secret and terms and terms.attribute not in self.glossary.secret:
+                    self.result.shows_actor.append(terms.attribute)
         if action.bought and self.glossary.number(action.bought.noun or ""):
             self._change(action.bought, bound)
         self._effects(action.effects, bound)
+
+    def _actor_of(self, action: tree.Permission) -> _Bound:
+        """Also checks what only an action in a secret submission can be."""
+        stages, kinds = stages_in(action.effects), self.vocabulary.unit_kinds
+        if (stages or action.secret) and self.vocabulary.board is None:
+            raise Refusal("working.not_in_this_game", word="secret moves")
+        if len(stages) > 1 or (stages and action.consent):
+            raise Refusal("inventions.wrong_stage")
+        for noun in (piece.noun for piece in action.deed.pieces if isinstance(piece, tree.Goods)):
+            if kinds.named(noun) in kinds.defined and not self.glossary.number(noun):
+                raise Refusal("inventions.say_unit", noun=kinds.named(noun))
+        if not action.instead_of_moving:
+            return self._acting(action.who)
+        if action.deed.verb in _ORDER_VERBS:
+            raise Refusal("inventions.built_in_order", verb=action.deed.verb)
+        unit = self._party(action.who, _Bound())
+        return _Bound({"actor": unit}).about(unit)
 
     def _standing(
         self, who: tree.Party, deeds: Iterable[tree.Deed], condition: tree.Condition | None
@@ -141,9 +196,11 @@ class _Checker:
         actor = self._party(who, _Bound())
         for deed in deeds:
             words = " ".join(deed_words(deed))
-            on_board = self.vocabulary.board and deed.verb in BOARD_VERBS and not words
+            verbs = UNIT_VERBS if actor.sort == "unit" else BOARD_VERBS
+            of_kind = deed.verb == "build" and self.vocabulary.unit_kinds.named(words)
+            on_board = self.vocabulary.board and deed.verb in verbs and (of_kind or not words)
             gives = deed.verb == "give" and (not words or self.glossary.number(words))
-            if not (on_board and actor.sort == "unit"):
+            if actor.sort != "unit" or is_built_in(deed):
                 self._person(actor, deed.verb)
             if not (on_board or gives or is_built_in(deed)):
                 self._defined_deed(deed)
@@ -172,7 +229,7 @@ class _Checker:
         elif when.what == "captures":
             self._person(actor, "capture a centre")
             return bound.with_role("target", self._sort("territory"))
-        else:
+        elif not (when.deed and actor.sort == "unit"):
             self._person(actor, "do that")
         if when.what == "elected" and self.vocabulary.board:
             raise Refusal("working.not_in_this_game", word="election")
@@ -199,7 +256,7 @@ class _Checker:
                     self.has_roll = self.has_number = True
                 case tree.Announcement():
                     self.result.has_public_effect = True
-                case tree.RefereeRequest() | tree.Afterwards():
+                case tree.RefereeRequest() | tree.Afterwards() | tree.Stage():
                     pass
                 case _:
                     assert_never(effect)
@@ -225,6 +282,14 @@ class _Checker:
                 if subject.sort != "unit":
                     who = subject.name or subject.sort
                     raise Refusal("working.cannot", who=who, verb="be destroyed")
+            case tree.Halt():
+                self._unit(subject, "hold")
+            case tree.TurnStrength():
+                self._unit(subject, "have a strength")
+                self._amount(predicate.amount, bound)
+            case tree.Handover():
+                self._unit(subject, "be given")
+                self._person(self._party(predicate.to, bound), "be given a unit")
             case _:
                 assert_never(predicate)
         self.result.has_public_effect = True
@@ -302,6 +367,8 @@ class _Checker:
                 self.result.uses_author |= party.name == "author"
                 return bound.roles[party.name]
             case tree.Mentioned():
+                if "recipient" in bound.roles and party.sort != "unit":
+                    raise Refusal("working.no_such_role", role="unclear")
                 roles = [bound.roles[r] for r in ("target", "actor", "they") if r in bound.roles]
                 if any(stands_for(role.sort, party.sort) for role in roles):
                     return self._sort(party.sort)
@@ -315,6 +382,12 @@ class _Checker:
                 return meant if meant.sort == "game" else Holder(meant.sort, "")
             case tree.Group():
                 member = self._sort(party.sort)
+                if party.unit_type:
+                    found = self.vocabulary.unit_kinds.described(party.unit_type)
+                    if found is None:
+                        raise Refusal("inventions.no_such_kind", type=party.unit_type.lower())
+                    for word in found[1]:
+                        self._condition(tree.InState(word), bound.about(member))
                 self._condition(party.condition, bound.about(member))
                 return member
             case _:
@@ -362,7 +435,16 @@ class _Checker:
                     raise Refusal("working.cannot", who=subject.name, verb="have the most")
                 self._read_from(subject, condition.noun)
             case tree.InState():
-                self._state(self._party(tree.SUBJECT, bound), condition.state)
+                subject = self._party(tree.SUBJECT, bound)
+                if not (subject.sort == "unit" and self.vocabulary.unit_adjective(condition.state)):
+                    self._state(subject, condition.state)
+            case tree.NextTo():
+                for party in (tree.SUBJECT, condition.party):
+                    self._on_the_map(self._party(party, bound), "be next to anything")
+            case tree.OwnedBy():
+                self._on_the_map(self._party(tree.SUBJECT, bound), "be owned")
+                if (owner := self._party(condition.party, bound)).sort != "unit":
+                    self._person(owner, "own anything")
             case tree.Voted():
                 self._person(self._party(tree.SUBJECT, bound), "vote")
                 self.result.uses_votes = True

@@ -55,6 +55,7 @@ class Bindings(NamedTuple):
     number: int | None = None
     latest: int = 0
     rolled: int = 0
+    recipient: Holder | None = None
     proposal: Proposal | None = None
 
     def about(self, subject: Holder) -> "Bindings":
@@ -128,8 +129,12 @@ class Evaluator:
         return self._members[key]
 
     def _fits(self, group: tree.Group, holder: Holder, bound: Bindings) -> bool:
-        if group.unit_type and not (holder.unit and holder.unit.type == group.unit_type):
-            return False
+        if group.unit_type:
+            kind, states = self.vocabulary.unit_kinds.described(group.unit_type) or ("", [])
+            if not (holder.unit and holder.unit.type == kind):
+                return False
+            if not all(self.holds(tree.InState(word), bound.about(holder)) for word in states):
+                return False
         return group.condition is None or self.holds(group.condition, bound.about(holder))
 
     def as_member(self, party: tree.Party, holder: Holder, bound: Bindings) -> list[Holder]:
@@ -208,9 +213,22 @@ class Evaluator:
                 return any(self.holds(part, bound) for part in condition.parts)
             case tree.Negation():
                 return not self.holds(condition.condition, bound)
+            case tree.NextTo() | tree.OwnedBy():
+                return self._is_placed(condition, bound)
             case _:
                 assert bound.subject is not None
                 return self._is_true_of(bound.subject, condition, bound)
+
+    def _is_placed(self, test: tree.NextTo | tree.OwnedBy, bound: Bindings) -> bool:
+        state, subject, board = self.state, bound.subject, self.vocabulary.board
+        assert subject and board
+        others = self.parties(test.party, bound)
+        self.budget.spend(len(others))
+        here = holders.place_of(subject) or ""
+        if isinstance(test, tree.NextTo):
+            return any(holders.place_of(each) in board.neighbours[here] for each in others)
+        owner = subject.unit.power if subject.unit else state.board_position().owners.get(here)
+        return any(c.name == owner for each in others for c in as_sort(state, each, "country"))
 
     def _is_true_of(
         self,
@@ -225,7 +243,10 @@ class Evaluator:
                 return held == self._extreme(subject.sort, test) and (held != 0 or not test.most)
             case tree.InState():
                 found = holders.find_state(self.glossary, subject, test.state)
-                assert found is not None
+                if found is None:
+                    assert subject.unit is not None
+                    meant = self.vocabulary.unit_adjective(test.state)
+                    return meant in (subject.unit.type, subject.unit.power)
                 defined, wanted = found
                 bearers = as_sort(state, subject, defined.sort)
                 return any(holders.state_of(state, each, defined) == wanted for each in bearers)

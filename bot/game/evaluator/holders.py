@@ -1,5 +1,6 @@
 """Whoever or whatever has numbers and states, and what each has."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.game.board.pieces import Unit, territory_of
@@ -30,6 +31,13 @@ def unit_holder(unit: Unit, *, dislodged: bool = False) -> Holder:
     """A unit goes by where it stands, so its holdings have to follow it."""
     name = f"{UNIT_PREFIX}{territory_of(unit.at)}{' dislodged' if dislodged else ''}"
     return Holder("unit", name, unit)
+
+
+def place_of(holder: Holder | None) -> str | None:
+    """The territory that speaking of this holder would tell about."""
+    if holder and holder.unit:
+        return territory_of(holder.unit.at)
+    return holder.name if holder and holder.sort == "territory" else None
 
 
 def all_of_sort(state: Game, sort: Sort) -> list[Holder]:
@@ -117,3 +125,11 @@ def shown(state: Game, holder: Holder) -> str:
     if board and holder.sort == "territory":
         return board.name_of(holder.name)
     return f"the {holder.name}" if holder.sort == "game" else holder.name
+
+
+def marked_territories(glossary: Glossary, states: Mapping[str, list[str]]) -> dict[str, list[str]]:
+    """Of `all_states`, the territories' states that are not the ones that they start in."""
+    defined = [each for each in glossary.state_definitions if each.sort == "territory"]
+    unusual = {state for each in defined for state in each.states if state != each.start}
+    marked = {name: [state for state in held if state in unusual] for name, held in states.items()}
+    return {name: held for name, held in marked.items() if held}

@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 from bot.game.board.map import Board
 from bot.game.board.pieces import Position, territory_of
-from bot.game.evaluator.holders import Holder
 from bot.game.evaluator.program import Linked, program_of
 from bot.game.state import Game
 from bot.game.working.tree import Sight
@@ -30,13 +29,6 @@ def in_sight(
         edge = {near for place in edge for near in board.neighbours.get(place, ())} - seen
         seen |= edge
     return frozenset(seen | held | owned)
-
-
-def place_of(holder: Holder | None) -> str | None:
-    """The territory that speaking of this holder would tell about."""
-    if holder and holder.unit:
-        return territory_of(holder.unit.at)
-    return holder.name if holder and holder.sort == "territory" else None
 
 
 def sight_by_player(state: Game) -> dict[str, frozenset[str]] | None:

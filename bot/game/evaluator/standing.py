@@ -92,7 +92,9 @@ def order_prohibition(state: Game, phase: Phase, order: Order) -> Note | None:
     if order.kind == "move":
         done = [("retreat", None)] if phase == "retreat" else [("move", None)]
         done += [("enter", there), ("leave", Holder("territory", territory_of(order.at)))]
-    reasons = (prohibition(state, actor, tree.Deed(v), aim, program=program) for v, aim in done)
+    built = (tree.FixedWord(unit.type),) if order.kind == "build" else ()
+    deeds = ((tree.Deed(verb, built), aim) for verb, aim in done)
+    reasons = (prohibition(state, actor, deed, aim, program=program) for deed, aim in deeds)
     return next(filter(None, reasons), None)
 
 

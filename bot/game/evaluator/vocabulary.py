@@ -5,6 +5,7 @@ from typing import NamedTuple
 from bot.game.board.names import find_power, knows, places_named
 from bot.game.board.pieces import territory_of
 from bot.game.evaluator.holders import Holder
+from bot.game.evaluator.unit_kinds import UnitKinds
 from bot.game.names import same_name
 from bot.game.state import Game
 from bot.game.working.nouns import forms
@@ -14,8 +15,6 @@ _BOARD_COUNTS = {
     for counted, nouns in {
         "centre": ("centre", "center", "supply centre", "supply center"),
         "unit": ("unit",),
-        "army": ("army",),
-        "navy": ("navy", "fleet"),
     }.items()
     for noun in nouns
     for form in forms(noun)
@@ -35,11 +34,17 @@ class Vocabulary:
         self.glossary, self.board = state.law.glossary, state.game_board()
         self.kind, self.law = state.kind, state.law
         self.posts, self.people = list(state.post_holders()), list(state.people)
+        self.unit_kinds = UnitKinds(state.law)
         self._meant: dict[str, Holder | PostHolder | None] = {}
 
     def board_count(self, noun: str) -> str | None:
-        """ "centre", "unit", "army" or "navy": what a country has without any rule's saying so."""
-        return _BOARD_COUNTS.get(noun.lower()) if self.board else None
+        """ "centre", "unit" or a kind of unit: what a country has by the board alone."""
+        counted = _BOARD_COUNTS.get(noun.lower()) or self.unit_kinds.named(noun)
+        return counted if self.board else None
+
+    def unit_adjective(self, word: str) -> str | None:
+        """The kind or the country that it names, as in "a tank unit" or "French units"."""
+        return self.unit_kinds.named(word) or (self.board and find_power(self.board, word))
 
     def meant_by(self, name: str) -> Holder | PostHolder | None:
         if name not in self._meant:

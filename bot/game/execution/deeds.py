@@ -16,11 +16,12 @@ from bot.game.execution.effects import Performance
 from bot.game.execution.events import UseCounted, times_used
 from bot.game.execution.moments import Incident, Moment
 from bot.game.names import same_name
-from bot.game.notes import Refusal, note
+from bot.game.notes import Note, Refusal, note
 from bot.game.shared.people import find_player
 from bot.game.state import Game
 from bot.game.working import tree
 from bot.game.working.records import Attempt, UseCount
+from bot.game.working.stages import Edge, stage_of
 
 MOST_TIMES = 1000
 
@@ -41,6 +42,7 @@ class Entitlement(NamedTuple):
     linked: Linked[tree.Permission]
     actor: Holder
     target: Holder | None
+    recipient: Holder | None = None
 
 
 def perform(decision: Decision[Any], action: Perform) -> None:
@@ -89,7 +91,16 @@ def _entitlements(
         raise Refusal("working.action_dormant", rule=rule, why=asdict(linked.checked.fault))
     evaluator, sender = Evaluator(state, program.vocabulary), Holder("player", player)
     actors = evaluator.as_member(action.who, sender, acting(sender))
-    if attempt.country:
+    if attempt.unit and action.instead_of_moving:
+        unit = _find_target(state, "unit", attempt.unit)
+        mine = sender in as_sort(state, unit, "player")
+        actors = evaluator.as_member(action.who, unit, acting(unit)) if mine else []
+        if not actors:
+            name = shown(state, unit)
+            raise Refusal("inventions.wrong_unit", rule=rule, name=name, sentence=sentence)
+    elif attempt.unit:
+        actors = []
+    elif attempt.country:
         country = Holder("country", find_player(attempt.country, state.countries(player)))
         actors = [actor for actor in actors if actor in (sender, country)]
     if not actors:
@@ -104,7 +115,13 @@ def _entitlements(
     if not actors:
         name = shown(state, target)
         raise Refusal("working.wrong_target", rule=rule, name=name, sentence=sentence)
-    yield from (Entitlement(linked, actor, target) for actor in actors)
+    whom, recipient = action.deed.recipient, None
+    if whom:
+        recipient = _find_target(state, whom.sort, attempt.recipient or "")
+        actors = [actor for actor in actors if evaluator.as_member(whom, recipient, acting(actor))]
+        if not actors:
+            raise Refusal("working.wrong_target", rule=rule, name=recipient.name, sentence=sentence)
+    yield from (Entitlement(linked, actor, target, recipient) for actor in actors)
 
 
 def _find_target(state: Game, sort: tree.Sort, written: str) -> Holder:
@@ -133,14 +150,18 @@ def carry_out(
     consent: tree.Consent | None = None,
     *,
     rehearsal: bool = False,
+    stage: Edge | None = None,
 ) -> str | None:
     """By the first sentence that allows it, whose rule is returned. `consent` has been obtained.
 
-    A `rehearsal` passes over a condition that would tell the player another's secret.
+    A `rehearsal` passes over a condition that would tell the player another's secret. With a
+    `stage`, only the sentences for that side of the moves are tried.
     """
     moment, refusals = Moment(decision), []
     for entitled in entitlements(decision.state, player, attempt, by_intent=bool(consent)):
-        linked, actor, target = entitled
+        linked, actor, target, _ = entitled
+        if stage not in (None, stage_of(linked.provision)):
+            continue
         if linked.provision.consent != consent:
             refusals.append(Refusal("working.consent_changed", rule=linked.rule))
             continue
@@ -152,23 +173,37 @@ def carry_out(
         except Overrun as overrun:
             refusals.append(_too_much(linked, overrun))
         else:
-            by = shown(decision.state, actor)
-            heading = note("working.performed", rule=linked.rule, by=by, text=attempt.text)
+            heading = _heading(decision.state, entitled, attempt)
             following = moment.keep(done, heading, actor, target)
             bound = acting(actor, target, attempt.number)
             taken = [Incident("does", bound, deed=linked.provision.deed)] * attempt.times
             moment.happen(*taken, *following)
             return linked.rule
-    raise refusals[0]
+    raise next(iter(refusals), Refusal("working.no_such_action", text=attempt.text))
+
+
+def _heading(state: Game, entitled: Entitlement, attempt: Attempt) -> Note:
+    linked, by = entitled.linked, shown(state, entitled.actor)
+    if linked.provision.secret:
+        # In the rule's words, since a player's own could give them away.
+        text = attempt.deed.replace("<number>", str(attempt.number))
+        for aim in filter(None, (entitled.target, entitled.recipient)):
+            text = text.replace(f"<{aim.sort}>", shown(state, aim), 1)
+        return note("inventions.performed_secretly", rule=linked.rule, text=text)
+    code = "inventions.order_performed" if attempt.unit else "working.performed"
+    return note(code, rule=linked.rule, by=by, text=attempt.text)
 
 
 def _take(done: Performance, entitled: Entitlement, attempt: Attempt, *, rehearsal: bool) -> None:
-    linked, actor, target = entitled
+    linked, actor, target, recipient = entitled
     action, glossary = linked.provision, done.program.glossary
+    if action.secret:
+        state = done.scratch.state
+        done.unnamed = [*as_sort(state, actor, "player"), *as_sort(state, actor, "country")]
     if ban := prohibition(done.scratch.state, actor, action.deed, target, linked.rule):
         raise Refusal(ban.code, **ban.facts)
     _count_uses(done, entitled, attempt)
-    bound = acting(actor, target, attempt.number)
+    bound = acting(actor, target, attempt.number)._replace(recipient=recipient)
     costs = [c for c in action.costs if not c.optional or glossary.number(c.lot.noun or "")]
     unchecked = rehearsal and bool(linked.checked.secrets_read)
     for _ in range(attempt.times):

@@ -11,10 +11,10 @@ from bot.game.decision import Decision
 from bot.game.effects import DefineAttribute
 from bot.game.evaluator import holders
 from bot.game.evaluator.evaluation import Bindings, Budget, Evaluator, Overrun, bounded
-from bot.game.evaluator.holders import Holder, as_sort, clamped
+from bot.game.evaluator.holders import Holder, as_sort, clamped, place_of
 from bot.game.evaluator.program import Linked, Program
 from bot.game.execution import chance
-from bot.game.execution.events import CardsDrawn
+from bot.game.execution.events import CardsDrawn, UnitsRuled
 from bot.game.notes import Note, Refusal, note
 from bot.game.shared.attributes import BalancesSet
 from bot.game.shared.tasks import open_task
@@ -39,6 +39,12 @@ class Performance:
         self.purses: dict[tuple[str, str], Holder] = {}
         self.states: dict[tuple[Holder, int], tuple[tree.StateDefinition, str]] = {}
         self.destroyed: list[Holder] = []
+        self.halted: list[Holder] = []
+        self.strengths: dict[Holder, int] = {}
+        self.added_strength: dict[Holder, int] = {}
+        self.handed_over: dict[Holder, str] = {}
+        # Those whom no notice may name, where the action is secret.
+        self.unnamed: list[Holder] = []
         self.winners: list[str] = []
         self._notices = 0
         self.evaluator = Evaluator(decision.state, program.vocabulary, self.budget)
@@ -51,6 +57,14 @@ class Performance:
             states[holder.key] = with_state(had, defined, new)
         balances = [BalancesSet(name, dict(held)) for name, held in self.balances.items()]
         return [*balances, StatesSet(states)] if states else [*balances]
+
+    def for_the_moves(self) -> list[UnitsRuled]:
+        def by_place(values: dict[Holder, int]) -> dict[str, int]:
+            return {place_of(unit) or "": value for unit, value in values.items()}
+
+        halted = tuple(place_of(unit) or "" for unit in self.halted)
+        ruled = halted, by_place(self.strengths), by_place(self.added_strength)
+        return [UnitsRuled(self.linked.rule, *ruled)] if any(ruled) else []
 
     def look_again(self) -> None:
         state = self.scratch.state
@@ -71,7 +85,8 @@ class Performance:
                     bound = self.run(effect.then if met else effect.otherwise, bound)
                 case tree.DiceRoll():
                     self._count_notice()
-                    total = chance.roll(self.scratch, self.linked, effect, bound.actor)
+                    roller = None if self.unnamed else bound.actor
+                    total = chance.roll(self.scratch, self.linked, effect, roller)
                     bound = bound._replace(rolled=total, latest=total)
                 case tree.Announcement():
                     self._count_notice()
@@ -82,6 +97,8 @@ class Performance:
                     open_task(self.scratch, self._request(effect, bound))
                 case tree.Afterwards():
                     self.look_again()
+                case tree.Stage():
+                    pass
                 case _:
                     assert_never(effect)
         return bound
@@ -134,6 +151,18 @@ class Performance:
                 self.winners += [p.name for p in as_sort(self.scratch.state, subject, "player")]
             case tree.Destruction():
                 self.destroyed.append(subject)
+            case tree.Halt():
+                self.halted.append(subject)
+            case tree.TurnStrength():
+                amount = bounded(self.evaluator.amount(predicate.amount, bound))
+                if predicate.added:
+                    self.added_strength[subject] = self.added_strength.get(subject, 0) + amount
+                else:
+                    self.strengths[subject] = max(1, amount)
+            case tree.Handover():
+                for whom in self.evaluator.parties(predicate.to, bound):
+                    for country in as_sort(self.scratch.state, whom, "country")[:1]:
+                        self.handed_over[subject] = country.name
         return bound.latest
 
     def size(self, lot: tree.Lot, bound: Bindings) -> int:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from bot.game.evaluator.holders import UNIT_PREFIX
 from bot.game.notes import Refusal
-from bot.game.state import Event, Game
+from bot.game.state import Bookkeeping, Event, Game
 from bot.game.working.records import Intent, UseCount
 
 T = TypeVar("T")
@@ -105,9 +105,42 @@ class UnitsFollowed(Event, stored_as="UnitsFollowed"):
     def apply(self, state: Game) -> Game:
         balances = {name: self._follow(held, "") for name, held in state.balances.items()}
         states = self._follow(state.working.states, "unit:")
-        return replace(state, balances=balances, working=replace(state.working, states=states))
+        uses = {key: n for key, n in state.working.uses.items() if UNIT_PREFIX not in key}
+        for key, count in state.working.uses.items():
+            holder, _, limit = key.removeprefix("unit:").partition("|")
+            if holder in self.names:
+                uses[f"unit:{self.names[holder]}|{limit}"] = count
+        working = replace(state.working, states=states, uses=uses)
+        return replace(state, balances=balances, working=working)
 
     def _follow(self, held: dict[str, T], prefix: str) -> dict[str, T]:
         others = {key: had for key, had in held.items() if UNIT_PREFIX not in key}
         moved = {prefix + new: held.get(prefix + old) for old, new in self.names.items()}
         return others | {key: had for key, had in moved.items() if had is not None}
+
+
+@dataclass(frozen=True)
+class UnitsRuled(Bookkeeping, stored_as="UnitsRuled"):
+    """What a sentence did to units, by territory, for the moves that are about to be made."""
+
+    rule: str | None
+    halted: tuple[str, ...]
+    strengths: dict[str, int]
+    added: dict[str, int]
+
+    def apply(self, state: Game) -> Game:
+        return state
+
+
+@dataclass(frozen=True)
+class UnitsHandedOver(Event, stored_as="UnitsHandedOver"):
+    """The new country of the unit in each place."""
+
+    public = True
+    powers: dict[str, str]
+
+    def apply(self, state: Any) -> Game:
+        position = state.board_position()
+        units = (replace(u, power=self.powers.get(u.at, u.power)) for u in position.units)
+        changed: Game = replace(state, position=replace(position, units=tuple(units)))
+        return changed

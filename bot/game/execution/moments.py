@@ -14,7 +14,7 @@ from bot.game.evaluator.evaluation import Bindings, Evaluator, Overrun, acting
 from bot.game.evaluator.holders import Holder, as_sort
 from bot.game.evaluator.program import Linked, Program, program_of
 from bot.game.execution.effects import Performance
-from bot.game.execution.events import WinningNoted
+from bot.game.execution.events import UnitsHandedOver, WinningNoted
 from bot.game.execution.publishing import changed_states, publish
 from bot.game.names import same_name
 from bot.game.notes import Note, note
@@ -139,10 +139,12 @@ class Moment:
         decision, before = self.decision, self.decision.state
         changed = changed_states(before, done)
         incidents = [Incident("becomes", acting(holder), new) for holder, new in changed]
-        decision.record(*done.scratch.events, *done.changes(before))
+        decision.record(*done.scratch.events, *done.changes(before), *done.for_the_moves())
         decision.say(*done.scratch.notes)
         if destroyed := [each.unit for each in done.destroyed if each.unit]:
             decision.rules.destroy_units(decision, destroyed)
+        if given := {each.unit.at: power for each, power in done.handed_over.items() if each.unit}:
+            decision.record(UnitsHandedOver(given))
         publish(decision, before, done, heading, parties)
         return [*incidents, *self._declare(done.linked, done.winners)]
 

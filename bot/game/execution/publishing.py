@@ -1,12 +1,12 @@
 """Who is told what a sentence did. Secret numbers and fog both keep things from the list."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from bot.game.decision import Decision
 from bot.game.evaluator import holders
-from bot.game.evaluator.holders import Holder, as_sort
-from bot.game.evaluator.sight import place_of, sight_by_player
+from bot.game.evaluator.holders import Holder, as_sort, place_of
+from bot.game.evaluator.sight import sight_by_player
 from bot.game.execution.effects import Performance
 from bot.game.notes import Note, note
 from bot.game.shared.telling import tell_privately
@@ -71,17 +71,33 @@ def _changes(before: Game, done: Performance, wanted: Callable[[Holder], bool]) 
     """What befell these holders, but for their secret numbers."""
     notes = []
     for name in done.balances:
-        rows = [row for holder, row in _balance_rows(before, done, name) if wanted(holder)]
+        changed = _balance_rows(before, done, name)
+        rows = [row for holder, row in changed if wanted(holder) and holder not in done.unnamed]
         if rows and name not in done.program.glossary.secret:
             notes.append(note("working.changed", noun=name, changes=rows))
     became: dict[str, list[str]] = {}
     for holder, new in changed_states(before, done):
-        if wanted(holder):
+        if wanted(holder) and holder not in done.unnamed:
             became.setdefault(new, []).append(holders.shown(before, holder))
     notes += [note("working.became", names=names, state=new) for new, names in became.items()]
     if gone := [holders.shown(before, u) for u in dict.fromkeys(done.destroyed) if wanted(u)]:
         notes.append(note("working.destroyed", names=gone))
-    return notes
+    return [*notes, *_unit_changes(before, done, wanted)]
+
+
+def _unit_changes(
+    before: Game, done: Performance, wanted: Callable[[Holder], bool]
+) -> Iterator[Note]:
+    if halted := [holders.shown(before, u) for u in dict.fromkeys(done.halted) if wanted(u)]:
+        yield note("inventions.halted", names=halted)
+    for added, values in ((False, done.strengths), (True, done.added_strength)):
+        for unit in filter(wanted, values):
+            name = holders.shown(before, unit)
+            yield note("inventions.strengthened", name=name, value=values[unit], added=added)
+    given: dict[str, list[str]] = {}
+    for unit in filter(wanted, done.handed_over):
+        given.setdefault(done.handed_over[unit], []).append(holders.shown(before, unit))
+    yield from (note("inventions.handed_over", names=names, to=to) for to, names in given.items())
 
 
 def changed_states(before: Game, done: Performance) -> list[tuple[Holder, str]]:

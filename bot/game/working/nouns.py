@@ -10,6 +10,7 @@ PLAYER_VERBS = frozenset({"vote", "propose", "stand", "forfeit", "resign"})
 BOARD_VERBS = frozenset(
     {"move", "enter", "leave", "support", "convoy", "retreat", "build", "disband"}
 )
+UNIT_VERBS = BOARD_VERBS | {"capture"}
 
 # Endings of a singular and of its plural. The first that fits gives the usual plural.
 _ENDINGS = (

@@ -16,7 +16,8 @@ from bot.game.working.tree import Consent
 class Attempt:
     """An action as a player wrote it. `deed` is the key of its wording, and `text` follows "I".
 
-    `country` says which of the player's countries acts, where they named one.
+    `country` says which of the player's countries acts, where they named one. `unit` is the
+    place of the unit whose order it is, and then `text` follows the unit: "digs in".
     """
 
     deed: str
@@ -25,6 +26,8 @@ class Attempt:
     number: int | None = None
     target: str | None = None
     country: str | None = None
+    unit: str | None = None
+    recipient: str | None = None
 
 
 @dataclass(frozen=True)

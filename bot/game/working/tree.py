@@ -13,7 +13,9 @@ from typing import Literal
 Sort = Literal["player", "country", "unit", "territory", "game"]
 Period = Literal["nday", "nweek", "turn", "game"]
 Operator = Literal["<", "<=", "=", ">=", ">"]
-RoleName = Literal["actor", "target", "author", "owner", "subject", "they", "it", "unclear"]
+RoleName = Literal[
+    "actor", "target", "author", "owner", "subject", "they", "it", "unclear", "recipient"
+]
 Occurrence = Literal[
     "count",
     "adopted",
@@ -61,7 +63,10 @@ class Named:
 
 @dataclass(frozen=True)
 class Group:
-    """All of a sort who meet the condition. `other` leaves out the nearest subject."""
+    """All of a sort who meet the condition. `other` leaves out the nearest subject.
+
+    A `unit_type` that a rule defines is as written, with any states before it: "Tired tanks".
+    """
 
     sort: Sort
     condition: Condition | None = None
@@ -201,6 +206,22 @@ class Located:
 
 
 @dataclass(frozen=True)
+class NextTo:
+    """The subject is, or stands in, a territory that borders where one of these is."""
+
+    party: Party
+    kind: Literal["next_to"] = "next_to"
+
+
+@dataclass(frozen=True)
+class OwnedBy:
+    """The subject is a unit or a centre of one of these, or of a unit's country."""
+
+    party: Party
+    kind: Literal["owned_by"] = "owned_by"
+
+
+@dataclass(frozen=True)
 class About:
     """The condition, with another subject: any of the party, or `every` one."""
 
@@ -229,7 +250,18 @@ class Negation:
 
 
 Condition = (
-    Comparison | Extreme | InState | Voted | Among | Located | About | AllOf | AnyOf | Negation
+    Comparison
+    | Extreme
+    | InState
+    | Voted
+    | Among
+    | Located
+    | NextTo
+    | OwnedBy
+    | About
+    | AllOf
+    | AnyOf
+    | Negation
 )
 
 # What a subject does
@@ -284,7 +316,34 @@ class Destruction:
     kind: Literal["destruction"] = "destruction"
 
 
-Predicate = Gain | Loss | Payment | Assignment | Becoming | CardDraw | Winning | Destruction
+@dataclass(frozen=True)
+class Halt:
+    """A unit holds this turn, whatever its order."""
+
+    kind: Literal["halt"] = "halt"
+
+
+@dataclass(frozen=True)
+class TurnStrength:
+    """A unit's strength in this turn's moves, or what is `added` to it."""
+
+    amount: Amount
+    added: bool = False
+    kind: Literal["turn_strength"] = "turn_strength"
+
+
+@dataclass(frozen=True)
+class Handover:
+    """A unit changes its country."""
+
+    to: Party
+    kind: Literal["handover"] = "handover"
+
+
+UnitPredicate = Halt | TurnStrength | Handover
+Predicate = (
+    Gain | Loss | Payment | Assignment | Becoming | CardDraw | Winning | Destruction | UnitPredicate
+)
 
 # What follows
 
@@ -333,7 +392,15 @@ class Afterwards:
     kind: Literal["afterwards"] = "afterwards"
 
 
-Consequence = Doing | Branch | DiceRoll | Announcement | RefereeRequest | Afterwards
+@dataclass(frozen=True)
+class Stage:
+    """Says that its action is taken before a turn's moves, or after them."""
+
+    edge: Literal["before", "after"]
+    kind: Literal["stage"] = "stage"
+
+
+Consequence = Stage | Doing | Branch | DiceRoll | Announcement | RefereeRequest | Afterwards
 
 # The wording of an action
 
@@ -379,6 +446,12 @@ class Deed:
     def target(self) -> Group | None:
         return next((piece.group for piece in self.pieces if isinstance(piece, Target)), None)
 
+    @property
+    def recipient(self) -> Group | None:
+        """The second target, which only a gift has."""
+        groups = [piece.group for piece in self.pieces if isinstance(piece, Target)]
+        return groups[1] if len(groups) > 1 else None
+
 
 @dataclass(frozen=True)
 class Cost:
@@ -409,9 +482,12 @@ class Consent:
 
 @dataclass(frozen=True)
 class Timing:
-    """The periods whose number leaves `remainder` when divided by `every`, or just `only`."""
+    """The periods whose number leaves `remainder` when divided by `every`, or just `only`.
 
-    edge: Literal["start", "end"]
+    The edges "before" and "after" are those of a turn's moves.
+    """
+
+    edge: Literal["start", "end", "before", "after"]
     period: Period
     every: int = 1
     remainder: int = 0
@@ -469,7 +545,10 @@ class DeckDefinition:
 
 @dataclass(frozen=True)
 class Permission:
-    """An action. `bought` is gained where a rule defines it."""
+    """An action. `bought` is gained where a rule defines it.
+
+    One that is `instead_of_moving` is a unit's order. Nobody is told who took a `secret` one.
+    """
 
     who: Party
     deed: Deed
@@ -479,6 +558,8 @@ class Permission:
     consent: Consent | None = None
     bought: Lot | None = None
     effects: tuple[Consequence, ...] = ()
+    instead_of_moving: bool = False
+    secret: bool = False
     kind: Literal["permission"] = "permission"
 
 
@@ -546,6 +627,34 @@ class SettingStatement:
     kind: Literal["settings"] = "settings"
 
 
+@dataclass(frozen=True)
+class UnitDefinition:
+    name: str
+    terrain: Literal["land", "sea", "any"] = "land"
+    range: int = 1
+    passes_over: bool = True
+    strength: int = 1
+    kind: Literal["unit_kind"] = "unit_kind"
+
+
+@dataclass(frozen=True)
+class UnitTrait:
+    """Changes how a kind of unit moves. What is None stays as it was."""
+
+    name: str
+    terrain: Literal["land", "sea", "any"] | None = None
+    range: int | None = None
+    passes_over: bool | None = None
+    kind: Literal["unit_trait"] = "unit_trait"
+
+
+@dataclass(frozen=True)
+class StrengthRule:
+    who: Group
+    amount: Amount
+    kind: Literal["strength_rule"] = "strength_rule"
+
+
 Provision = (
     NumberDefinition
     | NumberTrait
@@ -557,6 +666,9 @@ Provision = (
     | Trigger
     | VoteWeight
     | Victory
+    | UnitDefinition
+    | UnitTrait
+    | StrengthRule
     | SettingStatement
     | Sight
 )

@@ -41,7 +41,7 @@ def parse(words: list[Word]) -> Orders | None:
             form.at and _name(words, form.at),
             form.origin and _name(words, form.origin),
             form.to and _name(words, form.to),
-            UNIT_WORDS.get(unit) if unit else None,
+            UNIT_WORDS.get(unit, unit) if unit and unit not in ("an", "unit") else None,
             form.via_convoy,
         )
         orders.append(order)

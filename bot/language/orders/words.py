@@ -1,7 +1,8 @@
 """A line cut into the terminals of grammar/orders.lark, with the map's names found in it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,17 @@ _MARKS = frozenset(
     {"COAST", "REMARK", "INSTEAD", "TO", "NUMBER", "SEPARATOR", "COLON", "QUESTION", "MARK"}
 )
 _BEFORE_A_UNIT = frozenset({"SUPPORT", "CONVOY"})
+
+
+@dataclass(frozen=True)
+class GameNames:
+    """A `Knows` for a game whose rules define kinds of unit, which orders then name."""
+
+    knows: Knows
+    unit_kinds: Collection[str]
+
+    def __call__(self, name: str) -> bool:
+        return self.knows(name)
 
 
 @cache
@@ -50,6 +62,8 @@ def cut(text: str, knows: Knows, *, names_first: bool = False) -> list[Word]:
     """With `knows`, a name is a PLACE. With `names_first`, it is one even if it is a keyword."""
     pieces = [piece for piece in _patterns()[0].findall(text) if piece != "."]
     kinds = [_terminal(piece) for piece in pieces]
+    if isinstance(knows, GameNames):
+        _join_unit_kinds(pieces, kinds, knows)
     words: list[Word] = []
     start, count = 0, len(pieces)
     while start < count:
@@ -81,6 +95,18 @@ def cut(text: str, knows: Knows, *, names_first: bool = False) -> list[Word]:
         if kind != "FILLER":
             words.append((kind, piece))
     return words
+
+
+def _join_unit_kinds(pieces: list[str], kinds: list[str], names: GameNames) -> None:
+    """Make one UNIT of each name of a kind. After a place, a keyword is still a verb."""
+    for name in sorted(names.unit_kinds, key=len, reverse=True):
+        parts = _patterns()[0].findall(name)
+        for at in reversed(range(len(pieces))):
+            span = slice(at, at + len(parts))
+            if [piece.lower() for piece in pieces[span]] != parts or names(name):
+                continue
+            if kinds[at] == "WORD" or not (at and names(pieces[at - 1])):
+                pieces[span], kinds[span] = [name], ["UNIT"]
 
 
 def _continues(kinds: list[str], pieces: list[str], index: int) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from bot.game import effects
+from bot.game.board.pieces import UNIT_WORDS
 from bot.game.effects import Effect
 from bot.language.parser.grammar import Match
 from bot.language.parser.values import number, owner, rule_number
@@ -112,6 +113,15 @@ def _unit_type(word: str) -> Literal["army", "navy"]:
     return "army" if word.lower() in ("army", "armies", "land") else "navy"
 
 
+def _invented_unit(match: Match) -> Effect | None:
+    """Its capitals tell "Add a French tank in Paris" from "Add a basic check in rule 5"."""
+    kind, place = match["THING"].lower().removesuffix(" unit"), match["PLACE"]
+    owner = match["NATIONAL"] or match["PERSON"]
+    if owner.islower() or not place.removeprefix("the ")[:1].isupper() or place[-1].isdigit():
+        return None
+    return effects.AddUnit(owner, UNIT_WORDS.get(kind, kind), place)
+
+
 def _border(match: Match) -> Effect:
     one, other = match.all("PLACE")
     crossing = _unit_type(match["CROSSING"]) if match.has("CROSSING") else None
@@ -143,6 +153,7 @@ BUILDERS: dict[str, Callable[[Match], Effect | None]] = {
     "add_unit": lambda match: effects.AddUnit(
         match["PERSON"], _unit_type(match["UNIT_TYPE"]), match["PLACE"]
     ),
+    "add_invented_unit": _invented_unit,
     "move_unit": lambda match: effects.MoveUnit(match.all("PLACE")[0], match.all("PLACE")[1]),
     "remove_unit": lambda match: effects.RemoveUnit(match["PLACE"]),
     "set_owner": lambda match: effects.SetOwner(match["PLACE"], match.get("PERSON")),

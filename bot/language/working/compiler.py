@@ -9,10 +9,11 @@ from bot.game.notes import Refusal
 from bot.game.rulebook import prose
 from bot.game.working import tree
 from bot.game.working.tree import Provision, SentenceSpan, WorkingText
+from bot.language.working.board import BoardBuilder, is_sure
 from bot.language.working.consequences import Alternative, extended, with_antecedents
 from bot.language.working.parsing import Parts, Unreadable, earley, plain, read
 from bot.language.working.permissions import with_effects
-from bot.language.working.provisions import Cases, IfDone, ProvisionBuilder, Sequel
+from bot.language.working.provisions import Cases, IfDone, Sequel
 from bot.language.working.settings import read_setting
 
 # Parsing costs more than linear time. These count words outside quotations, and characters.
@@ -36,7 +37,8 @@ def compile_rule(text: str) -> tuple[WorkingText, ...]:
     done: list[WorkingText] = []
     follows = False
     for sentence, is_free in _sentences(text):
-        meaning = read_sentence(sentence.text) if is_free else None
+        kinds = (e.provision.name for e in done if isinstance(e.provision, tree.UnitDefinition))
+        meaning = read_sentence(sentence.text, tuple(kinds)) if is_free else None
         if isinstance(meaning, Provision):
             done.append(WorkingText((sentence,), meaning))
             follows = True
@@ -53,7 +55,8 @@ def sentences_of(text: str) -> list[SentenceSpan]:
 
 
 @lru_cache(maxsize=4096)
-def read_sentence(sentence: str) -> Provision | Sequel | None:
+def read_sentence(sentence: str, kinds: tuple[str, ...] = ()) -> Provision | Sequel | None:
+    """`kinds` are those of unit that its rule has defined so far."""
     words = _MARKER.sub("", plain(sentence)).removesuffix(".")
     if len(words) > LONGEST_WITH_QUOTATIONS:
         return None
@@ -61,8 +64,8 @@ def read_sentence(sentence: str) -> Provision | Sequel | None:
         return None
     if setting := read_setting(words):
         return setting
-    meaning: Provision | Sequel | None = read(earley("working"), ProvisionBuilder(), words)
-    return meaning
+    meaning: Provision | Sequel | None = read(earley("working"), BoardBuilder(), words)
+    return meaning if is_sure(meaning, kinds) else None
 
 
 def _sentences(text: str) -> Iterator[tuple[SentenceSpan, bool]]:

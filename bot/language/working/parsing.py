@@ -12,6 +12,8 @@ from bot.language.grammar_files import grammar_text
 T = TypeVar("T")
 
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
+# Files that add to a grammar's rules with %extend.
+_EXTENSIONS = {"working": ("working_board",)}
 
 
 class Unreadable(Exception):
@@ -53,8 +55,9 @@ def _whole_words(terminal: TerminalDef) -> None:
 
 @cache
 def earley(*names: str) -> Lark:
+    files = [file for name in names for file in (name, *_EXTENSIONS.get(name, ()))]
     return Lark(
-        f'{grammar_text(*names)}\n%ignore " "',
+        f'{grammar_text(*files)}\n%ignore " "',
         parser="earley",
         lexer="dynamic",
         g_regex_flags=re.IGNORECASE,

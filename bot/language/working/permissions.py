@@ -7,12 +7,14 @@ from lark import Token
 
 from bot.game.working import tree
 from bot.game.working.nouns import BOARD_VERBS, deed_words, is_built_in, same_noun
+from bot.game.working.stages import nodes_in
 from bot.game.working.tree import ACTOR, Consequence, Party, Piece
 from bot.language.working.consequences import ConsequenceBuilder, Consequences, Proviso
 from bot.language.working.expressions import NounText, narrowed
 from bot.language.working.parsing import Parts, Unreadable
 
 _HOURS = {"hou": 1, "day": 24, "wee": 168}
+_CENTRES = ("centre", "centres", "center", "centers")
 LONGEST_NOTICE = 24 * 366
 
 
@@ -89,6 +91,7 @@ def _with_implied(action: tree.Permission, sense: str, prices: list[Price]) -> t
 
 def with_effects(action: tree.Permission, stated: Consequences) -> tree.Permission:
     """What the verb implies happens once, even where "If they do" spells it out."""
+    action = _aimed_at_unit(action, stated)
     said = [p for effect in stated if isinstance(effect, tree.Doing) for p in effect.predicates]
 
     def is_said(lot: tree.Lot | None, sort: type | tuple[type, ...]) -> bool:
@@ -96,6 +99,9 @@ def with_effects(action: tree.Permission, stated: Consequences) -> tree.Permissi
         nouns = [each.noun for each in lots if each and each.noun]
         return any(lot and same_noun(noun, lot.noun or "") for noun in nouns)
 
+    if action.deed.recipient:
+        repeats = any(isinstance(predicate, tree.Handover) for predicate in said)
+        return replace(action, effects=(*(() if repeats else action.effects), *stated))
     implied = [p for e in action.effects if isinstance(e, tree.Doing) for p in e.predicates]
     kept = tuple(predicate for predicate in implied if not _actor_does(stated, predicate))
     moved = (tree.Gain, tree.Loss, tree.Payment)
@@ -111,6 +117,16 @@ def with_effects(action: tree.Permission, stated: Consequences) -> tree.Permissi
             *(_without(effect, sold) for effect in stated),
         ),
     )
+
+
+def _aimed_at_unit(action: tree.Permission, stated: Consequences) -> tree.Permission:
+    """ "Bribe a tank" has a target, where what follows speaks of "that unit"."""
+    match action.deed.pieces:
+        case (tree.Goods(1, noun),) if tree.Mentioned("unit") in nodes_in(stated):
+            aim = tree.Target(tree.Group("unit", unit_type=noun))
+            if not (action.instead_of_moving or action.bought or action.effects):
+                return replace(action, deed=replace(action.deed, pieces=(aim,)))
+    return action
 
 
 def _actor_does(effects: Consequences, predicate: tree.Predicate) -> bool:
@@ -131,6 +147,8 @@ def _for_units(deed: tree.Deed) -> tree.Deed:
     words, verb = deed_words(deed), deed.verb
     if verb == "move" and words[:1] in (["to"], ["into"]):
         verb, words = "enter", words[1:]
+    if verb in ("capture", "take") and " ".join(words[words[:1] == ["supply"] :]) in _CENTRES:
+        return tree.Deed("capture")
     if verb not in ("enter", "leave") or bool(words) == bool(deed.target):
         return deed
     place = deed.target or tree.Group("territory", tree.Among(tree.Named(" ".join(words))))

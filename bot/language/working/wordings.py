@@ -15,7 +15,7 @@ from bot.game.notes import Refusal
 from bot.game.shared.working_rules import CarryOutRule
 from bot.game.state import Game
 from bot.game.working import tree
-from bot.game.working.nouns import ARTICLES, same_noun
+from bot.game.working.nouns import ARTICLES, plural, same_noun
 from bot.game.working.records import Attempt
 from bot.language.text.numerals import count_in, value_of
 from bot.language.working.parsing import Builder, Parts, Unreadable, earley, plain, read
@@ -34,6 +34,8 @@ _FIXED_VERBS = {
     "carry",
     "carrying",
 }
+_AROUND_A_UNIT = frozenset({"order", "my", "our", "to", "will", "shall", "-", ":"})
+_SMALL_WORDS = (tree.FixedWord("in"), tree.FixedWord("on"), tree.FixedWord("at"))
 _CITED_INTENT = re.compile(r"\bintent #?(\d{1,9})\b", re.IGNORECASE)
 
 
@@ -43,6 +45,8 @@ class RuleWordings:
     def __init__(self, state: Game, letter: Letter) -> None:
         self._builder = _WordingBuilder(state, letter)
         verbs = {key.partition(" ")[0] for key in program_of(state).actions}
+        if state.game_board():
+            verbs |= {plural(verb) for verb in verbs}
         self._cues = verbs | _FIXED_VERBS
 
     def __call__(self, sentence: str) -> Sequence[Action]:
@@ -119,12 +123,53 @@ class _WordingBuilder(Builder):
             (attempt, linked)
             for key, linked in program_of(self.state).actions.items()
             if words[0].lower() == (deed := linked[0].provision.deed).verb
+            and not all(each.provision.instead_of_moving for each in linked)
             for attempt in self._matches(
                 deed.pieces, words[1:], Attempt(key, " ".join([deed.verb, *words[1:]]))
             )
         ]
-        known = (pair for pair in found if self._is_known(pair[0].target))
+        found += self._orders(words)
+        known = (
+            pair for pair in found if all(map(self._is_known, (pair[0].target, pair[0].recipient)))
+        )
         return next(known, None) or next(iter(found), None)
+
+    def _orders(self, words: list[str]) -> Iterator[tuple[Attempt, list[Linked[tree.Permission]]]]:
+        """A unit and then the wording: "A Par digs in", "order my army in Paris to dig in"."""
+        for key, linked in program_of(self.state).actions.items():
+            if not (self.board and any(each.provision.instead_of_moving for each in linked)):
+                continue
+            deed = linked[0].provision.deed
+            for at in range(1, len(words)):
+                unit = same_noun(deed.verb, words[at]) and self._unit_named(words[:at])
+                if not (unit and knows(self.board, unit)):
+                    continue
+                # The reader of orders drops small words from a list: "A Par digs, A Mar H".
+                rest = words[at + 1 :]
+                if not rest and all(piece in _SMALL_WORDS for piece in deed.pieces):
+                    rest = key.split()[1:]
+                text = " ".join([plural(deed.verb), *rest])
+                for attempt in self._matches(deed.pieces, rest, Attempt(key, text, unit=unit)):
+                    yield attempt, linked
+
+    def _unit_named(self, words: list[str]) -> str:
+        words = [word.rstrip(":") for word in words if word.lower() not in _AROUND_A_UNIT]
+        return self._target_name("unit", words)
+
+    def _target_name(self, sort: tree.Sort, words: list[str]) -> str:
+        """A unit goes by its place: "the German army in Munich", or "A Mun"."""
+        kinds = program_of(self.state).vocabulary.unit_kinds
+        for index in range(1, len(words) if sort == "unit" else 0):
+            said = " ".join(words[:index]).lower()
+            found = kinds.described(said)
+            if words[index].lower() in ("in", "at"):
+                if found or said.split()[-1] in ("unit", *UNIT_WORDS):
+                    return " ".join(words[index + 1 :])
+            elif said in UNIT_WORDS or (found and not found[1]):
+                rest = " ".join(words[index:])
+                if self._is_known(rest) or index + 1 == len(words):
+                    return rest
+        return " ".join(words)
 
     def _matches(
         self, pieces: Sequence[tree.Piece], words: list[str], attempt: Attempt
@@ -143,9 +188,12 @@ class _WordingBuilder(Builder):
         count = 1 if first in ("another", *ARTICLES) else count_in(first)
         if isinstance(piece, tree.Target):
             for length in range(1, min(len(words), _LONGEST_NAME) + 1):
-                name = _target_name(piece.group.sort, words[:length])
+                name = self._target_name(piece.group.sort, words[:length])
                 if self._is_known(name) or all(word[0].isupper() for word in name.split()):
-                    yield length, replace(attempt, target=name)
+                    if attempt.target:
+                        yield length, replace(attempt, recipient=name)
+                    elif name:
+                        yield length, replace(attempt, target=name)
         elif isinstance(piece, tree.FixedWord):
             if piece.text in ARTICLES:
                 yield int(first in ARTICLES), attempt
@@ -216,17 +264,6 @@ class _WordingBuilder(Builder):
 
 def _by(attempt: Attempt, parts: Parts) -> Attempt:
     return replace(attempt, country=parts.first(dict, {}).get("written", attempt.country))
-
-
-def _target_name(sort: tree.Sort, words: list[str]) -> str:
-    """A unit goes by its place: "the German army in Munich", or "A Mun"."""
-    lower = [word.lower() for word in words]
-    if sort == "unit" and len(words) > 1:
-        for index, word in enumerate(lower[:-1]):
-            if word in ("in", "at") and index and lower[index - 1] in ("unit", *UNIT_WORDS):
-                return " ".join(words[index + 1 :])
-        return " ".join(words[1:] if lower[0] in UNIT_WORDS else words)
-    return " ".join(words)
 
 
 def _check_price(price: _Price, attempt: Attempt, linked: list[Linked[tree.Permission]]) -> None:

@@ -9,7 +9,7 @@ from bot.game import actions
 from bot.game.actions import Action, Query
 from bot.game.board.centres import adjustments
 from bot.game.board.map import Board
-from bot.game.board.pieces import Outcome, territory_of
+from bot.game.board.pieces import USUAL_KINDS, Outcome, territory_of
 from bot.game.decision import Decision, Request
 from bot.game.dipnomicy import turns
 from bot.game.dipnomicy.hidden_players import masked
@@ -25,6 +25,7 @@ from bot.game.records import HoldReason, SecretProposal
 from bot.game.rulebook.rules import Rulebook
 from bot.game.state import Event
 from bot.language.background import Background
+from bot.language.orders.words import GameNames
 from bot.mail.compose import Attachment
 from bot.reports.receipts import Answer, ReceiptLine
 from bot.reports.scenes import Scene
@@ -74,6 +75,9 @@ class DipnomicyKind(GameKind[Dipnomicy]):
 
     def background(self, state: Dipnomicy, player: str | None) -> Background:
         background = super().background(state, player)
+        kinds = {kind.name for kind in state.mechanics.kinds} - USUAL_KINDS.keys()
+        if kinds and background.knows_place:
+            background = replace(background, knows_place=GameNames(background.knows_place, kinds))
         if player is None or not state.turn:
             return background
         position, countries = state.position, state.countries(player)

@@ -4,9 +4,9 @@ import pytest
 
 from bot.game.notes import Refusal
 from bot.game.working import tree
+from bot.language.working.board import BoardBuilder
 from bot.language.working.compiler import MOST_WORDS_AT_ONCE, compile_rule, compile_rules
 from bot.language.working.parsing import earley
-from bot.language.working.provisions import ProvisionBuilder
 from bot.language.working.wordings import _WordingBuilder
 
 LAMPS = "Each player has lamps, starting at 2."
@@ -19,7 +19,7 @@ def meaning(text):
 
 
 @pytest.mark.parametrize(
-    ("name", "builder"), [("working", ProvisionBuilder), ("working_wordings", _WordingBuilder)]
+    ("name", "builder"), [("working", BoardBuilder), ("working_wordings", _WordingBuilder)]
 )
 def test_every_grammar_rule_has_a_builder(name, builder):
     rules = (r for r in earley(name).rules if r.alias or not r.options.expand1)
