@@ -87,6 +87,10 @@ TURN_3 = {
     "Italy": "A Tri -> Bud\nA Apu -> Rom\nF Tun H\n<Spoils> for",
     "Russia": "a ukr-sev, a war-gal, f rum h, f swe h\n<Spoils> for",
 }
+ITALY_WARNS = """\
+Anonymous press to Germany:
+France means to play A Par - Bur again.
+Endpress"""
 TURKEY_REMINDED = "Sorry, nearly forgot!\nA Bul - Ser, A Con - Bul, F Bla H\n<Spoils>: AGAINST"
 
 
@@ -140,6 +144,7 @@ class Turns:
         vetoed = (await self._view()).with_status("vetoed")
         expect(vetoed, "a veto")
         self.narrator.decision(vetoed[0])
+        await self._press()
         for country, text in TURN_2.items():
             await self._submit(country, 2, text)
 
@@ -159,6 +164,21 @@ class Turns:
         await self._resolve(2, {"Bounce", "Convoy", "Adopted", "Rejected"})
         expect((await self._view()).law.settings["support"], "support to have been voted in")
         self.narrator.event("Setting", "support is on from the next turn, with no change of code.")
+
+    async def _press(self) -> None:
+        italy, germany = self.holders["Italy"], self.holders["Germany"]
+        warning = italy.reply(self._prompt(italy, 2), ITALY_WARNS)
+        self.narrator.say("Italy writes to Germany through the bot, with no name:")
+        self.narrator.letter(warning, "Italy")
+        await self.game.do(italy, warning)
+        press = germany.latest("Anonymous press")
+        expect(italy.name.lower() not in press.raw.decode().lower(), "no trace of the sender")
+        self.narrator.mail(press, press.find(r"^(Anonymous press(?s:.*?))\n\nA reply"))
+        answer = germany.reply(press, "Thank you, whoever you are. I will be there too.")
+        self.narrator.letter(answer, "Germany")
+        await self.game.do(germany, answer)
+        expect("whoever you are" in italy.latest("Press from Germany").text, "an answer to press")
+        self.narrator.event("Press", "The reply reaches Italy, and Germany never learns who wrote.")
 
     async def _third_turn(self) -> None:
         await self._scene("Turn 3: France uses the rule that it proposed")

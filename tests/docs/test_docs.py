@@ -36,7 +36,7 @@ def play(page, tables):
             receipt = "".join(mail.text for mail in sent.to(who, "Re: "))
             assert not re.search(r"(?m)^(REFUSED|UNCLEAR|HELD) |ILLEGAL", receipt), receipt
             assert step["aside"] or "cannot carry out" not in receipt, receipt
-            if "{" not in text and ">" not in text:
+            if not any(mark in text for mark in ("{", ">", "Endpress")):
                 lines = [line for line in text.splitlines() if not line.startswith("Turn")]
                 assert len(re.findall(r"(?m)^(DONE|ASKED) ", receipt)) >= len(lines), receipt
     return examples
@@ -73,6 +73,13 @@ def test_the_referees_guide(tables):
     assert play("referees.md", tables) > 10
     assert tables["dipnomicy"].unit("nth") == "France"
     assert tables["nomic"].view.balances["gold"] == {"Moth": 10, "Quill": 5}
+
+
+def test_the_guide_to_press(tables):
+    game = tables["dipnomicy"]
+    game.start()
+    assert play("press.md", tables) == 2
+    assert len([mail for mail in game.sent if "(press " in mail.subject]) == 3
 
 
 def test_the_settings_page_is_current():
