@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from bot.game import actions, roster_actions
+from bot.game import actions, people_actions, roster_actions
 from bot.game.actions import Action, Kind
 from bot.game.decision import Decision, GameRules, Request
 from bot.game.dipnomicy.rules import DIPNOMICY
@@ -14,9 +14,19 @@ from bot.game.execution import deeds, intents, surrounding
 from bot.game.nomic.rules import NOMIC
 from bot.game.nomic.state import Nomic
 from bot.game.notes import Refusal, note
-from bot.game.referee import halting, roster, rulings
+from bot.game.referee import deputies, halting, roster, rulings
 from bot.game.referee.voiding import void
-from bot.game.shared import attributes, enactment, people, plugin_calls, tasks, working_rules
+from bot.game.shared import (
+    agents,
+    attributes,
+    enactment,
+    people,
+    plugin_calls,
+    renaming,
+    tasks,
+    working_rules,
+)
+from bot.game.shared.telling import tell_privately
 from bot.game.state import Game
 from bot.game.view import View
 
@@ -97,6 +107,22 @@ def _act_for(decision: Decision[Any], action: actions.ActFor) -> None:
         decision.say(*stand_in.notes)
 
 
+def _on_behalf(decision: Decision[Any], action: people_actions.OnBehalf) -> None:
+    agency = agents.agency_for(decision, action.player)
+    state, player = decision.state, agency.player
+    if isinstance(action.action, agents.PERSONAL):
+        raise Refusal("people.personal", player=player)
+    address = state.people[player].addresses[0]
+    request = replace(decision.request, address=address, referee=False, deputy=None)
+    stand_in = Decision(state, request, decision.rules)
+    _dispatch(stand_in, action.action)
+    decision.record(*stand_in.events)
+    decision.say(note("people.acted", agent=agency.agent, player=player), *stand_in.notes)
+    decision.preview = stand_in.preview
+    told = note("people.acted_for_you", agent=agency.agent)
+    tell_privately(decision, player, told, stand_in.notes)
+
+
 def _void_message(decision: Decision[Any], action: actions.VoidMessage) -> None:
     public = void(decision, action.message) or not decision.state.secret_play
     decision.announce(
@@ -107,7 +133,9 @@ def _void_message(decision: Decision[Any], action: actions.VoidMessage) -> None:
 def _disown(decision: Decision[Any], action: actions.Disown) -> None:
     """The service has made sure that the message claimed to be this sender's."""
     assert action.message is not None
-    name = people.sender(decision).name
+    address = decision.request.address
+    others = [each.agent for each in decision.state.agencies_at(address) if each.address]
+    name = others[0] if others else people.sender(decision).name
     if void(decision, action.message) or not decision.state.secret_play:
         decision.announce(note("game.disowned", name=name, reference=action.message))
     else:
@@ -120,6 +148,8 @@ _AFTER_THE_END = (
     actions.Clarify,
     actions.CloseTask,
     actions.SetAddress,
+    people_actions.DismissDeputy,
+    people_actions.ResignAsDeputy,
 )
 _SHARED: dict[type[Action], Callable[[Decision[Any], Any], None]] = {
     actions.SetAddress: people.set_address,
@@ -141,6 +171,14 @@ _SHARED: dict[type[Action], Callable[[Decision[Any], Any], None]] = {
     actions.CloseTask: tasks.close_task,
     actions.ActFor: _act_for,
     actions.VoidMessage: _void_message,
+    people_actions.ChangeName: renaming.change_name,
+    people_actions.Authorise: agents.authorise,
+    people_actions.Revoke: agents.revoke,
+    people_actions.StopActing: agents.stop_acting,
+    people_actions.OnBehalf: _on_behalf,
+    people_actions.AppointDeputy: deputies.appoint,
+    people_actions.DismissDeputy: deputies.dismiss,
+    people_actions.ResignAsDeputy: deputies.resign,
     roster_actions.Enrol: roster.enrol,
     roster_actions.Decline: roster.decline,
     roster_actions.RenamePlayer: roster.rename_player,

@@ -8,6 +8,9 @@ its name and arguments once released.
 from dataclasses import dataclass, field
 from typing import Any
 
+# The one fact that any note may have, and no macro takes: the deputy who did what it tells of.
+BY_DEPUTY = "by_deputy"
+
 
 @dataclass(frozen=True, slots=True)
 class Note:

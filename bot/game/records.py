@@ -31,6 +31,23 @@ class Person:
 
 
 @dataclass(frozen=True)
+class Agency:
+    """`agent` may act for `player`. One with an `address` is not in the game themselves."""
+
+    number: int
+    player: str
+    agent: str
+    address: str | None = None
+
+
+@dataclass(frozen=True)
+class Deputy:
+    number: int
+    name: str
+    address: str
+
+
+@dataclass(frozen=True)
 class Law:
     """`ties` maps a setting or an attribute to the number of the rule that grants it."""
 
@@ -163,6 +180,7 @@ class Proposal:
     enacted: bool = False
     amendments: tuple[Amendment, ...] = ()
     remarks: tuple[Note, ...] = ()
+    coauthors: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

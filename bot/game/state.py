@@ -15,7 +15,19 @@ from bot.game.board.map import Board
 from bot.game.board.pieces import Position
 from bot.game.correspondence import Digest, Excerpt, QuestionedLetter
 from bot.game.notes import Refusal
-from bot.game.records import Entry, Halt, Hold, Law, Notice, Person, Proposal, Task, Win
+from bot.game.records import (
+    Agency,
+    Deputy,
+    Entry,
+    Halt,
+    Hold,
+    Law,
+    Notice,
+    Person,
+    Proposal,
+    Task,
+    Win,
+)
 from bot.game.rulebook.settings import SETTINGS, Value
 from bot.game.working.records import WorkingState
 
@@ -60,6 +72,12 @@ class Game:
     authors: dict[int, str] = field(default_factory=dict, repr=False)
     tasks: dict[int, Task] = field(default_factory=dict, repr=False)
     tasks_opened: int = 0
+    agencies: tuple[Agency, ...] = field(default=(), repr=False)
+    deputies: tuple[Deputy, ...] = field(default=(), repr=False)
+    # Numbers agencies and deputies, so that no key outlives its appointment.
+    appointments: int = 0
+    # The last to whom the bot sent the referee's key.
+    referee_address: str | None = field(default=None, repr=False)
     holds: dict[str, Hold] = field(default_factory=dict, repr=False)
     halt: Halt | None = None
     halt_lifted_at: datetime | None = None
@@ -75,6 +93,10 @@ class Game:
     def setting(self, name: str) -> Value:
         settings = self.law.settings
         return settings[name] if name in settings else SETTINGS[self.kind][name].fallback
+
+    def require(self, setting: str) -> None:
+        if not self.setting(setting):
+            raise Refusal("game.switched_off", setting=setting)
 
     def number(self, name: str) -> int:
         return int(self.setting(name))
@@ -139,6 +161,31 @@ class Game:
 
     def person_at(self, address: str | None) -> Person | None:
         return next((p for p in self.people.values() if address in p.addresses), None)
+
+    def addresses_of(self, address: str | None) -> tuple[str | None, ...]:
+        """This one, with any others of the same person."""
+        person = self.person_at(address)
+        return person.addresses if person else (address,)
+
+    def deputy_at(self, address: str | None) -> Deputy | None:
+        return next((d for d in self.deputies if d.address in self.addresses_of(address)), None)
+
+    def serving_deputies(self) -> tuple[Deputy, ...]:
+        return self.deputies if self.setting("deputies") else ()
+
+    def agencies_at(self, address: str | None) -> list[Agency]:
+        """The authorities that this address holds."""
+        person = self.person_at(address) if self.agencies else None
+        return [
+            each
+            for each in self.agencies
+            if (each.address and each.address in self.addresses_of(address))
+            or (not each.address and person and person.name == each.agent)
+        ]
+
+    def names_in_use(self) -> list[str]:
+        teammates = (each.agent for each in self.agencies)
+        return [*self.people, *teammates, *(each.name for each in self.deputies)]
 
     def filed(self, player: str, sort: type[T]) -> list[T]:
         entries = self.file.get(player, {}).values()

@@ -26,6 +26,8 @@ class Background:
 
     private: bool = False
     from_referee: bool = False
+    # Another player has authorised the sender to act for them.
+    is_agent: bool = False
     # The label of the newest press in the letter's thread, and whether it is a reply to that.
     press_in_thread: str | None = None
     answers_press: bool = False

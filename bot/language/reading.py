@@ -25,6 +25,8 @@ class Understood:
     action: Action
     offset: int = field(default=0, compare=False)
     answers: int | None = None
+    # Shared by those that count together or not at all.
+    transaction: int | None = None
 
 
 @dataclass(frozen=True)

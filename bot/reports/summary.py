@@ -49,6 +49,7 @@ def _proposal(proposal: Proposal) -> dict[str, Any]:
         "status": proposal.status,
         "revision": proposal.revision,
         "author": proposal.author,
+        "coauthors": list(proposal.coauthors),
         "text": proposal.draft.text,
         "votes": tally
         and {"for": tally.in_favour, "against": tally.against, "abstain": tally.abstaining},

@@ -9,7 +9,7 @@ from typing import Any
 
 import jinja2
 
-from bot.game.notes import Note
+from bot.game.notes import BY_DEPUTY, Note
 from bot.reports.compiled import template_cache
 from bot.reports.overrides import OverridingLoader
 from bot.resources import TEMPLATES
@@ -128,6 +128,11 @@ class Wording:
 
     def say(self, note: Note) -> str:
         """One unwrapped paragraph."""
+        if BY_DEPUTY in note.facts:
+            facts = dict(note.facts)
+            name = facts.pop(BY_DEPUTY)
+            words = self.say(Note(note.code, facts))
+            note = Note("deputies.signed", {"words": words, "name": name})
         if note.code not in self._macros:
             area, name = note.code.split(".")
             module = self.environment.get_template(f"notes/{area}.txt").module

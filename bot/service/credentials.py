@@ -8,11 +8,11 @@ import hashlib
 import hmac
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from bot.config import GameConfig
-from bot.game.records import Person
+from bot.game.records import Agency, Deputy, Person
 from bot.game.shared.draws import keyed
 from bot.game.state import Game
 
@@ -27,12 +27,18 @@ _KEY_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 @dataclass(frozen=True)
 class Party:
-    """Someone whom the bot writes to. `address` is the registered one, whatever a From says."""
+    """Someone whom the bot writes to. `address` is the registered one, whatever a From says.
+
+    `name` is the player as whom they act. If that is someone else, `agent` is their own name.
+    A `deputy` is a `referee` too.
+    """
 
     address: str
     holder: str
     name: str | None = None
     referee: bool = False
+    deputy: str | None = None
+    agent: str | None = None
 
     @property
     def known(self) -> bool:
@@ -46,27 +52,66 @@ class Mark:
     token: str
 
 
+def referee_holder(address: str) -> str:
+    return f"referee {address}"
+
+
 def referee_of(config: GameConfig, state: Game) -> Party:
     person = state.person_at(config.referee)
-    return Party(config.referee, f"referee {config.referee}", person.name if person else None, True)
+    name = person.name if person else None
+    return Party(config.referee, referee_holder(config.referee), name, True)
+
+
+def _deputy_party(state: Game, deputy: Deputy) -> Party:
+    person = state.person_at(deputy.address)
+    name = person.name if person else None
+    return Party(deputy.address, f"deputy {deputy.number}", name, True, deputy.name)
+
+
+def referees(config: GameConfig, state: Game) -> list[Party]:
+    """The referee, and then the deputies."""
+    serving = (each for each in state.serving_deputies() if each.address != config.referee)
+    return [referee_of(config, state), *(_deputy_party(state, each) for each in serving)]
+
+
+def acting_by(party: Party, agency: Agency) -> Party:
+    return replace(party, name=agency.player, agent=agency.agent, referee=False, deputy=None)
+
+
+def agents_of(config: GameConfig, state: Game, player: str) -> list[Party]:
+    """Each as they act for this player."""
+    given = [each for each in state.agencies if each.player == player and state.setting("agents")]
+    return [acting_by(party_at(config, state, address_of(state, each)), each) for each in given]
+
+
+def address_of(state: Game, agency: Agency) -> str:
+    return agency.address or state.people[agency.agent].addresses[0]
 
 
 def party_of(config: GameConfig, state: Game, person: Person) -> Party:
     if person.addresses[0] == config.referee:
         return referee_of(config, state)
+    if (deputy := state.deputy_at(person.addresses[0])) and deputy in state.serving_deputies():
+        return _deputy_party(state, deputy)
     return Party(person.addresses[0], f"seat {person.seat}", person.name)
 
 
 def party_at(config: GameConfig, state: Game, address: str) -> Party:
     if address == config.referee:
         return referee_of(config, state)
-    person = state.person_at(address)
-    return party_of(config, state, person) if person else Party(address, f"stranger {address}")
+    if person := state.person_at(address):
+        return party_of(config, state, person)
+    if (deputy := state.deputy_at(address)) and deputy in state.serving_deputies():
+        return _deputy_party(state, deputy)
+    if (agencies := state.agencies_at(address)) and state.setting("agents"):
+        return acting_by(Party(address, f"teammate {agencies[0].number}"), agencies[0])
+    return Party(address, f"stranger {address}")
 
 
 def parties(config: GameConfig, state: Game) -> list[Party]:
     people = [party_of(config, state, person) for person in state.people.values()]
-    return list(dict.fromkeys([referee_of(config, state), *people]))
+    people += [party_at(config, state, each.address) for each in state.agencies if each.address]
+    return list(dict.fromkeys([*referees(config, state), *people]))
 
 
 def _derived(state: Game, party: Party, purpose: str) -> str:

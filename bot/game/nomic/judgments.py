@@ -1,7 +1,7 @@
 """Calls for judgment, and their answers."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from bot.game.actions import CallJudgment, Judge
@@ -9,6 +9,7 @@ from bot.game.decision import Decision
 from bot.game.names import same_name
 from bot.game.nomic.state import Judgment, Nomic
 from bot.game.notes import Refusal, note
+from bot.game.records import Draw
 from bot.game.rulebook.numbering import by_former_number
 from bot.game.rulebook.rules import RULE_NUMBER
 from bot.game.shared.draws import dealt, standing_draw
@@ -51,18 +52,23 @@ def _cited(state: Nomic, text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(rules[n.upper()].number for n in named if n.upper() in rules))
 
 
+def draw_judge(
+    decision: Decision[Nomic], number: int, barred: Collection[str]
+) -> tuple[str | None, Draw | None]:
+    eligible = sorted(player for player in decision.state.players() if player not in barred)
+    if not eligible:
+        return None, None
+    made = standing_draw(decision, f"judgment {number}: {', '.join(eligible)}", [len(eligible)])
+    return dealt(eligible, made)[0], made
+
+
 def call(decision: Decision[Nomic], action: CallJudgment) -> None:
     state, caller = decision.state, decision.player()
     number = state.judgments_called + 1
     post = same_name(str(state.setting("judge_post")), state.posts)
     judge, made = state.posts[post].holder if post else None, None
     if judge in (None, caller):
-        eligible = sorted(player for player in state.players() if player != caller)
-        if eligible:
-            made = standing_draw(
-                decision, f"judgment {number}: {', '.join(eligible)}", [len(eligible)]
-            )
-        judge = dealt(eligible, made)[0] if made else None
+        judge, made = draw_judge(decision, number, [caller])
     rules = _cited(state, action.statement)
     judgment = Judgment(number, action.statement, caller, judge, state.clock.ndate, rules, made)
     decision.record(JudgmentRecorded(judgment))
@@ -89,11 +95,8 @@ def judge(decision: Decision[Nomic], action: Judge) -> None:
     (called,) = meant
     by = name if called.judge == name else None
     rules = _cited(state, f"{called.statement}\n{action.reasons}")
-    decision.record(
-        JudgmentRecorded(
-            replace(called, judge=by, answer=action.answer, reasons=action.reasons, rules=rules)
-        )
-    )
+    answered = replace(called, judge=by, answer=action.answer, reasons=action.reasons, rules=rules)
+    decision.record(JudgmentRecorded(replace(answered, answered_in=state.clock.nweek)))
     decision.announce(
         note(
             "nomic.judged",

@@ -3,9 +3,19 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.game import actions, ballot_actions
+from bot.game import actions, ballot_actions, people_actions
 from bot.game.decision import Decision, GameRules, Request
-from bot.game.nomic import clock, elections, judgments, points, posts, submitting, view, votes
+from bot.game.nomic import (
+    appeals,
+    clock,
+    elections,
+    judgments,
+    points,
+    posts,
+    submitting,
+    view,
+    votes,
+)
 from bot.game.nomic.state import Clock, Nomic, Post
 from bot.game.notes import Refusal, note
 from bot.game.records import Law
@@ -91,6 +101,9 @@ NOMIC: GameRules[Nomic] = GameRules(
         actions.Resign: posts.resign,
         actions.CallJudgment: judgments.call,
         actions.Judge: judgments.judge,
+        people_actions.Appeal: appeals.appeal,
+        people_actions.Recuse: appeals.recuse,
+        people_actions.Reassign: appeals.reassign,
         actions.StopClock: clock.stop,
         actions.StartClock: clock.start,
         actions.SetClock: clock.set_clock,

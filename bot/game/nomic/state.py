@@ -70,8 +70,22 @@ class Election:
 
 
 @dataclass(frozen=True)
+class Ruling:
+    """An answer that an appeal has set aside."""
+
+    judge: str | None
+    answer: str
+    reasons: str
+    appellant: str
+    grounds: str = ""
+
+
+@dataclass(frozen=True)
 class Judgment:
-    """No `judge` means the Administrator. `rules` are the numbers that it cites."""
+    """No `judge` means the Administrator. `rules` are the numbers that it cites.
+
+    `answered_in` is an nweek.
+    """
 
     number: int
     statement: str
@@ -82,6 +96,9 @@ class Judgment:
     draw: Draw | None = None
     answer: str | None = None
     reasons: str = ""
+    answered_in: int | None = None
+    former_judges: tuple[str, ...] = ()
+    appealed: Ruling | None = None
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,14 @@ class KeyRenewed(Bookkeeping, stored_as="KeyRenewed"):
 
 
 @dataclass(frozen=True)
+class RefereeNamed(Bookkeeping, stored_as="RefereeNamed"):
+    address: str
+
+    def apply(self, state: Game) -> Game:
+        return replace(state, referee_address=self.address)
+
+
+@dataclass(frozen=True)
 class AddressMarked(Bookkeeping, stored_as="AddressMarked"):
     address: str
     failing: bool

@@ -32,7 +32,13 @@ class PersonUpdated(Event, stored_as="PersonUpdated"):
     person: Person
 
     def apply(self, state: Game) -> Game:
-        return replace(state, people=state.people | {self.person.name: self.person})
+        old, moved = state.people.get(self.person.name), self.person.addresses[0]
+        deputies = tuple(
+            replace(each, address=moved) if old and each.address in old.addresses else each
+            for each in state.deputies
+        )
+        people = state.people | {self.person.name: self.person}
+        return replace(state, people=people, deputies=deputies)
 
     def undo(self, before: Game, current: Game) -> Iterable[Event]:
         name = self.person.name
@@ -43,7 +49,7 @@ class PersonUpdated(Event, stored_as="PersonUpdated"):
 
 @dataclass(frozen=True)
 class Left(Event, stored_as="Left"):
-    """Their votes, orders and holdings go with them."""
+    """Their votes, orders, holdings and agents go with them."""
 
     name: str
 
@@ -53,6 +59,7 @@ class Left(Event, stored_as="Left"):
             state,
             people=without(state.people, self.name),
             file=without(state.file, self.name),
+            agencies=tuple(a for a in state.agencies if self.name not in (a.player, a.agent)),
             authors={n: author for n, author in state.authors.items() if author != self.name},
             working=state.working.without_player(self.name),
             balances={
@@ -69,10 +76,15 @@ def admit(
     assert request.address is not None
     if person := state.person_at(request.address):
         raise Refusal("game.already_joined", name=person.name)
+    if state.secret_play and state.deputy_at(request.address):
+        raise Refusal("deputies.cannot_play")
+    own = [each.agent for each in state.agencies_at(request.address)]
+    own += [each.name for each in state.deputies if each.address == request.address]
+    taken = [name for name in state.names_in_use() if name in state.people or name not in own]
     written = join.name or request.display_name
     if not join.name and (not written or "@" in written):
         raise Refusal("game.name_needed")
-    name = checked_name(written if join.name else written.replace(",", ""), state.people, roles)
+    name = checked_name(written if join.name else written.replace(",", ""), taken, roles)
     decision.record(Joined(Person(state.seats + 1, name, (request.address,), waiting)))
     return name
 
@@ -95,6 +107,10 @@ def find_player(written: str, names: Iterable[str]) -> str:
     return found
 
 
+def _is_in_use(state: Game, address: str) -> bool:
+    return bool(state.person_at(address) or state.deputy_at(address) or state.agencies_at(address))
+
+
 def set_address(decision: Decision[G], action: SetAddress) -> None:
     person, address = sender(decision), action.address.lower()
     others = tuple(known for known in person.addresses if known != address)
@@ -102,7 +118,7 @@ def set_address(decision: Decision[G], action: SetAddress) -> None:
         if address not in person.addresses or not others:
             raise Refusal("game.address_not_removable", address=address)
         addresses = others
-    elif decision.state.person_at(address) not in (None, person):
+    elif address not in person.addresses and _is_in_use(decision.state, address):
         raise Refusal("game.address_taken", address=address)
     elif action.how == "add":
         addresses = tuple(dict.fromkeys((*person.addresses, address)))

@@ -16,10 +16,12 @@ from bot.game.board.pieces import Outcome, Position
 from bot.game.decision import Decision, G
 from bot.game.effects import Effect
 from bot.game.names import checked_name, same_name
-from bot.game.notes import Note, Refusal
+from bot.game.notes import Note, Refusal, note
+from bot.game.people_actions import ChangeName
 from bot.game.records import Draw, Entry, FiledOrder, Law, Notice
 from bot.game.rulebook.changes import RuleChange
 from bot.game.rulebook.rules import Rule
+from bot.game.shared.people import sender
 from bot.game.state import Event, Game, Step
 from bot.game.working.records import Attempt, WorkingState
 
@@ -57,7 +59,7 @@ def rename(decision: Decision[G], player: str, written: str) -> str:
     state = decision.state
     things = [*state.holders("country"), *state.law.numbers, *getattr(state, "posts", ())]
     things += getattr(state, "eliminated", ())
-    name = checked_name(written, (other for other in state.people if other != player), things)
+    name = checked_name(written, (each for each in state.names_in_use() if each != player), things)
     if name == player:
         raise Refusal("roster.same_name", name=name)
     if player in things:
@@ -66,6 +68,12 @@ def rename(decision: Decision[G], player: str, written: str) -> str:
         raise Refusal("roster.name_in_records", name=name)
     decision.record(PlayerRenamed(player, name))
     return name
+
+
+def change_name(decision: Decision[G], action: ChangeName) -> None:
+    old = sender(decision).name
+    decision.state.require("name_changes")
+    decision.announce(note("roster.renamed", old=old, new=rename(decision, old, action.name)))
 
 
 def with_names_of(now: Game, earlier: G) -> G:

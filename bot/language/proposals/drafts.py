@@ -86,7 +86,9 @@ class DraftReader:
         opener = self.passage.sentence_start(max(0, min(at, len(self.tokens)) - 1), 40)
         if not inline:
             at = self._past_headings(at, heads)
-            heads.note_index(self.passage.phrase(opener, min(at, opener + 60)))
+            opening = self.passage.phrase(opener, min(at, opener + 60))
+            heads.note_index(opening)
+            heads.note_coauthors(opening)
             if marked := self._delimited(at):
                 return self._marked(*marked, heads, as_rule)
         if at < len(self.tokens) and self.tokens[at].kind == "quote":

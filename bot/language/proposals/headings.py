@@ -10,6 +10,10 @@ from bot.language.text.tokens import Gap
 from bot.language.text.vocabulary import cues
 
 _ADOPTION_INDEX = "Adoption index"
+_COAUTHORS_GIVEN = re.compile(
+    r"(?:(?:\bwith |[,(] ?)co-?authors?[ :=]+|\bco-?authored (?:with|by) )([^:(){}]{1,200})", re.I
+)
+_QUOTED = re.compile(r'["“][^"“”]*["”]')
 _INDEX_GIVEN = re.compile(r"\b(?:AI|[Aa]doption [Ii]ndex)(?: of)?[ =:-]{1,3}(\d(?:\.\d{1,3})?)\b")
 _INDEX_ASIDE = re.compile(rf" {{0,5}}[(\[]{_INDEX_GIVEN.pattern}[)\]]")
 
@@ -27,6 +31,11 @@ class Headings:
         self.headers = other.headers | self.headers
         self.depends += other.depends
         self.conflicts += other.conflicts
+
+    def note_coauthors(self, opener: str) -> None:
+        """The "with co-author Quill" of the sentence that submits a proposal."""
+        if found := _COAUTHORS_GIVEN.search(_QUOTED.sub("", opener)):
+            self.headers.setdefault("Co-authors", found[1].strip(" .,"))
 
     def note_index(self, opener: str) -> None:
         """The "AI=2" of the sentence that submits a proposal, or of its title."""

@@ -20,6 +20,7 @@ class NomicReports(GameReports[NomicView]):
             "elections": [_election(election) for election in (*resolved, *view.elections)],
             "judgments": [
                 {"number": j.number, "statement": j.statement, "judge": j.judge, "answer": j.answer}
+                | {"appealed_by": j.appealed and j.appealed.appellant}
                 for j in view.judgments
             ],
         }

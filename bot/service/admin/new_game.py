@@ -10,8 +10,8 @@ from bot.language.rulesets import read_ruleset
 from bot.language.stances import read_stances
 from bot.language.working.compiler import compile_rules
 from bot.resources import RULESETS
-from bot.service import credentials
 from bot.service.kinds import kind_of
+from bot.service.outgoing.referee_key import greet_referee
 from bot.service.session import GameSession
 from bot.service.unit_of_work import OpenGame, UnitOfWork
 
@@ -40,6 +40,5 @@ def create_game(
         rest = [compiled, *first_ties(game.state, compiled), *rest]
     session.record(rest)
     kind.invite_players(session.mailer, game.state)
-    key = credentials.key_of(game.state, credentials.referee_of(config, game.state))
-    session.mailer.tell_referee("key", key=key, renewed=False, referee=True)
+    greet_referee(session.mailer)
     return game

@@ -33,7 +33,8 @@ def parse_message(raw: bytes, kind: Kind, *, explain: bool = False) -> dict[str,
     off_the_map: list[Unclear] = []
     for item in reading.understood:
         try:
-            found.append({**_action(item.action, board), "line": item.line})
+            together = {} if item.transaction is None else {"transaction": item.transaction + 1}
+            found.append({**_action(item.action, board), "line": item.line, **together})
         except Refusal as refusal:
             off_the_map.append(Unclear(item.line, item.text, refusal.note, offset=item.offset))
     unclear = sorted([*reading.unclear, *off_the_map], key=lambda item: item.line)

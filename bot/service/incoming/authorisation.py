@@ -4,6 +4,7 @@ from bot.game import actions
 from bot.game.actions import Action
 from bot.game.effects import RemoveUnit
 from bot.game.notes import Refusal
+from bot.game.people_actions import Authorise, ChangeName, Revoke, StopActing
 from bot.game.press_actions import Press
 from bot.game.records import HoldReason
 from bot.game.state import Game
@@ -13,6 +14,8 @@ from bot.service.verified_letter import Proof, VerifiedLetter
 REFEREE_TOPICS = ("missing", "preview", "todo", "held")
 _OUTSIDE_PLAY = (actions.Query, actions.AboutIdentity, actions.Command)
 
+# No deadline bears on these.
+_ABOUT_PEOPLE = (actions.Join, actions.Forfeit, ChangeName, Authorise, Revoke, StopActing)
 # A newcomer who joins privately has to confirm it.
 _OPEN_TO_STRANGERS = (actions.Join, actions.Query, actions.Confirm)
 
@@ -74,6 +77,9 @@ def _proof_needed(state: Game, verified: VerifiedLetter, action: Action) -> Proo
         return Proof.STRONG
     if isinstance(action, actions.Forfeit | actions.SetAddress):
         return Proof.VOUCHED
+    # A leaked token must not be enough to have a country's prompts sent elsewhere.
+    if isinstance(action, Authorise) and state.secret_play:
+        return Proof.VOUCHED
     if isinstance(action, actions.Query):
         return Proof.TOKEN if action.topic == "picture" and verified.party.known else Proof.NONE
     if isinstance(action, actions.Confirm):
@@ -83,7 +89,7 @@ def _proof_needed(state: Game, verified: VerifiedLetter, action: Action) -> Proo
 
 def _is_stale(state: Game, verified: VerifiedLetter, action: Action, secret: bool) -> bool:
     """Whether it arrived in time for a deadline that has been resolved without it."""
-    if isinstance(action, (*_OUTSIDE_PLAY, actions.Join, actions.Forfeit)):
+    if isinstance(action, (*_OUTSIDE_PLAY, *_ABOUT_PEOPLE)):
         return False
     if secret and kind_of(state.kind).missed_review(state, verified):
         return True

@@ -154,7 +154,7 @@ def _excerpt(state: Game, verified: VerifiedLetter, texts: Sequence[str]) -> Exc
         room -= len(text)
     return Excerpt(
         verified.reference,
-        party.name or party.address,
+        f"{party.agent}, for {party.name}" if party.agent else party.name or party.address,
         verified.at,
         state.period,
         tuple(kept),

@@ -8,7 +8,7 @@ from bot.game.actions import Join
 from bot.game.correspondence import Question
 from bot.game.names import same_name
 from bot.game.notes import Refusal
-from bot.game.records import Person
+from bot.game.state import Game
 from bot.language.reading import Reading, Unclear
 from bot.mail.letter import Letter
 from bot.service import credentials
@@ -28,7 +28,7 @@ class Directory:
     by_tag: dict[str, str] = field(default_factory=dict)
     by_referee: dict[str, list[str]] = field(default_factory=dict)
     by_player: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    rosters: dict[str, dict[str, Person]] = field(default_factory=dict)
+    rosters: dict[str, set[str]] = field(default_factory=dict)
 
 
 def directory(work: UnitOfWork) -> Directory:
@@ -48,15 +48,20 @@ def games_of(work: UnitOfWork, address: str | None) -> list[str]:
     """Those that this address plays in or referees."""
     index = directory(work)
     for name in work.changed():
-        old, new = index.rosters.get(name, {}), work.game(name).state.people
-        if new is not old:
-            for known in (known for person in old.values() for known in person.addresses):
-                index.by_player[known].discard(name)
-            for known in (known for person in new.values() for known in person.addresses):
-                index.by_player[known].add(name)
-            index.rosters[name] = new
+        old, new = index.rosters.get(name, set()), _addresses_in(work.game(name).state)
+        for known in old - new:
+            index.by_player[known].discard(name)
+        for known in new - old:
+            index.by_player[known].add(name)
+        index.rosters[name] = new
     address = address or ""
     return sorted({*index.by_player.get(address, ()), *index.by_referee.get(address, ())})
+
+
+def _addresses_in(state: Game) -> set[str]:
+    helpers = {each.address for each in state.agencies if each.address}
+    helpers |= {each.address for each in state.deputies}
+    return helpers.union(*(person.addresses for person in state.people.values()))
 
 
 def games_on(work: UnitOfWork, identities: tuple[str, ...]) -> list[str]:

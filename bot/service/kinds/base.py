@@ -16,6 +16,7 @@ from bot.game.decision import Decision, G, Request
 from bot.game.extension import NewOrder
 from bot.game.games import public_view
 from bot.game.notes import Refusal
+from bot.game.people_actions import OnBehalf
 from bot.game.press_actions import Press
 from bot.game.records import HoldReason
 from bot.game.rulebook.rules import Rulebook
@@ -25,7 +26,7 @@ from bot.language.background import Background
 from bot.language.orders.slips import nearest_place
 from bot.language.parser.phrases import Phrase
 from bot.language.reader import read_letter
-from bot.language.reading import Reading, Unclear
+from bot.language.reading import Reading, Unclear, Understood
 from bot.language.working.wordings import RuleWordings
 from bot.mail.letter import Letter, Line
 from bot.reports.receipts import Answer, ReceiptLine
@@ -41,6 +42,17 @@ T = TypeVar("T")
 def letter_of(text: str) -> Letter:
     """A letter that says this and nothing else."""
     return Letter(tuple(Line(number, row) for number, row in enumerate(text.split("\n"), 1)))
+
+
+def _one_by_one(reading: Reading) -> Reading:
+    """What an agent does for a player is held, refused or carried out as the player's would be."""
+    understood: list[Understood] = []
+    for each in reading.understood:
+        if isinstance(action := each.action, actions.ActFor):
+            understood += [replace(each, action=OnBehalf(action.player, a)) for a in action.actions]
+        else:
+            understood.append(each)
+    return replace(reading, understood=tuple(understood))
 
 
 class GameKind(ABC, Generic[G]):
@@ -90,6 +102,7 @@ class GameKind(ABC, Generic[G]):
             self.background(state, party.name if party else None),
             private=private,
             from_referee=party is not None and party.referee,
+            is_agent=party is not None and bool(state.agencies_at(party.address)),
         )
         if private:
             thread, answers = press_in(letter.references, letter.subject)
@@ -99,7 +112,10 @@ class GameKind(ABC, Generic[G]):
         if questions:
             asked = tuple(self._as_asked(question, background) for question in questions)
             background = replace(background, asked=asked)
-        return read_letter(letter, self.name, background=background)
+        reading = read_letter(letter, self.name, background=background)
+        # The referee needs no authority, and is announced as the referee.
+        by_agent = not background.from_referee and state.setting("agents")
+        return _one_by_one(reading) if by_agent else reading
 
     def _as_asked(self, question: Question, background: Background) -> Unclear:
         reading = read_letter(letter_of(question.suggestion), self.name, background=background)

@@ -13,12 +13,13 @@ from bot.game.dipnomicy.submissions import on_call, submission_of
 from bot.game.dipnomicy.view import clear_view, public_view
 from bot.game.evaluator.sight import fog_of
 from bot.game.games import new_decision
+from bot.game.shared.agents import AgencyBegun
 from bot.game.shared.filing import Filed
 from bot.game.shared.people import Joined
 from bot.game.state import Event
 from bot.reports.messages import Message
 from bot.reports.scenes import posted_map
-from bot.service.credentials import referee_of
+from bot.service.credentials import Party, referees
 from bot.service.kinds import press_mail
 from bot.service.kinds.fog_mail import send_sightings, view_for
 from bot.service.outgoing.mailer import Mailer
@@ -63,6 +64,9 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
                 self._prompt([event.player])
             case PressSent() | PressDisowned():
                 press_mail.deliver(self.mailer, self.state, event)
+            case AgencyBegun(agency) if self.state.turn and agency.player in on_call(self.state):
+                teammates = self.agents(agency.player)
+                self._prompt_each([each for each in teammates if each.agent == agency.agent])
             case Reminded():
                 self._remind()
 
@@ -85,7 +89,7 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
 
     def _send_sightings(self, *, resolved: bool) -> None:
         state = self.state
-        parties = [*map(self.party, state.players()), referee_of(self.mailer.game.config, state)]
+        parties = [*self._teams(state.players()), *referees(self.mailer.game.config, state)]
         send_sightings(self.mailer, state, parties, resolved=resolved)
 
     def _send_sheet(self, state: Dipnomicy) -> None:
@@ -119,11 +123,26 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
         if view.fog:
             self._send_sightings(resolved=False)
 
+    def _teams(self, players: list[str]) -> list[Party]:
+        return [party for name in players for party in (self.party(name), *self.agents(name))]
+
     def _prompt(self, players: list[str], *, reminder: bool = False) -> None:
-        for name in players:
-            view, file = view_for(self.state, self.party(name)), submission_of(self.state, name)
+        self._prompt_each(self._teams(players), reminder=reminder)
+
+    def _prompt_each(self, parties: list[Party], *, reminder: bool = False) -> None:
+        state = self.state
+        for party in parties:
+            assert party.name
             self.mailer.tell(
-                self.party(name), "prompt", "prompt", view=view, file=file, reminder=reminder
+                party,
+                "prompt",
+                "prompt",
+                view=view_for(state, party),
+                file=submission_of(state, party.name),
+                reminder=reminder,
+                teammate=party.agent,
+                # What someone in the game writes is their own, unless they say whose it is.
+                enclosed=party.agent in state.people,
             )
 
     def _remind(self) -> None:

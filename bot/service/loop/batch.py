@@ -12,6 +12,7 @@ from datetime import datetime
 from functools import partial
 
 from bot.game.notes import note
+from bot.service.credentials import party_at
 from bot.service.faults import STORE_FAULTS, describe
 from bot.service.incoming.copies import WAIT_FOR_LIST
 from bot.service.incoming.policy import handle_letter
@@ -19,6 +20,8 @@ from bot.service.loop.deadlines import Deadlines
 from bot.service.loop.progress import Progress
 from bot.service.loop.restoring import GameHalted, Restoring
 from bot.service.outgoing.alerts import alert
+from bot.service.outgoing.mailer import Mailer
+from bot.service.outgoing.referee_key import greet_referee
 from bot.service.unit_of_work import Arrival, Handled, UnitOfWork
 from bot.store.inbox import DELAYED, KEPT, SET_ASIDE
 
@@ -45,6 +48,7 @@ class Batch:
     def run(self) -> Progress:
         stop_at = time.monotonic() + BATCH_SECONDS
         self.restoring.look(self.work)
+        self._greet_referees()
         self._kept.extend(self.work.inbox.kept())
         for number, item in self.work.inbox.waiting(self.now):
             self.progress.more = bool(self.progress.outcomes) and time.monotonic() > stop_at
@@ -56,6 +60,21 @@ class Batch:
                 self.restoring.pass_by(self.work, None, self.now)
         self.progress.stuck = list(filter(self.work.has_game, self.work.journal.stuck))
         return self.progress
+
+    def _greet_referees(self) -> None:
+        """The config is read once, so once in a process is enough."""
+        work = self.work
+        if greet_referee in work.memo:
+            return
+        for game in work.games():
+            try:
+                with work.attempt():
+                    greet_referee(Mailer(work, game, self.now))
+            except STORE_FAULTS:
+                raise
+            except Exception as error:
+                log.error("Could not send %s's referee a key: %s.", game.name, describe(error))
+        work.memo[greet_referee] = True
 
     def _clock_reaches(self, moment: datetime) -> bool:
         """False if the batch must end here."""
@@ -125,6 +144,7 @@ class Batch:
             game = self.work.game(name)
             halt = game.state.halt
             # What the referee wrote before a halt is part of the history that waits.
-            mending = address == game.config.referee and not (halt and item.arrived_at < halt.at)
+            is_referee = party_at(game.config, game.state, address).referee
+            mending = is_referee and not (halt and item.arrived_at < halt.at)
             if (halt or name in changed) and not mending:
                 raise _GameIsStuck(name)

@@ -67,7 +67,9 @@ class Mailer:
         self.send(party, self.write(template, name=party.name, **context), purpose)
 
     def tell_referee(self, template: str, **context: Any) -> None:
-        self.tell(credentials.referee_of(self.game.config, self.game.state), template, **context)
+        """And each deputy, in a message with a token of their own."""
+        for party in credentials.referees(self.game.config, self.game.state):
+            self.tell(party, template, **context)
 
     def send(
         self,

@@ -5,9 +5,11 @@ from typing import Generic, cast
 
 from bot.game.decision import Announced, G, Request
 from bot.game.games import public_view
-from bot.game.records import Notice, Task
+from bot.game.records import Agency, Notice, Task
+from bot.game.referee.deputies import DeputyAppointed, DeputyLeft
 from bot.game.referee.mail_events import KeyRenewed
 from bot.game.referee.roster import Enrolled
+from bot.game.shared.agents import AgencyBegun, AgencyEnded
 from bot.game.shared.people import PersonUpdated
 from bot.game.shared.tasks import TaskOpened
 from bot.game.shared.telling import ToldPrivately
@@ -43,6 +45,11 @@ class Notifier(ABC, Generic[G]):
                     self._send_new_key(event.holder)
                 case PersonUpdated():
                     self._tell_new_address(before, event)
+                case DeputyAppointed(deputy) | DeputyLeft(deputy):
+                    self._tell_deputy(deputy.address, begun=isinstance(event, DeputyAppointed))
+                case AgencyBegun(agency) | AgencyEnded(agency):
+                    self._tell_agent(agency, begun=isinstance(event, AgencyBegun))
+                    self.on_event(before, event, events, request)
                 case Enrolled(person):
                     self.mailer.tell(self.party(person.name), "enrolled", waiting=person.waiting)
                     self.on_event(before, event, events, request)
@@ -74,6 +81,25 @@ class Notifier(ABC, Generic[G]):
 
     def party(self, name: str) -> Party:
         return credentials.party_of(self.mailer.game.config, self.state, self.state.people[name])
+
+    def agents(self, name: str) -> list[Party]:
+        return credentials.agents_of(self.mailer.game.config, self.state, name)
+
+    def _tell_deputy(self, address: str, *, begun: bool) -> None:
+        party = credentials.party_at(self.mailer.game.config, self.state, address)
+        self.mailer.tell(party, "deputy", begun=begun)
+        if begun:
+            self.send_key(party, renewed=False)
+
+    def _tell_agent(self, agency: Agency, *, begun: bool) -> None:
+        if not (agency.address or agency.agent in self.state.people):
+            return
+        address = credentials.address_of(self.state, agency)
+        party = credentials.party_at(self.mailer.game.config, self.state, address)
+        is_player = not agency.address
+        self.mailer.tell(party, "agent", player=agency.player, begun=begun, is_player=is_player)
+        if begun and not is_player:
+            self.send_key(party, renewed=False)
 
     def _send_new_key(self, holder: str) -> None:
         for party in credentials.parties(self.mailer.game.config, self.state):
