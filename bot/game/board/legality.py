@@ -62,6 +62,8 @@ class Situation:
         return kind.terrain if kind else "any"
 
     def fault(self, order: Order) -> Note | None:
+        if order.ruled is False:
+            return note("last_word.failed")
         if order.kind in {"build", "waive"}:
             return self._build_fault(order)
         unit = self.actors.get(territory_of(order.at))
@@ -69,7 +71,20 @@ class Situation:
             return note("board.no_unit", power=order.power, place=self.board.name_of(order.at))
         return self.unit_fault(unit, order)
 
+    def _may_be_put(self, unit: Unit, order: Order) -> bool:
+        """Whether a move leads somewhere that the unit can stand, however far away."""
+        places = self.board.steps.get(unit.type, self.board.territories)
+        elsewhere = territory_of(order.to or unit.at) != territory_of(unit.at)
+        return (
+            self.phase == "movement" and order.kind == "move" and elsewhere and order.to in places
+        )
+
     def unit_fault(self, unit: Unit, order: Order) -> Note | None:
+        if order.ruled is not None:
+            if not order.ruled:
+                return note("last_word.failed")
+            if self._may_be_put(unit, order):
+                return None
         if self.phase == "retreat":
             return self._retreat_fault(unit, order)
         if self.phase == "adjustment":

@@ -16,6 +16,7 @@ from bot.game.board.pieces import (
     Unit,
     territory_of,
 )
+from bot.game.board.rulings import settle_upheld
 from bot.game.notes import Note, note
 
 
@@ -38,7 +39,11 @@ class Movement:
         self._tie(orders)
 
     def resolve(self) -> Adjudication:
-        self.decisions.settle(self.movers)
+        movers = self.movers
+        if upheld := [piece for piece in self.pieces.values() if piece.order.ruled]:
+            settle_upheld(self.decisions, upheld)
+            movers = [piece for piece in movers if piece.moves is None]
+        self.decisions.settle(movers)
         units, outcomes = [], []
         beaten: list[tuple[Contender, Contender]] = []
         for piece in self.pieces.values():

@@ -93,6 +93,8 @@ class Order:
     to: str | None = None
     via_convoy: bool = False
     called: str = ""
+    # The referee's word on whether it succeeds.
+    ruled: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)

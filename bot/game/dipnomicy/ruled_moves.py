@@ -43,7 +43,8 @@ def adjudicate_allowed(
     banned = {
         order: why
         for order in orders
-        if (why := stopped.get(order) or order_prohibition(state, state.phase, order))
+        if order.ruled is None
+        and (why := stopped.get(order) or order_prohibition(state, state.phase, order))
         and not fault(*situation, order)
     }
     judged = adjudicate(*situation, [order for order in orders if order not in banned], strengths)

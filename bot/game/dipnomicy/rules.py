@@ -10,10 +10,12 @@ from bot.game.board.mechanics import CLASSIC, conflict
 from bot.game.board.pieces import Position
 from bot.game.decision import Decision, GameRules
 from bot.game.dipnomicy import (
+    copies,
     filed_actions,
     fog,
     press,
     proposing,
+    reviewing,
     rollback,
     roster,
     schedule,
@@ -24,6 +26,7 @@ from bot.game.dipnomicy import (
 )
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.execution import deeds
+from bot.game.last_word_actions import AfterMoves, ChooseCopies, RuleOnOrder
 from bot.game.notes import Refusal
 from bot.game.press_actions import Press
 from bot.game.records import Law
@@ -101,6 +104,10 @@ DIPNOMICY: GameRules[Dipnomicy] = GameRules(
         actions.StartClock: schedule.resume,
         actions.ResolveTurn: turns.resolve_now,
         actions.PublishReport: turns.publish_report,
+        actions.Decree: reviewing.decree,
+        RuleOnOrder: reviewing.rule_on_order,
+        AfterMoves: reviewing.after_moves,
+        ChooseCopies: copies.choose,
         actions.RollBack: rollback.roll_back,
         actions.UndoRollBack: rollback.undo_roll_back,
     },

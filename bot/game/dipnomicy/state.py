@@ -6,8 +6,9 @@ from typing import Any, Literal, Self
 
 from bot.game.board.map import Board
 from bot.game.board.mechanics import SWITCHES, Mechanics
-from bot.game.board.pieces import Outcome, Phase, Position
+from bot.game.board.pieces import Order, Outcome, Phase, Position
 from bot.game.evaluator.program import program_of
+from bot.game.last_word_actions import AfterMoves
 from bot.game.notes import Note
 from bot.game.press_actions import PressRecord
 from bot.game.records import Proposal, Win
@@ -46,6 +47,31 @@ class Report:
     states: dict[str, list[str]] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class OrderRuling:
+    order: Order
+    succeeds: bool
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class LastWord:
+    """What the referee has said is to happen when the phase of this `period` is resolved."""
+
+    period: int = 0
+    given: tuple[OrderRuling | AfterMoves, ...] = ()
+
+
+@dataclass(frozen=True)
+class Uncopied:
+    """A submission that waits for the referee's digest."""
+
+    player: str
+    reference: str
+    at: datetime
+    period: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Dipnomicy(Game):
     kind = "dipnomicy"
@@ -74,6 +100,11 @@ class Dipnomicy(Game):
     # Every report that went out, and which of them no rollback has undone.
     reports: tuple[Report, ...] = ()
     timeline: tuple[int, ...] = ()
+    # The game, less its reports, as the review found it.
+    before_review: "Dipnomicy | None" = field(default=None, repr=False)
+    last_word: LastWord = field(default=LastWord(), repr=False)
+    daily_copies: bool = False
+    uncopied: tuple[Uncopied, ...] = field(default=(), repr=False)
     # By label. Who wrote to whom is never public.
     press: dict[str, PressRecord] = field(default_factory=dict, repr=False)
 

@@ -12,7 +12,7 @@ from bot.game import actions
 from bot.game.board.centres import adjustments
 from bot.game.board.pieces import Phase, territory_of
 from bot.game.decision import Decision
-from bot.game.dipnomicy import around_moves, proposing, roster, ruled_moves, schedule
+from bot.game.dipnomicy import around_moves, last_word, proposing, roster, ruled_moves, schedule
 from bot.game.dipnomicy.state import Dipnomicy, Report
 from bot.game.dipnomicy.submissions import absent, cited, on_call, silent, without_orders
 from bot.game.dipnomicy.terrain import PositionChanged
@@ -50,13 +50,15 @@ class PhaseResolved(Event, stored_as="PhaseResolved"):
             era=state.era + 1,
             closed_at=self.at,
             in_review=False,
+            before_review=None,
         )
 
 
 @dataclass(frozen=True)
 class ReviewBegun(Event, stored_as="ReviewBegun"):
     def apply(self, state: Dipnomicy) -> Game:
-        return replace(state, in_review=True)
+        state = replace(state, in_review=True, before_review=None)
+        return replace(state, before_review=replace(state, reports=()))
 
 
 @dataclass(frozen=True)
@@ -120,12 +122,14 @@ def resolve(decision: Decision[Dipnomicy]) -> None:
     before = decision.state
     filed = {player: before.filed(player, FiledOrder) for player in before.players()}
     orders = [each.order for given in filed.values() for each in given]
+    orders = last_word.as_ruled(decision, orders)
     start = around_moves.before_the_moves(decision)
     judged = ruled_moves.adjudicate_allowed(start.state, orders, start.stopped, start.strengths)
     decision.record(PositionChanged(judged.position))
     ruled_moves.after_moves(decision, start.state, judged)
     remarks = _custom_orders(decision, filed)
     judged = around_moves.after_the_moves(decision, start, judged)
+    last_word.decree_after_moves(decision)
     following = _following_phase(decision, remarks)
     decided: list[Proposal] = []
     published: tuple[Proposal, ...] = ()

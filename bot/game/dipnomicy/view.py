@@ -8,6 +8,7 @@ from bot.game.board.map import Board
 from bot.game.board.pieces import Phase, Position
 from bot.game.dipnomicy import fog
 from bot.game.dipnomicy.hidden_players import masked
+from bot.game.dipnomicy.last_word import as_published
 from bot.game.dipnomicy.schedule import next_deadline
 from bot.game.dipnomicy.state import Dipnomicy, Report
 from bot.game.evaluator.sight import fog_of
@@ -44,6 +45,7 @@ def public_view(state: Dipnomicy) -> DipnomicyView:
 
 def view_of(state: Dipnomicy, countries: Collection[str]) -> DipnomicyView:
     """What the player of these countries may know."""
+    state = as_published(state)
     return masked(state, _through_fog(state, countries))
 
 

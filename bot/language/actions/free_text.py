@@ -13,7 +13,7 @@ from bot.language.text.tone import is_sign_off
 from bot.language.text.vocabulary import cues
 
 # Commands that hold other text. Wherever one starts a sentence, it is no part of the last.
-HOLDERS = frozenset({"decree", "attach", "act_for", "clarify"})
+HOLDERS = frozenset({"decree", "attach", "act_for", "clarify", "after_moves", "tell"})
 
 
 def free_text(match: Match, context: Context) -> tuple[str, int]:

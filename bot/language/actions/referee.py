@@ -7,9 +7,11 @@ from datetime import UTC, datetime, timedelta
 from bot.game import actions
 from bot.game.board.pieces import Phase
 from bot.game.effects import Effect, SetSetting
+from bot.game.last_word_actions import AfterMoves, ChooseCopies, RevealRolls, RollSecretly
 from bot.game.notes import note
 from bot.game.rulebook.changes import Freeform, RuleChange
 from bot.game.rulebook.numbering import read_number
+from bot.language.actions import last_word
 from bot.language.actions.free_text import enclosed, free_text
 from bot.language.actions.players import only_in, simply
 from bot.language.actions.votes import numbers_in
@@ -21,6 +23,9 @@ from bot.language.proposals.instructions import read_contents
 _MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
 _DATES = ("%Y-%m-%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 _TIMES = ("", " %H:%M", " %H:%M:%S", " %I%p", " %I:%M%p", " %I %p", " %H:%M %z")
+_IN_SECRET = re.compile(
+    r"\b(secretly|privately|in (secret|private)|(it|this|result) secret)\b|[(,]\s*secret\W*$", re.I
+)
 _DECORATION = re.compile(
     r"^(?:mon|tue|wed|thu|fri|sat|sun)\w*|(?<=\d)(?:st|nd|rd|th)\b|\b(?:at|of|the|utc|gmt)\b|,",
     re.I,
@@ -110,7 +115,10 @@ def _message(match: Match) -> str:
 def _roll(match: Match) -> actions.Action:
     count, _, sides = (match["DICE"].lower() or "d6").partition("d")
     count = count or match["AMOUNT"] or ("2" if match["SIX_SIDED"].lower() == "dice" else "1")
-    return actions.RollDice(number(count), int(sides), match["REST"].rstrip("."))
+    # The purpose may have taken the word in, and a roll cannot be unpublished.
+    secret = match.has("SECRETLY") or _IN_SECRET.search(match["REST"])
+    roll = RollSecretly if secret else actions.RollDice
+    return roll(number(count), int(sides), match["REST"].rstrip("."))
 
 
 def _review(value: str) -> Builder:
@@ -131,6 +139,22 @@ def _instructions(
     unread = [change.text for change in found if isinstance(change, Freeform)]
     part = " ".join((unread or [inside.phrase(0, len(inside.tokens))])[0].split())[:200]
     return Meaning(stop, problem=note("reading.unread_instruction", part=part, kind=context.kind))
+
+
+def _decree(match: Match, context: Context) -> Meaning | None:
+    timed = match.shape == "after_moves" or match.has("BEFORE_MOVES")
+    if timed and not _is_timed_decree(match, context):
+        return None
+    return _instructions(
+        match, context, AfterMoves if match.shape == "after_moves" else actions.Decree
+    )
+
+
+def _is_timed_decree(match: Match, context: Context) -> bool:
+    """A player's "After the moves, we shall see" is talk."""
+    following = match.passage.tokens[match.said : match.said + 2]
+    braced = any(token.kind == "block" for token in following)
+    return context.kind == "dipnomicy" and (braced or context.background.from_referee)
 
 
 def _attach(match: Match, context: Context) -> Meaning:
@@ -190,7 +214,12 @@ BUILDERS: dict[str, Builder] = {
     ),
     "discard": simply(lambda match: actions.RuleOnMessage(_message(match), False)),
     "roll": simply(_roll),
-    "decree": lambda match, context: _instructions(match, context, actions.Decree),
+    "reveal_rolls": simply(lambda _: RevealRolls()),
+    "rule_on_order": last_word.rule_on_order,
+    "tell": last_word.tell,
+    "choose_copies": only_in("dipnomicy", simply(lambda match: ChooseCopies(match.has("DAILY")))),
+    "decree": _decree,
+    "after_moves": _decree,
     "attach": _attach,
     "act_for": _act_for,
 }

@@ -11,11 +11,12 @@ from bot.game.board.centres import adjustments
 from bot.game.board.map import Board
 from bot.game.board.pieces import USUAL_KINDS, Outcome, territory_of
 from bot.game.decision import Decision, Request
-from bot.game.dipnomicy import turns
+from bot.game.dipnomicy import copies, turns
 from bot.game.dipnomicy.hidden_players import masked
+from bot.game.dipnomicy.last_word import as_published
 from bot.game.dipnomicy.rules import found
 from bot.game.dipnomicy.schedule import under_way
-from bot.game.dipnomicy.state import GRACE, Dipnomicy
+from bot.game.dipnomicy.state import GRACE, Dipnomicy, Uncopied
 from bot.game.dipnomicy.submissions import on_call, submission_of
 from bot.game.dipnomicy.view import DipnomicyView, public_view
 from bot.game.execution import deeds
@@ -34,8 +35,9 @@ from bot.service.credentials import Party
 from bot.service.kinds import press_mail
 from bot.service.kinds.anonymity import reveals_author
 from bot.service.kinds.base import GameKind, T
-from bot.service.kinds.dipnomicy_mail import DipnomicyNotifier, preview
+from bot.service.kinds.dipnomicy_mail import DipnomicyNotifier
 from bot.service.kinds.fog_mail import attached_map, view_for
+from bot.service.kinds.review_mail import preview, send_copies
 from bot.service.maps import first_map
 from bot.service.outgoing.mailer import Mailer
 from bot.service.outgoing.notifier import Notifier
@@ -113,8 +115,11 @@ class DipnomicyKind(GameKind[Dipnomicy]):
     ) -> list[HoldReason]:
         return press_mail.reasons_to_hold(state, verified, press)
 
+    def as_published(self, state: Dipnomicy) -> Dipnomicy:
+        return as_published(state)
+
     def for_players(self, state: Dipnomicy, value: T) -> T:
-        return masked(state, value)
+        return masked(as_published(state), value)
 
     def missed_review(self, state: Dipnomicy, verified: VerifiedLetter) -> bool:
         in_time = state.deadline is not None and verified.at < state.deadline
@@ -130,7 +135,7 @@ class DipnomicyKind(GameKind[Dipnomicy]):
         name, file = verified.party.name, None
         playing = state.turn and not state.over and name in state.players()
         if name and playing and verified.proof >= Proof.TOKEN:
-            file = submission_of(state, name)
+            file = submission_of(replace(as_published(state), file=state.file), name)
         return {"file": file, "turn": state.turn}
 
     def copy_to_referee(
@@ -141,6 +146,10 @@ class DipnomicyKind(GameKind[Dipnomicy]):
         lines: Sequence[ReceiptLine],
     ) -> None:
         assert verified.party.name
+        if not self.copies_at_once(state):
+            waiting = Uncopied(verified.party.name, verified.reference, verified.at, state.period)
+            mailer.game.record(copies.CopyDeferred(waiting), verified.at)
+            return
         mailer.tell_referee(
             "submission",
             purpose="receipt",
@@ -150,6 +159,15 @@ class DipnomicyKind(GameKind[Dipnomicy]):
             lines=lines,
             file=submission_of(state, verified.party.name),
         )
+
+    def copies_at_once(self, state: Dipnomicy) -> bool:
+        return state.in_review or not state.daily_copies
+
+    def copies_due(self, state: Dipnomicy) -> datetime | None:
+        return copies.due(state)
+
+    def send_copies(self, mailer: Mailer, state: Dipnomicy) -> list[Event]:
+        return [send_copies(mailer, state)]
 
     def after_submission(self, decision: Decision[Dipnomicy]) -> None:
         turns.close_if_all_ready(decision)
@@ -168,7 +186,8 @@ class DipnomicyKind(GameKind[Dipnomicy]):
         if query.topic == "picture":
             return Answer(mailer.answer("picture"), (_picture(mailer, state, verified.party),))
         if query.topic == "preview":
-            return Answer(mailer.answer("preview", draft=preview(mailer, state, request).body))
+            draft, maps = preview(mailer, state, request)
+            return Answer(mailer.answer("preview", draft=draft), maps)
         files = [submission_of(state, player) for player in on_call(state)]
         failing = [p.name for p in state.people.values() if p.addresses[0] in state.failing]
         holds = list(state.holds.values())
@@ -201,7 +220,7 @@ def _turn_in_doubt(state: Dipnomicy, verified: VerifiedLetter) -> bool:
 
 def _picture(mailer: Mailer, state: Dipnomicy, party: Party) -> Attachment:
     """The board with the asker's own orders, and nobody else's."""
-    orders = submission_of(state, party.name).orders if party.name else ()
+    orders = submission_of(as_published(state), party.name).orders if party.name else ()
     outcomes = [Outcome(filed.order, why is None, why) for filed, why in orders]
     view = view_for(state, party)
     scene = Scene(state.name, view.board, view.position, tuple(outcomes), unseen=view.unseen)
