@@ -11,10 +11,11 @@ from bot.game.decision import Decision, GameRules, Request
 from bot.game.dipnomicy.rules import DIPNOMICY
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.execution import deeds, intents, surrounding
+from bot.game.last_word_actions import RevealRolls, RollSecretly, Tell
 from bot.game.nomic.rules import NOMIC
 from bot.game.nomic.state import Nomic
 from bot.game.notes import Refusal, note
-from bot.game.referee import deputies, halting, roster, rulings
+from bot.game.referee import deputies, halting, in_private, roster, rulings
 from bot.game.referee.voiding import void
 from bot.game.shared import (
     agents,
@@ -146,6 +147,8 @@ _AFTER_THE_END = (
     actions.RollBack,
     actions.UndoRollBack,
     actions.Clarify,
+    RevealRolls,
+    Tell,
     actions.CloseTask,
     actions.SetAddress,
     people_actions.DismissDeputy,
@@ -168,6 +171,9 @@ _SHARED: dict[type[Action], Callable[[Decision[Any], Any], None]] = {
     actions.MarkTextOnly: rulings.mark_text_only,
     actions.KeepSetting: rulings.keep_setting,
     actions.RollDice: rulings.roll_dice,
+    RollSecretly: in_private.roll_secretly,
+    RevealRolls: in_private.reveal_rolls,
+    Tell: in_private.tell,
     actions.CloseTask: tasks.close_task,
     actions.ActFor: _act_for,
     actions.VoidMessage: _void_message,

@@ -35,7 +35,10 @@ def answer(session: GameSession, verified: VerifiedLetter, query: Query) -> Answ
 
 
 def _context(session: GameSession, verified: VerifiedLetter, query: Query) -> dict[str, Any]:
-    state, rulebook = session.state, session.state.law.rulebook
+    state = session.state
+    if not verified.party.referee:
+        state = kind_of(state.kind).as_published(state)
+    rulebook = state.law.rulebook
     if isinstance(query, TryText):
         if not verified.party.known:
             raise Refusal("authors.try_players_only")

@@ -146,6 +146,10 @@ class GameKind(ABC, Generic[G]):
     ) -> list[HoldReason]:
         raise Refusal("game.unregulated", kind=self.name)
 
+    def as_published(self, state: G) -> G:
+        """Without what the referee has done since a report began to wait for review."""
+        return state
+
     def for_players(self, state: G, value: T) -> T:
         """Notes or notices, without what this game hides from its players."""
         return value
@@ -171,6 +175,17 @@ class GameKind(ABC, Generic[G]):
     ) -> None:
         """`lines` are the letter's secret actions, and all of it that was not carried out."""
         return
+
+    def copies_at_once(self, state: G) -> bool:
+        """If not, the referee has asked for a digest of submissions."""
+        return True
+
+    def copies_due(self, state: G) -> datetime | None:
+        return None
+
+    def send_copies(self, mailer: Mailer, state: G) -> list[Event]:
+        """Returns the events that empty the digest."""
+        return []
 
     def after_submission(self, decision: Decision[G]) -> None:
         return

@@ -7,6 +7,7 @@ from bot.game.decision import Announced, G, Request
 from bot.game.games import public_view
 from bot.game.records import Agency, Notice, Task
 from bot.game.referee.deputies import DeputyAppointed, DeputyLeft
+from bot.game.referee.in_private import RefereeWrote
 from bot.game.referee.mail_events import KeyRenewed
 from bot.game.referee.roster import Enrolled
 from bot.game.shared.agents import AgencyBegun, AgencyEnded
@@ -41,6 +42,9 @@ class Notifier(ABC, Generic[G]):
                     self._tasks.append(event.task)
                 case ToldPrivately():
                     self._private.setdefault(event.player, []).append(event)
+                case RefereeWrote(player, text):
+                    text, title = credentials.without_secrets(text), before.referee_title
+                    self.mailer.tell(self.party(player), "from_referee", text=text, title=title)
                 case KeyRenewed():
                     self._send_new_key(event.holder)
                 case PersonUpdated():
