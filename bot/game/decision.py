@@ -22,6 +22,7 @@ from bot.game.state import Event, Game, Step
 from bot.game.view import View
 from bot.game.working.advice import SentenceCutter, Suggester
 from bot.game.working.tree import WorkingText
+from bot.game.working.wishes import WishReader
 
 G = TypeVar("G", bound=Game)
 # The working sentences of each of these rule texts. Raises Refusal if there is too much to read.
@@ -50,6 +51,7 @@ class Request:
     compiler: Compiler = lambda texts: [()] * len(texts)
     cut_sentences: SentenceCutter = lambda text: ()
     suggest: Suggester = lambda sentence, before: iter(())
+    read_wish: WishReader = lambda text: None
 
     @property
     def arrival(self) -> tuple[datetime, int]:

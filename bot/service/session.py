@@ -13,6 +13,7 @@ from bot.game.state import Event, Game
 from bot.language.stances import read_stances
 from bot.language.working.compiler import compile_rules
 from bot.language.working.near_misses import rule_sentences, suggest
+from bot.language.working.wishes import read_wish
 from bot.service.kinds import kind_of
 from bot.service.maps import MapError, load_map, map_names
 from bot.service.outgoing.mailer import Mailer
@@ -49,6 +50,7 @@ class GameSession:
             read_stances=read_stances,
             cut_sentences=rule_sentences,
             suggest=suggest,
+            read_wish=read_wish,
         )
 
     def commit(self, decision: Decision[Any], letter: str | None = None) -> None:

@@ -19,6 +19,7 @@ from bot.game.shared.ballot_marks import with_marks
 from bot.game.shared.drafting import bundle_warning, prepare, rehearse, show_rehearsal, values_set
 from bot.game.shared.draws import keyed
 from bot.game.shared.filing import Filed, file
+from bot.game.shared.plain_proposals import suggestions, understood
 from bot.game.shared.proposals import AuthorNoted, ProposalRecorded, bare_title, find_proposal
 from bot.game.shared.read_back import read_back
 from bot.game.shared.tasks import open_task
@@ -71,6 +72,7 @@ def _titled(slots: dict[str, SecretProposal], title: str | None) -> list[str]:
 
 def _file(decision: Decision[Dipnomicy], draft: Draft, replaces: str | None) -> None:
     player, state = submitter(decision), decision.state
+    draft = understood(decision, draft)
     _check_rule_4(state, draft.changes)
     limit, slots = state.number("proposals_per_turn"), _slots(state, player)
     free = [slot for n in range(limit) if (slot := f"proposal {n}") not in slots]
@@ -85,6 +87,7 @@ def _file(decision: Decision[Dipnomicy], draft: Draft, replaces: str | None) -> 
     )
     decision.say(*read_back(decision.state.law.rulebook, draft))
     show_rehearsal(decision, changes, rider)
+    decision.say(*suggestions(decision, draft))
     if bundle := bundle_warning(decision, changes):
         decision.say(bundle)
     _warn_of_exposure(decision, changes)

@@ -12,6 +12,7 @@ from bot.game.rulebook.changes import Create, Freeform, RuleChange
 from bot.game.shared.adoption_index import show_index
 from bot.game.shared.ballot_marks import with_marks
 from bot.game.shared.drafting import bundle_warning, prepare, show_rehearsal
+from bot.game.shared.plain_proposals import suggestions, understood
 from bot.game.shared.proposals import (
     AuthorNoted,
     ProposalRecorded,
@@ -111,11 +112,12 @@ def _rule_changes(changes: tuple[Change, ...]) -> list[RuleChange]:
 
 
 def _file(decision: Decision[Nomic], proposal: Proposal) -> None:
-    state, draft = decision.state, proposal.draft
+    state, draft = decision.state, understood(decision, proposal.draft)
     changes, rider = prepare(decision, draft)
     decision.say(*read_back(decision.state.law.rulebook, draft))
     show_rehearsal(decision, changes, rider)
-    proposal = replace(proposal, remarks=show_index(decision, draft, changes))
+    decision.say(*suggestions(decision, draft))
+    proposal = replace(proposal, draft=draft, remarks=show_index(decision, draft, changes))
     mine = _rule_changes(changes)
     for number, other in state.live.items() if mine else ():
         shared = number != proposal.number and overlap(

@@ -11,6 +11,7 @@ from bot.game.records import Amendment
 from bot.game.rulebook.phrases import excerpt
 from bot.game.rulebook.rules import Rule
 from bot.game.shared.exceptions import new_exceptions
+from bot.game.shared.setting_guesses import guess_setting
 from bot.game.state import Game
 from bot.game.working import tree
 from bot.game.working.advice import Suggestion
@@ -140,7 +141,9 @@ class Marks:
         self._searched += 1
         found = self._best(self.request.suggest(sentence.text, sentence.follows))
         if found is None:
-            return []
+            # A rule has much prose that only touches on a setting.
+            guess = guess_setting(self.after, sentence.text, least_share=0.5)
+            return [note("law.might_be_setting", sentence=guess)] if guess else []
         suggestion, fault = found
         if sentence.text.endswith(suggestion.text):
             return [note("authors.under_lead_in")]
