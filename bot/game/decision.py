@@ -14,7 +14,7 @@ from bot.game.board.map import Board
 from bot.game.board.pieces import Unit
 from bot.game.effects import Effect
 from bot.game.extension import Plugin
-from bot.game.notes import Note, Refusal
+from bot.game.notes import BY_DEPUTY, Note, Refusal
 from bot.game.records import Amendment, Draw, Notice
 from bot.game.rulebook.settings import SETTINGS, Setting
 from bot.game.rulebook.stances import StanceReader
@@ -34,7 +34,7 @@ class Request:
     """Who asks, and when. `at` is when the letter arrived; `now`, when reports will go out.
 
     `sequence` orders letters that arrived at one time. `accepted` marks a held letter that the
-    referee has let in.
+    referee has let in. `deputy` names one who is using the referee's powers.
     """
 
     at: datetime
@@ -47,6 +47,7 @@ class Request:
     plugins: tuple[Plugin, ...] = ()
     sequence: int = 0
     accepted: bool = False
+    deputy: str | None = None
     read_stances: StanceReader = lambda rule: ()
     compiler: Compiler = lambda texts: [()] * len(texts)
     cut_sentences: SentenceCutter = lambda text: ()
@@ -119,6 +120,9 @@ class Decision(Generic[G]):
     ) -> None:
         """Tell everyone, the sender included."""
         details = tuple(details)
+        # What a working rule does in consequence is the rule's doing.
+        if self.request.deputy and not what.code.startswith("working."):
+            what = replace(what, facts=what.facts | {BY_DEPUTY: self.request.deputy})
         at, era = self.request.now, self.state.era
         self.record(Announced(Notice(what, at, era, urgent, details, amendments, draw)))
         self.say(what, *details)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.game.actions import Change, Propose, Repropose, Revise, Withdraw
 from bot.game.decision import Decision
+from bot.game.nomic.coauthors import coauthors_of
 from bot.game.nomic.state import Nomic
 from bot.game.notes import Refusal, note
 from bot.game.records import Proposal, Status
@@ -118,6 +119,7 @@ def _file(decision: Decision[Nomic], proposal: Proposal) -> None:
     show_rehearsal(decision, changes, rider)
     decision.say(*suggestions(decision, draft))
     proposal = replace(proposal, draft=draft, remarks=show_index(decision, draft, changes))
+    proposal = replace(proposal, coauthors=coauthors_of(decision, proposal))
     mine = _rule_changes(changes)
     for number, other in state.live.items() if mine else ():
         shared = number != proposal.number and overlap(

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from bot.game import actions
 from bot.game.decision import Decision, G
 from bot.game.names import checked_name, same_name
-from bot.game.notes import Refusal, note
+from bot.game.notes import Note, Refusal, note
 from bot.game.people_actions import Authorise, ChangeName, OnBehalf, Revoke, StopActing
 from bot.game.records import Agency
 from bot.game.shared.people import find_player, sender
@@ -80,6 +80,8 @@ def authorise(decision: Decision[G], action: Authorise) -> None:
         agent = _outsider(state, action.agent, address)
     else:
         agent = _person_named(state, action.agent)
+    if address is None and _hides_players(state):
+        raise Refusal("people.teammate_from_outside")
     if agent == player:
         raise Refusal("people.own_agent")
     given = [each for each in state.agencies if each.player == player]
@@ -88,7 +90,19 @@ def authorise(decision: Decision[G], action: Authorise) -> None:
     if len(given) >= MOST_AGENTS:
         raise Refusal("people.too_many_agents", most=MOST_AGENTS)
     decision.record(AgencyBegun(Agency(state.appointments + 1, player, agent, address)))
-    decision.announce(note("people.authorised", player=player, agent=agent), urgent=False)
+    _make_known(decision, note("people.authorised", player=player, agent=agent))
+
+
+def _hides_players(state: Game) -> bool:
+    return bool(state.law.settings.get("anonymous_players"))
+
+
+def _make_known(decision: Decision[G], told: Note) -> None:
+    """A teammate's name could give a hidden player away."""
+    if _hides_players(decision.state):
+        decision.say(told)
+    else:
+        decision.announce(told, urgent=False)
 
 
 def _person_named(state: Game, written: str) -> str:
@@ -126,6 +140,4 @@ def stop_acting(decision: Decision[G], action: StopActing) -> None:
 def _end(decision: Decision[G], ended: list[Agency]) -> None:
     for each in ended:
         decision.record(AgencyEnded(each))
-        decision.announce(
-            note("people.revoked", player=each.player, agent=each.agent), urgent=False
-        )
+        _make_known(decision, note("people.revoked", player=each.player, agent=each.agent))
