@@ -10,9 +10,15 @@ from rich.table import Table
 from rich.text import Text
 
 from bot.demo.people import Mail
-from bot.game.records import Proposal
+from bot.game.records import Amendment, Proposal
 
 _WIDTH = 80
+
+
+def _fate(amendment: Amendment) -> str:
+    if amendment.after.repealed:
+        return "repealed"
+    return "rewritten" if amendment.before else "created"
 
 
 class Narrator:
@@ -62,8 +68,7 @@ class Narrator:
             if tally.threshold == "unanimous" and not tally.passed:
                 text += ", but a transmutation needs everyone"
         text += "." + "".join(
-            f" Rule {each.after.number} is {'rewritten' if each.before else 'created'}."
-            for each in proposal.amendments
+            f" Rule {each.after.number} is {_fate(each)}." for each in proposal.amendments
         )
         self.event(proposal.status.capitalize(), text)
 

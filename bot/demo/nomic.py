@@ -1,15 +1,16 @@
-"""The script of one nweek of Nomic."""
+"""The script of the Nomic: one nweek of its own business, and three of an economy."""
 
 from datetime import timedelta
 from email.message import EmailMessage
 
+from bot.demo.economy import Economy
 from bot.demo.narrator import Narrator
 from bot.demo.people import Mail, ScriptedPerson, expect
 from bot.demo.running_game import BOT, GameSetup, RunningGame
 from bot.game.nomic.view import NomicView
 
 SETUP = GameSetup("Lamplight Nomic", "nomic", "Administrator", ("Moth", "Quill", "Tansy", "Wren"))
-LASTS = timedelta(days=12)
+LASTS = timedelta(days=48)
 
 FIRST_DRAFT = """\
 The Administrator has enough to do, so I submit a proposal
@@ -36,6 +37,7 @@ class Nweek:
         await self._stand()
         await self._vote()
         await self._count()
+        await Economy(self.game, self.narrator).play()
 
     async def _join(self) -> None:
         await self._scene("four players join, on the list")

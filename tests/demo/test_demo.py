@@ -60,6 +60,16 @@ def test_nomic_plays_a_whole_nweek(run):
     assert "Rule 3-3 is rewritten." in run.told
 
 
+def test_a_currency_and_a_shop_are_voted_in_used_amended_and_repealed(run):
+    assert 'WORKS: "Each player has coins, starting at 20."' in run.post("Ballot for nweek 2")
+    assert '"I buy 2 hats." Coins: Moth -20 (now 5).' in run.post("Results of nweek 3")
+    assert "[-10-]{+12+}" in run.post("Rule changes of nweek 3")
+    assert '"I buy a hat." Coins: Tansy -12 (now 18).' in run.post("Results of nweek 4")
+    assert "(Hat Shop) is repealed" in run.post("Rule changes of nweek 4")
+    assert "Hats" not in run.post("Nweek 5 opens")
+    assert not any("administrator@" in mail.header("From") for mail in run.mail)
+
+
 def test_dipnomicy_shows_a_bounce_a_swap_and_a_convoy(run):
     first, second = run.post("Turn 1: move report"), run.post("Turn 2: move report")
     for order in ("A Par - Bur FAILED", "A Mun - Bur FAILED"):
