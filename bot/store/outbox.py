@@ -75,6 +75,7 @@ class Outbox:
         game: str | None,
         purpose: Purpose,
         at: datetime,
+        not_before: datetime | None = None,
     ) -> None:
         self.queued.append(
             {
@@ -86,6 +87,7 @@ class Outbox:
                 "recipient": storable(recipient),
                 "subject": storable(subject),
                 "queued_at": at,
+                "not_before": not_before,
                 "attempts": 0,
                 "raw": bytes(raw),
             }
@@ -95,6 +97,33 @@ class Outbox:
         if self.queued:
             self._connection.execute(insert(outbox), self.queued)
         self.queued = []
+
+    def labelled(self, label: str, purpose: Purpose, since: datetime) -> list[str]:
+        """The Message-IDs that hold this label, oldest first, whether or not they have gone."""
+        query = select(outbox.c.message_id).where(
+            outbox.c.purpose == purpose,
+            outbox.c.queued_at > since,
+            outbox.c.message_id.contains(label, autoescape=True),
+        )
+        new = (row["message_id"] for row in self.queued if row["purpose"] == purpose)
+        stored = self._connection.scalars(query.order_by(outbox.c.id))
+        return [*stored, *(each for each in new if label in each)]
+
+    def rewrite(self, old_id: str, raw: bytes, message_id: str, safe_from: datetime) -> bool:
+        """Replace an alert that cannot be sent before `safe_from`. False if there is none."""
+        values = {"message_id": message_id, "raw": raw}
+        for row in self.queued:
+            if row["message_id"] == old_id and row["not_before"]:
+                row.update(values)
+                return True
+        query = update(outbox).where(
+            outbox.c.status == WAITING,
+            outbox.c.priority == PURPOSES.index("alert"),
+            outbox.c.message_id == old_id,
+            outbox.c.attempts == 0,
+            outbox.c.not_before > safe_from,
+        )
+        return bool(self._connection.execute(query.values(values)).rowcount)
 
     def strangers_answered(self, since: datetime) -> Counter[str]:
         query = select(outbox.c.recipient).where(
@@ -142,8 +171,12 @@ class Outbox:
             not_before=until,
         )
 
-    def postpone_recipient(self, recipient: str, until: datetime) -> None:
+    def postpone_recipient(
+        self, recipient: str, until: datetime, up_to: Purpose = "report"
+    ) -> None:
+        """Their mail of this purpose, and all that ranks below it."""
         theirs = update(outbox).where(
+            outbox.c.priority >= PURPOSES.index(up_to),
             outbox.c.recipient == recipient,
             outbox.c.sent_at.is_(None),
             or_(outbox.c.not_before.is_(None), outbox.c.not_before < until),
@@ -179,6 +212,18 @@ class Outbox:
         query = select(func.min(outbox.c.queued_at)).where(outbox.c.status == WAITING)
         oldest: datetime | None = self._connection.scalar(query)
         return oldest
+
+    def over_allowance(self, now: datetime) -> list[str]:
+        """Those whose receipts or prompts wait because they have had too much mail this hour."""
+        waiting = outbox.c.status == WAITING
+        failing = select(outbox.c.recipient).where(waiting, outbox.c.attempts > 0)
+        query = select(outbox.c.recipient).where(
+            waiting,
+            outbox.c.priority < PURPOSES.index("alert"),
+            outbox.c.not_before > now,
+            outbox.c.recipient.not_in(failing),
+        )
+        return sorted(self._connection.scalars(query.distinct()))
 
     def server_refusal(self) -> str | None:
         """Why mail waits, if the server has refused the account and taken nothing since."""

@@ -95,6 +95,10 @@ def _backlog(work: UnitOfWork, health: Health, now: datetime, patience: timedelt
         problems.append(
             f"Mail has waited since {moment(oldest)} to be sent. See `spoonbot outbox`."
         )
+    if capped := work.outbox.over_allowance(now):
+        problems.append(
+            f"Mail to {', '.join(capped)} waits, past `limits.replies_per_address_per_hour`."
+        )
     if health.failed:
         problems.append(f"Could not be sent: {health.failed}. See `spoonbot outbox`.")
     return problems

@@ -19,6 +19,7 @@ from bot.service.credentials import KEY
 from bot.service.incoming import held_mail, leftovers, questions
 from bot.service.incoming.authorisation import as_meant, reasons_to_hold
 from bot.service.incoming.queries import answer
+from bot.service.incoming.requests import Requests, without_repeated_subjects
 from bot.service.kinds import kind_of
 from bot.service.session import GameSession
 from bot.service.verified_letter import VerifiedLetter
@@ -35,12 +36,20 @@ def _with(line: ReceiptLine, told: Note) -> ReceiptLine:
 
 
 class ActionRunner:
-    """With `replies_left` at 0 the letter gets no receipt, and at 1 the receipt says so."""
+    """With `replies_left` at 0 the letter gets no receipt, and at 1 the receipt says so.
+
+    A `label` goes into the receipt's Message-ID.
+    """
 
     def __init__(
-        self, session: GameSession, verified: VerifiedLetter, replies_left: int | None = None
+        self,
+        session: GameSession,
+        verified: VerifiedLetter,
+        replies_left: int | None = None,
+        label: str | None = None,
     ) -> None:
         self.session, self.verified, self.replies_left = session, verified, replies_left
+        self.label, self.requests = label, Requests()
         self.kind = kind_of(session.state.kind)
         self.lines: list[ReceiptLine] = []
         self.held: dict[int, list[HoldReason]] = {}
@@ -82,7 +91,11 @@ class ActionRunner:
     def _take(self, index: int, statement: Understood) -> None:
         first = None if statement.answers is None else self.verified.answering
         verified = questions.as_first_sent(self.verified) if first else self.verified
-        action = as_meant(verified, statement.action)
+        action = without_repeated_subjects(as_meant(verified, statement.action))
+        if (place := self.requests.earlier(action, len(self.lines))) is not None:
+            if (again := note("receipts.asked_again")) not in self.lines[place].notes:
+                self.lines[place] = _with(self.lines[place], again)
+            return
         draft = action.draft if isinstance(action, actions.Propose | actions.Revise) else None
         text = KEY.sub("...", statement.text)
         line = ReceiptLine(statement.line, text, "done", offset=statement.offset)
@@ -154,7 +167,10 @@ class ActionRunner:
         session = self.session
         match action:
             case actions.Query():
-                return replace(line, verdict="answered", answer=answer(session, verified, action))
+                self.requests.check(action, verified.party)
+                given = answer(session, verified, action)
+                self.requests.answered += len(given.text)
+                return replace(line, verdict="answered", answer=given)
             case actions.Confirm():
                 hold = held_mail.confirmed(session.state, verified, action.code)
                 self.released.append(held_mail.reopen(session, hold, "sender"))
@@ -291,7 +307,7 @@ class ActionRunner:
             message,
             "receipt",
             answering=verified.letter,
-            labels=tuple(labels),
+            labels=(*labels, self.label) if self.label else tuple(labels),
             attachments=tuple(each for given in answers for each in given.attachments),
             split=bool(answers),
         )

@@ -20,7 +20,7 @@ from bot.mail.letter import Letter
 from bot.mail.reader import read_headers, read_mail
 from bot.service import credentials
 from bot.service.credentials import REFERENCE, Party
-from bot.service.incoming import copies, leftovers, questions, routing
+from bot.service.incoming import copies, leftovers, questions, responders, routing
 from bot.service.incoming.action_runner import ActionRunner
 from bot.service.incoming.authentication import keys_in, weigh
 from bot.service.incoming.held_mail import answered_hold, as_held, is_mailable
@@ -233,6 +233,8 @@ def _ask_which_game(incoming: IncomingMail, games: list[str]) -> Handled:
     work, letter, why = incoming.work, incoming.letter, note("intake.which_game", games=games[:20])
     if _has_moves(routing.trial_reading(work, letter, incoming.forum, games[0])):
         return _reject(incoming, why)
+    if not routing.games_of(work, letter.author):
+        return Handled("discarded", "conversation")
     # Mere words may be a responder's, which would answer this question too.
     sender = f"{letter.author} any game"
     if work.letters_from(sender, incoming.item.arrived_at - DAY) >= REPLIES_TO_REPLIES:
@@ -254,11 +256,10 @@ def _conversation(incoming: IncomingMail) -> Handled | None:
     if incoming.forum == "private" and (
         hold := answered_hold(incoming.game.state, incoming.letter)
     ):
-        return _reject(incoming, note("intake.still_held", reference=hold.reference))
-    if incoming.forum == "private" and incoming.letter.unread:
-        return _reject(
-            incoming, note("intake.only_attachments", names=list(incoming.letter.unread))
-        )
+        return _reject(incoming, note("intake.still_held", reference=hold.reference), idle=True)
+    if forum == "private" and letter.unread and party and party.known:
+        why = note("intake.only_attachments", names=list(letter.unread))
+        return _reject(incoming, why, idle=True)
     return Handled("discarded", "conversation")
 
 
@@ -304,8 +305,11 @@ POLICY: tuple[Callable[[IncomingMail], Handled | None], ...] = (
 )
 
 
-def _reject(incoming: IncomingMail, why: Note) -> Handled:
-    """Tell the sender, at their registered address; or, if there is none to tell, the referee."""
+def _reject(incoming: IncomingMail, why: Note, *, idle: bool = False) -> Handled:
+    """Tell the sender, at their registered address; or, if there is none to tell, the referee.
+
+    An `idle` letter holds no action, and may be a responder's.
+    """
     work, letter = incoming.work, incoming.letter
     if (
         letter.author
@@ -318,7 +322,10 @@ def _reject(incoming: IncomingMail, why: Note) -> Handled:
             if mine
             else letter.author
         )
-        turn_away(work, letter, to, why, incoming.now, known=bool(mine))
+        known = bool(mine)
+        label = responders.label_of(letter, known=known) if idle else ""
+        if not label or responders.replies_left(work, label, incoming.now, known=known):
+            turn_away(work, letter, to, why, incoming.now, known=known, label=label)
         for name in set(routing.games_of(work, letter.author)).intersection(incoming.games):
             game = work.game(name)
             party = credentials.party_at(game.config, game.state, letter.author)
@@ -387,7 +394,12 @@ def _run_actions(incoming: IncomingMail) -> Handled:
         except Refusal as refusal:
             return _reject(incoming, refusal.note)
         session.record([HoldsEnded((hold.reference,))])
-    runner = ActionRunner(session, verified, replies_left)
+    label = None
+    if incoming.forum == "private" and responders.could_be_automatic(incoming.reading):
+        label = responders.label_of(letter, known=party.known)
+        left = responders.replies_left(work, label, incoming.now, known=party.known)
+        replies_left = left if replies_left is None else min(left, replies_left)
+    runner = ActionRunner(session, verified, replies_left, label)
     runner.run(again=hold is not None)
     session.close()
     outcome: Literal["held", "accepted"] = "held" if runner.held else "accepted"

@@ -141,9 +141,11 @@ class OutboxSender:
         now = datetime.now(UTC)
         while (mail := self._candidate(outbox, now)) and mail.purpose != "report":
             count, first = outbox.sends_to(mail.recipient, now - HOUR)
-            if count < self._limits.replies_per_address_per_hour:
+            allowed = self._limits.replies_per_address_per_hour
+            # Half of it is kept for prompts and for the answers to what they write.
+            if count < (-(-allowed // 2) if mail.purpose == "alert" else allowed):
                 break
-            outbox.postpone_recipient(mail.recipient, first + HOUR)
+            outbox.postpone_recipient(mail.recipient, first + HOUR, mail.purpose)
         return mail
 
     def _candidate(self, outbox: Outbox, now: datetime) -> QueuedMail | None:

@@ -5,11 +5,13 @@ It carries no token and needs no game's state, which may be the very thing that 
 
 import hashlib
 import logging
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from bot.game.notes import Note
-from bot.mail.compose import Outgoing
+from bot.mail.compose import Outgoing, compose
 from bot.mail.letter import Letter
 from bot.reports.messages import Message, write
 from bot.reports.wording import wording
@@ -18,6 +20,12 @@ from bot.service.outgoing.mailer import queue, threaded
 from bot.service.unit_of_work import UnitOfWork
 
 log = logging.getLogger(__name__)
+
+# Anyone can cause these by the hundred. `spoonbot inbox` and `spoonbot outbox` list each case.
+_SUMMED_UP = ("intake.unanswerable", "service.set_aside", "service.undeliverable")
+_GATHERING = timedelta(hours=1)
+# A summary that is about to go may be with the sender already.
+_MARGIN = timedelta(minutes=1)
 
 
 def tell_referee(
@@ -31,9 +39,55 @@ def tell_referee(
     games = work.config.games
     concerned = [games[game]] if game in games else games.values()
     # From the packaged templates: the trouble may be in the operator's.
-    message = write(wording(), "alert", game=game or work.config.name, what=note, details=details)
+    worded = partial(
+        write, wording(), "alert", game=game or work.config.name, what=note, details=details
+    )
     for referee in dict.fromkeys(each.referee for each in concerned):
-        queue(work, _outgoing(work, referee, message, now), game, "alert")
+        if note.code in _SUMMED_UP:
+            _sum_up(work, referee, note.code, worded, now, game)
+        else:
+            queue(work, _outgoing(work, referee, worded(), now), game, "alert")
+
+
+def _sum_up(
+    work: UnitOfWork,
+    referee: str,
+    code: str,
+    worded: Callable[..., Message],
+    now: datetime,
+    game: str | None,
+) -> None:
+    """The first goes at once. Those that follow share one message, which waits for an hour.
+
+    Its Message-ID begins with how many it stands for.
+    """
+    label = "." + hashlib.sha256(f"{referee} {code} {game}".encode()).hexdigest()[:12] + "@"
+    earlier = work.outbox.labelled(label, "alert", now - _GATHERING)
+
+    def standing_for(count: int) -> Outgoing:
+        outgoing = _outgoing(work, referee, worded(count=count), now, str(len(earlier)))
+        return replace(
+            outgoing, message_id=f"<{count}.{outgoing.message_id[1:]}".replace("@", label)
+        )
+
+    if not earlier:
+        queue(work, standing_for(1), game, "alert")
+        return
+    # Sending goes by real time, whatever the game's clock says.
+    real_now = datetime.now(UTC)
+    longer = standing_for(int(earlier[-1][1:].partition(".")[0]) + 1)
+    if not work.outbox.rewrite(earlier[-1], compose(longer), longer.message_id, real_now + _MARGIN):
+        summary = standing_for(1)
+        work.outbox.queue(
+            compose(summary),
+            message_id=summary.message_id,
+            recipient=referee,
+            subject=summary.subject,
+            game=game,
+            purpose="alert",
+            at=now,
+            not_before=real_now + _GATHERING,
+        )
 
 
 def alert(
@@ -54,10 +108,19 @@ def alert(
 
 
 def turn_away(
-    work: UnitOfWork, letter: Letter, to: str, why: Note, now: datetime, *, known: bool
+    work: UnitOfWork,
+    letter: Letter,
+    to: str,
+    why: Note,
+    now: datetime,
+    *,
+    known: bool,
+    label: str = "",
 ) -> None:
+    """`label` goes into the Message-ID."""
     message = write(wording(work.config.templates), "turned_away", subject=letter.subject, why=why)
     outgoing = threaded(_outgoing(work, to, message, now, letter.fingerprint), letter)
+    outgoing = replace(outgoing, message_id=f"<{label}{outgoing.message_id[1:]}")
     queue(work, outgoing, None, "receipt" if known else "stranger")
 
 
