@@ -12,7 +12,7 @@ from bot.transport.errors import ServerError, Trouble
 
 # OpenSSL's codes for what only strict checking refuses, which Python does from 3.13 on: no key
 # identifiers, basic constraints that are not critical, and no key usage.
-_INCOMPLETE_AUTHORITY = frozenset({85, 86, 89, 92})
+_INCOMPLETE_AUTHORITY = frozenset({81, 85, 86, 89, 92})
 
 
 def tls_context(account: Account) -> ssl.SSLContext:

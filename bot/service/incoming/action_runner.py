@@ -19,7 +19,7 @@ from bot.service.credentials import KEY
 from bot.service.incoming import held_mail, leftovers, questions
 from bot.service.incoming.authorisation import as_meant, reasons_to_hold
 from bot.service.incoming.queries import answer
-from bot.service.incoming.requests import Requests, without_repeated_subjects
+from bot.service.incoming.requests import Requests
 from bot.service.kinds import kind_of
 from bot.service.session import GameSession
 from bot.service.verified_letter import VerifiedLetter
@@ -91,7 +91,7 @@ class ActionRunner:
     def _take(self, index: int, statement: Understood) -> None:
         first = None if statement.answers is None else self.verified.answering
         verified = questions.as_first_sent(self.verified) if first else self.verified
-        action = without_repeated_subjects(as_meant(verified, statement.action))
+        action = as_meant(verified, statement.action)
         if (place := self.requests.earlier(action, len(self.lines))) is not None:
             if (again := note("receipts.asked_again")) not in self.lines[place].notes:
                 self.lines[place] = _with(self.lines[place], again)

@@ -1,7 +1,5 @@
 """How much one letter may ask the bot to send."""
 
-from dataclasses import replace
-
 from bot.game.actions import Action, NewKey, Query
 from bot.game.notes import Refusal
 from bot.service.credentials import Party
@@ -10,12 +8,6 @@ MOST_QUESTIONS = 30
 # Characters. The answer that passes it is still given.
 MOST_ANSWERED = 300_000
 _FOR_PLAYERS = ("picture", "history")
-
-
-def without_repeated_subjects(action: Action) -> Action:
-    if isinstance(action, Query) and action.topic != "precedence":
-        return replace(action, about=tuple(dict.fromkeys(action.about)))
-    return action
 
 
 class Requests:

@@ -30,13 +30,8 @@ def test_a_repeated_request_is_answered_once(game):
     assert len(game.mail("Moth", "new key\n" * 400).to("Moth", "key")) == 1
 
 
-def test_a_rule_named_many_times_is_shown_once(game):
-    receipt = game.mail("Moth", "rule 23, 23, 23").receipt("Moth")
-    assert receipt.text.count("Rule 23/") == 1
-
-
 def test_a_letter_may_ask_only_so_many_questions(game):
-    asked = "\n".join(f"history {a}, {b}" for a in range(1, 20) for b in range(20, 25))
+    asked = "\n".join(f"{what} {n}" for what in ("rule", "history of rule") for n in range(1, 25))
     text = "".join(mail.text for mail in game.mail("Moth", asked).to("Moth"))
     assert text.count("ASKED ") == MOST_QUESTIONS and "Send the rest" in " ".join(text.split())
 
@@ -58,6 +53,7 @@ def test_alerts_about_spam_are_summed_up(game):
     def spam(number):
         message = EmailMessage()
         message["From"], message["To"] = "a@example.org, b@example.org", BOT
+        message["Message-ID"] = f"<offer{number}@example.org>"
         message.set_content(f"Offer {number}")
         return bytes(message)
 
