@@ -66,7 +66,9 @@ class Sent(list):
 
 
 class Table:
-    def __init__(self, folder, kind, *, rulebook=None, secret="test", more=None, database=None):
+    def __init__(
+        self, folder, kind, *, rulebook=None, secret="test", more=None, database=None, preset=None
+    ):
         """`more` edits the config's text."""
         text = config_text(
             address=BOT,
@@ -84,7 +86,7 @@ class Table:
         self.now, self.sent, self._ids = START, Sent(), itertools.count()
         with self.engine.unit_of_work() as work:
             for name in self.config.games:
-                create_game(work, name, START, rulebook, secret + name)
+                create_game(work, name, START, rulebook, secret + name, preset)
         self._collect()
 
     def __enter__(self):

@@ -33,6 +33,10 @@ def init(
     rules: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A ruleset. Default: the starter rules.")
     ] = None,
+    preset: Annotated[
+        str | None,
+        typer.Option(metavar="classic", help="Standard Diplomacy, with no proposals."),
+    ] = None,
     at: AtOption = None,
     imap: Annotated[
         str | None, typer.Option(metavar="HOST[:PORT]", help="The IMAP server.")
@@ -71,7 +75,13 @@ def init(
     if answers["kind"].lower() not in get_args(Kind):
         raise Misuse(f'"{answers["kind"]}" is not a game. Use --kind nomic or --kind dipnomicy.')
 
+    from bot.service.admin.new_game import PRESETS
     from bot.service.admin.setup import add_game, create_bot
+
+    preset = None if preset is None else preset.lower()
+    if preset is not None and PRESETS.get(preset) != answers["kind"].lower():
+        choices = " or ".join(f"--kind {kind} --preset {each}" for each, kind in PRESETS.items())
+        raise Misuse(f'{answers["kind"].capitalize()} has no preset "{preset}". Use {choices}.')
 
     game = {
         "game": answers["name"].strip(),
@@ -81,7 +91,7 @@ def init(
     }
     rulebook = _rulebook(rules) if rules else None
     if add:
-        state = add_game(path, game, moment, rulebook)
+        state = add_game(path, game, moment, rulebook, preset)
     else:
         bot = {
             "address": answers["address"],
@@ -89,7 +99,7 @@ def init(
             "imap": _server(imap),
             "smtp": _server(smtp),
         }
-        state = create_bot(path, bot | game, moment, rulebook)
+        state = create_bot(path, bot | game, moment, rulebook, preset)
     say(f"Created {state.name}, with {len(state.law.rulebook.rules)} rules. Its config is {path}.")
     if not add:
         step = "Set SPOONBOT_PASSWORD" if imap and smtp else "Fill in [imap] and [smtp] there"

@@ -34,4 +34,5 @@ def show(
     from bot.service.plugins import plugins_for
 
     settings = settings_table(state, plugins_for(state.kind))
-    Console().print(overview(wording(engine.config.templates), view, settings))
+    words = wording(engine.config.templates, state.first_year())
+    Console().print(overview(words, view, settings))

@@ -313,6 +313,29 @@ class Flag:
     kind: Literal["flag"] = "flag"
 
 
+@dataclass(frozen=True)
+class OrdersAhead:
+    """For a phase that has not opened, in order of preference."""
+
+    occasion: Literal["retreat", "build", "disband"]
+    orders: tuple[Order, ...]
+    kind: Literal["ahead"] = "ahead"
+
+
+@dataclass(frozen=True)
+class Concession:
+    """`to` is a country. With none, it is to whoever is left."""
+
+    to: str | None
+    kind: Literal["concession"] = "concession"
+
+
+@dataclass(frozen=True)
+class CountryPreference:
+    countries: tuple[str, ...]
+    kind: Literal["preference"] = "preference"
+
+
 Item = (
     Ballot
     | DependentVote
@@ -323,6 +346,9 @@ Item = (
     | SecretProposal
     | Flag
     | FiledAttempt
+    | OrdersAhead
+    | Concession
+    | CountryPreference
 )
 
 

@@ -136,6 +136,10 @@ class Game:
         """Each sort of period that the game has, and the number of the one under way."""
         return {}
 
+    def first_year(self) -> int:
+        """The year of turn 1, where turns are named by season. Otherwise 0."""
+        return 0
+
     def voters(self) -> set[str]:
         """Those who have a vote on file that can count."""
         return {

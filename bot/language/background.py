@@ -37,6 +37,9 @@ class Background:
     phase: Phase | None = None
     units: tuple[str, ...] = ()
     builds: int = 0
+    # The countries, until they are dealt; and the year of turn 1, where turns have seasons.
+    undealt: tuple[str, ...] = ()
+    first_year: int = 0
     # The bot's open questions to this sender, if the letter answers the mail that put them.
     asked: tuple[Unclear, ...] = ()
 

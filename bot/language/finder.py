@@ -15,7 +15,7 @@ from bot.language.actions import openers, rankings, replies
 from bot.language.actions.vote_tables import table_row
 from bot.language.actions.votes import SHOUTED
 from bot.language.context import Context, Meaning
-from bot.language.orders import short_orders
+from bot.language.orders import ahead, short_orders
 from bot.language.orders.lines import UNIT_OPENERS, Terms, is_clear, order_under_unit, orders_at
 from bot.language.parser.grammar import Match
 from bot.language.parser.phrases import LONGEST_PHRASE, read_phrase
@@ -102,7 +102,8 @@ def in_clause(
     found = None
     if not (orders and is_clear(orders)):
         found = statement_at(passage, at, context, implied_i=implied_i)
-    if opening and (not found or found[1].problem or found[0].shape == "answer"):
+    faulty = found and found[1].problem and found[0].shape not in ahead.SHAPES
+    if opening and (not found or faulty or found[0].shape == "answer"):
         if not found and token.word == "move" and (decree := _instruction(passage, at, context)):
             return decree
         if orders := orders if names_unit else _orders(passage, at, context):

@@ -20,6 +20,7 @@ from bot.language.actions import (
     referee,
     roster,
     votes,
+    waiting,
 )
 from bot.language.actions.free_text import HOLDERS
 from bot.language.actions.vote_conditions import CONDITIONAL_SHAPES, with_condition
@@ -57,6 +58,7 @@ FAMILIES: dict[tuple[str, ...], Mapping[str, Builder]] = {
         **{shape: _with_drafts(build) for shape, build in proposals.BUILDERS.items()},
     },
     ("roster",): roster.BUILDERS,
+    ("waiting",): waiting.BUILDERS,
     ("authors",): authors.BUILDERS,
 }
 _BUILDERS = {shape: build for family in FAMILIES.values() for shape, build in family.items()}
@@ -66,7 +68,7 @@ _BUILDERS |= {shape: with_condition(_BUILDERS[shape]) for shape in CONDITIONAL_S
 _LAWLIKE = frozenset(
     {*referee.BUILDERS, *roster.BUILDERS, "answer", "take_post", "query", "my_actions", "recipes"}
 )
-_HEADINGS = frozenset({"turn", "game", "vote_heading", "enclosure"})
+_HEADINGS = frozenset({"turn", "season", "game", "vote_heading", "enclosure"})
 _WITH_TEXT = frozenset({*HOLDERS, *_HEADINGS, "call_judgment", "judge", "try_text"})
 
 

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 import jinja2
 
 from bot.game.notes import BY_DEPUTY, Note
+from bot.game.seasons import season_of
 from bot.reports.compiled import template_cache
 from bot.reports.overrides import OverridingLoader
 from bot.resources import TEMPLATES
@@ -73,6 +74,11 @@ def when(moment: datetime | str) -> str:
     return f"{moment:%a} {moment.day} {moment:%b %Y, %H:%M} UTC"
 
 
+def day(written: str) -> str:
+    given = date.fromisoformat(written)
+    return f"{given:%a} {given.day} {given:%b %Y}"
+
+
 def listed(items: Any, last: str = "and") -> str:
     *most, final = [str(item) for item in items] or [""]
     return f"{', '.join(most)} {last} {final}" if most else final
@@ -97,9 +103,12 @@ def _state_groups(view: Any) -> Any:
 
 
 class Wording:
-    """The templates, with any that the operator overrides in a folder of their own."""
+    """The templates, with any that the operator overrides in a folder of their own.
 
-    def __init__(self, overrides: Path | None = None) -> None:
+    With a `first_year`, turns are named by season wherever they appear.
+    """
+
+    def __init__(self, overrides: Path | None = None, first_year: int = 0) -> None:
         self.environment = jinja2.Environment(
             loader=OverridingLoader(overrides) if overrides else jinja2.FileSystemLoader(TEMPLATES),
             autoescape=jinja2.select_autoescape(["html", "svg", "xml"]),
@@ -110,13 +119,15 @@ class Wording:
             bytecode_cache=template_cache(),
         )
         self._macros: dict[str, Callable[..., str]] = {}
-        self.environment.globals.update(note=Note)
+        self.environment.globals.update(note=Note, first_year=first_year, season_of=season_of)
         self.environment.filters.update(
             say=self.say,
             wrap=wrap,
             fence=fence,
             brief=brief,
             when=when,
+            day=day,
+            turn_name=self._turn_name,
             listed=listed,
             diff=_diff,
             notation=_notation,
@@ -125,6 +136,10 @@ class Wording:
 
     def render(self, template: str, /, **context: Any) -> str:
         return self.environment.get_template(template).render(context)
+
+    def _turn_name(self, turn: int, phase: str = "movement") -> str:
+        macros: Any = self.environment.get_template("mail/parts.txt").module
+        return str(macros.turn_name(turn, phase))
 
     def say(self, note: Note) -> str:
         """One unwrapped paragraph."""
@@ -141,5 +156,5 @@ class Wording:
 
 
 @cache
-def wording(overrides: Path | None = None) -> Wording:
-    return Wording(overrides)
+def wording(overrides: Path | None = None, first_year: int = 0) -> Wording:
+    return Wording(overrides, first_year)

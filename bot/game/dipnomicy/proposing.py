@@ -73,6 +73,8 @@ def _titled(slots: dict[str, SecretProposal], title: str | None) -> list[str]:
 def _file(decision: Decision[Dipnomicy], draft: Draft, replaces: str | None) -> None:
     player, state = submitter(decision), decision.state
     draft = understood(decision, draft)
+    if not state.number("proposals_per_turn"):
+        raise Refusal("waiting.no_proposals")
     _check_rule_4(state, draft.changes)
     limit, slots = state.number("proposals_per_turn"), _slots(state, player)
     free = [slot for n in range(limit) if (slot := f"proposal {n}") not in slots]

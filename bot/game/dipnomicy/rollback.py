@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from bot.game import actions
 from bot.game.board.pieces import Phase, Position
 from bot.game.decision import Decision
+from bot.game.dipnomicy.away import wait_for_absent
 from bot.game.dipnomicy.schedule import PhaseOpened, open_phase, under_way
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.execution.intents import after_rollback
@@ -35,6 +36,7 @@ class Restorable:
     tasks: dict[int, Task]
     file: dict[str, dict[str, Entry]]
     working: WorkingState = field(default_factory=WorkingState)
+    missed: dict[int, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ def _restore(decision: Decision[Dipnomicy], earlier: Game) -> None:
     decision.record(RolledBack(stage), DrawSpent())
     if not stage.over:
         open_phase(decision, stage.turn, stage.phase)
+        wait_for_absent(decision)
 
 
 def roll_back(decision: Decision[Dipnomicy], action: actions.RollBack) -> None:

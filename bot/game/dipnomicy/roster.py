@@ -4,15 +4,20 @@ from dataclasses import dataclass, replace
 
 from bot.game import actions
 from bot.game.board.centres import starting_position
+from bot.game.board.map import Board
 from bot.game.board.names import find_power
 from bot.game.decision import Decision
+from bot.game.dipnomicy import away, preferences
 from bot.game.dipnomicy.schedule import open_phase, under_way
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.terrain import BoardChanged, PositionChanged
+from bot.game.effects import SetSetting
 from bot.game.execution.moments import Boundary, Moment
 from bot.game.names import same_name
 from bot.game.notes import Note, Refusal, note
+from bot.game.rulebook.rules import Origin
 from bot.game.shared.draws import dealt, standing_draw
+from bot.game.shared.enactment import enact
 from bot.game.shared.people import Left, PersonUpdated, admit, find_player, sender
 from bot.game.state import Event, Game, without
 
@@ -126,11 +131,22 @@ def choose_map(decision: Decision[Dipnomicy], action: actions.ChooseMap) -> None
     name = same_name(action.name, maps)
     if name is None:
         raise Refusal("dipnomicy.unknown_map", name=action.name, maps=sorted(maps))
-    board = maps[name]()
+    board, old = maps[name](), decision.state.board
     decision.record(BoardChanged(board), PositionChanged(starting_position(board)))
-    decision.announce(note("referee.map_chosen", name=board.name, players=sorted(board.setups)))
+    chosen = note("referee.map_chosen", name=board.name, players=sorted(board.setups))
+    decision.announce(chosen, details=_follow_victory(decision, old))
     if board.not_honoured:
         decision.say(note("referee.map_not_honoured", lines=list(board.not_honoured)))
+
+
+def _follow_victory(decision: Decision[Dipnomicy], old: Board) -> tuple[Note, ...]:
+    """A number that was the old map's, or is out of reach on this one, becomes this one's."""
+    board, needed = decision.state.board, decision.state.number("victory_centres")
+    centres = sum(territory.centre for territory in board.territories.values())
+    if needed == board.victory_centres or (needed != old.victory_centres and needed <= centres):
+        return ()
+    change = SetSetting("victory_centres", str(board.victory_centres))
+    return enact(decision, [change], Origin(era=decision.state.era + 1, by_referee=True)).remarks
 
 
 def start_game(decision: Decision[Dipnomicy], action: actions.StartGame) -> None:
@@ -148,9 +164,10 @@ def start_game(decision: Decision[Dipnomicy], action: actions.StartGame) -> None
             maps=sorted(decision.request.maps),
         )
     made = standing_draw(decision, ", ".join(roster), range(len(roster), 0, -1))
-    seats = list(zip(dealt(roster, made), groups, strict=True))
+    seats = preferences.deal(decision, dealt(roster, made), groups)
     decision.record(*(CountriesAssigned(countries, name) for name, countries in seats))
     details = [note("dipnomicy.seated", name=name, countries=list(group)) for name, group in seats]
     decision.announce(note("referee.started"), details=details, draw=made, urgent=False)
     Moment(decision).happen(Boundary("start", "turn", 1))
     open_phase(decision, 1, "movement")
+    away.wait_for_absent(decision)

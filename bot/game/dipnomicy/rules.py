@@ -3,16 +3,20 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.game import actions
+from bot.game import actions, waiting_actions
 from bot.game.board.centres import starting_position
 from bot.game.board.map import Board
 from bot.game.board.mechanics import CLASSIC, conflict
 from bot.game.board.pieces import Position
 from bot.game.decision import Decision, GameRules
 from bot.game.dipnomicy import (
+    ahead,
+    away,
     copies,
+    endings,
     filed_actions,
     fog,
+    preferences,
     press,
     proposing,
     reviewing,
@@ -90,6 +94,13 @@ DIPNOMICY: GameRules[Dipnomicy] = GameRules(
         actions.Vote: submissions.vote,
         actions.Ready: submissions.ready,
         actions.AgreeToDraw: submissions.agree_to_draw,
+        waiting_actions.OrderAhead: ahead.order_ahead,
+        waiting_actions.CancelOrdersAhead: ahead.cancel_orders_ahead,
+        waiting_actions.Away: away.away,
+        waiting_actions.Back: away.back,
+        waiting_actions.Concede: endings.concede,
+        waiting_actions.WithdrawConcession: endings.withdraw_concession,
+        waiting_actions.PreferCountries: preferences.prefer,
         actions.Propose: proposing.propose,
         actions.Repropose: proposing.repropose,
         actions.Revise: proposing.revise,
@@ -101,7 +112,7 @@ DIPNOMICY: GameRules[Dipnomicy] = GameRules(
         actions.ReplacePlayer: roster.replace_player,
         actions.MoveDeadline: schedule.move_deadline,
         actions.StopClock: schedule.pause,
-        actions.StartClock: schedule.resume,
+        actions.StartClock: away.resume,
         actions.ResolveTurn: turns.resolve_now,
         actions.PublishReport: turns.publish_report,
         actions.Decree: reviewing.decree,

@@ -20,11 +20,14 @@ LONGEST_WAIT = timedelta(days=3660)
 
 @dataclass(frozen=True)
 class PhaseOpened(Event, stored_as="PhaseOpened"):
+    """One whose orders were all given ahead is due at `covered_at`, and keeps the last deadline."""
+
     public = True
     turn: int
     phase: Phase
     at: datetime
     deadline: datetime
+    covered_at: datetime | None = None
 
     def apply(self, state: Dipnomicy) -> Game:
         return replace(
@@ -37,6 +40,9 @@ class PhaseOpened(Event, stored_as="PhaseOpened"):
             paused_at=state.paused_at and self.at,
             reminded=self.deadline - self.at <= DAY * 1.5,
             extended=False,
+            covered_at=self.covered_at,
+            slack=timedelta(),
+            days_put_off=0,
             in_review=False,
         )
 
@@ -49,6 +55,7 @@ class DeadlineMoved(Event, stored_as="DeadlineMoved"):
     deadline: datetime
     paused_at: datetime | None = None
     extension: bool = False
+    slack: timedelta = timedelta()
 
     def apply(self, state: Dipnomicy) -> Game:
         extended = state.extended or self.extension
@@ -57,6 +64,8 @@ class DeadlineMoved(Event, stored_as="DeadlineMoved"):
             deadline=self.deadline,
             paused_at=self.paused_at,
             extended=extended,
+            covered_at=None,
+            slack=self.slack,
             in_review=False,
         )
 
@@ -84,9 +93,13 @@ def full_period(state: Dipnomicy, now: datetime, length: timedelta) -> datetime:
     return now + length + (last - now) % DAY
 
 
-def open_phase(decision: Decision[Dipnomicy], turn: int, phase: Phase) -> None:
+def open_phase(
+    decision: Decision[Dipnomicy], turn: int, phase: Phase, *, covered: bool = False
+) -> None:
     state, now = decision.state, decision.request.now
-    decision.record(PhaseOpened(turn, phase, now, full_period(state, now, length_of(state, phase))))
+    deadline = under_way(state) if covered else full_period(state, now, length_of(state, phase))
+    covered_at = decision.request.at if covered else None
+    decision.record(PhaseOpened(turn, phase, now, deadline, covered_at))
     decision.record(*expired_holds(decision.state))
 
 
@@ -95,6 +108,8 @@ def next_deadline(state: Dipnomicy) -> datetime | None:
 
 
 def next_due(state: Dipnomicy) -> datetime | None:
+    if state.covered_at and not (state.over or state.in_review):
+        return state.covered_at
     deadline = next_deadline(state)
     if deadline is None:
         return None
@@ -134,18 +149,21 @@ def pause(decision: Decision[Dipnomicy], action: actions.StopClock) -> None:
         raise Refusal("referee.already_stopped")
     if decision.state.in_review:
         raise Refusal("dipnomicy.waits_for_review")
-    decision.record(DeadlineMoved(deadline, decision.request.at))
+    decision.record(DeadlineMoved(deadline, decision.request.at, slack=decision.state.slack))
     decision.announce(note("referee.paused"))
 
 
 def resume(decision: Decision[Dipnomicy], action: actions.StartClock) -> None:
-    """Players get back at least the time that they had left, and the time of day is kept."""
+    """Players get back at least the time that they had left, and the time of day is kept.
+
+    What was added to keep it is not owed again, so any number of pauses add under a day.
+    """
     state, now = decision.state, decision.request.now
     old = under_way(state)
     if state.paused_at is None:
         raise Refusal("referee.already_running")
-    new = now + max(old - state.paused_at, GRACE)
-    if not length_of(state, state.phase) % DAY:
-        new += (old - new) % DAY
-    decision.record(DeadlineMoved(new))
+    owed = now + max(old - state.slack - state.paused_at, GRACE)
+    slack = timedelta() if length_of(state, state.phase) % DAY else (old - owed) % DAY
+    new = owed + slack
+    decision.record(DeadlineMoved(new, slack=slack))
     decision.announce(note("referee.resumed", deadline=new.isoformat()))

@@ -1,7 +1,7 @@
 """The state of a game of Dipnomicy."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any, Literal, Self
 
 from bot.game.board.map import Board
@@ -72,6 +72,14 @@ class Uncopied:
     period: int
 
 
+@dataclass(frozen=True)
+class Absence:
+    """The days, in UTC, on which a player is away."""
+
+    first: date
+    last: date
+
+
 @dataclass(frozen=True, kw_only=True)
 class Dipnomicy(Game):
     kind = "dipnomicy"
@@ -97,6 +105,14 @@ class Dipnomicy(Game):
     reminded: bool = False
     extended: bool = False
     in_review: bool = False
+    # When a phase fell due that had all its orders given ahead.
+    covered_at: datetime | None = None
+    # What this deadline has gained by keeping its time of day after pauses, and by absences.
+    slack: timedelta = timedelta()
+    days_put_off: int = 0
+    # By seat: who has said that they are away, and how many turns in a row each has missed.
+    absences: dict[int, Absence] = field(default_factory=dict)
+    missed: dict[int, int] = field(default_factory=dict, repr=False)
     # Every report that went out, and which of them no rollback has undone.
     reports: tuple[Report, ...] = ()
     timeline: tuple[int, ...] = ()
@@ -117,6 +133,14 @@ class Dipnomicy(Game):
         switches: dict[str, Any] = {name: self.setting(name) for name in SWITCHES}
         kinds = program_of(self).vocabulary.unit_kinds.defined if self.law.has_mechanics else {}
         return Mechanics(**switches, kinds=tuple(kinds.values()))
+
+    @property
+    def in_season(self) -> bool:
+        """Whether this turn ends with captures and adjustments."""
+        return self.setting("capture") != "each_second_turn" or self.turn % 2 == 0
+
+    def first_year(self) -> int:
+        return self.number("first_year")
 
     def dated_no_later_than(self, moment: datetime) -> Self:
         return replace(

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot.game import actions
 from bot.game.actions import Choice
-from bot.game.board.centres import adjustments
+from bot.game.board.centres import adjustments, build_sites
 from bot.game.board.names import find_place
 from bot.game.board.orders import default_orders, interpret, notation
 from bot.game.board.pieces import Order, territory_of
@@ -16,7 +16,7 @@ from bot.game.evaluator.holders import Holder
 from bot.game.evaluator.standing import PROPOSE, VOTE, order_prohibition, prohibition
 from bot.game.extension import NewOrder
 from bot.game.notes import Note, Refusal, note
-from bot.game.records import FiledOrder, Flag, SecretProposal
+from bot.game.records import Concession, FiledOrder, Flag, OrdersAhead, SecretProposal
 from bot.game.shared import plugin_calls, voting
 from bot.game.shared.filing import Filed, file
 from bot.game.shared.tasks import open_task
@@ -39,6 +39,8 @@ class Submission:
     ready: bool
     agrees_to_draw: bool
     actions: tuple[Attempt, ...] = ()
+    ahead: tuple[OrdersAhead, ...] = ()
+    concession: Concession | None = None
 
     @property
     def misordered(self) -> list[str]:
@@ -198,6 +200,9 @@ def submission_of(state: Dipnomicy, player: str) -> Submission:
     ballot = [] if prohibition(state, me, VOTE) else state.open_proposals()
     cast = {p.number: voting.vote_of(state, player, p) for p in ballot}
     proposals, flags = state.filed(player, SecretProposal), state.filed(player, Flag)
+    may_propose = state.number("proposals_per_turn") > 0 and not prohibition(state, me, PROPOSE)
+    # Once its phase is open, what was given ahead is among the orders.
+    to_come = (p for p in state.filed(player, OrdersAhead) if movement or p.occasion != "retreat")
     return Submission(
         player,
         tuple(countries),
@@ -207,11 +212,27 @@ def submission_of(state: Dipnomicy, player: str) -> Submission:
         tuple(proposals),
         {number: choice for number, choice in cast.items() if choice},
         tuple(number for number, choice in cast.items() if movement and not choice),
-        movement and not proposals and not prohibition(state, me, PROPOSE),
+        movement and not proposals and may_propose,
         Flag("ready") in flags,
         Flag("draw") in flags,
         tuple(filed.attempt for filed in state.filed(player, FiledAttempt)),
+        ahead=() if state.phase == "adjustment" else tuple(to_come),
+        concession=next(iter(state.filed(player, Concession)), None),
     )
+
+
+def possible_builds(state: Dipnomicy, player: str) -> list[Order]:
+    """Every unit that could be built now, of each kind and on each coast."""
+    board, mechanics = state.board, state.mechanics
+    kinds = dict.fromkeys(("army", "navy", *(kind.name for kind in mechanics.kinds)))
+    builds = (
+        Order(power, "build", place, unit_type)
+        for power in state.countries(player)
+        for site in build_sites(board, state.position, mechanics, power)
+        for place in dict.fromkeys((site, *board.territories[site].navy_borders))
+        for unit_type in kinds
+    )
+    return [each for each in builds if state.phase == "adjustment" and not _fault(state, each)]
 
 
 def on_call(state: Dipnomicy) -> list[str]:

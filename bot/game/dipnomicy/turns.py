@@ -12,15 +12,25 @@ from bot.game import actions
 from bot.game.board.centres import adjustments
 from bot.game.board.pieces import Phase, territory_of
 from bot.game.decision import Decision
-from bot.game.dipnomicy import around_moves, last_word, proposing, roster, ruled_moves, schedule
+from bot.game.dipnomicy import (
+    absentees,
+    ahead,
+    around_moves,
+    away,
+    endings,
+    last_word,
+    proposing,
+    ruled_moves,
+    schedule,
+)
 from bot.game.dipnomicy.state import Dipnomicy, Report
-from bot.game.dipnomicy.submissions import absent, cited, on_call, silent, without_orders
+from bot.game.dipnomicy.submissions import cited, on_call, silent, without_orders
 from bot.game.dipnomicy.terrain import PositionChanged
 from bot.game.evaluator.holders import all_states, marked_territories
 from bot.game.evaluator.sight import fog_of
 from bot.game.execution.moments import Boundary, Moment
 from bot.game.notes import Note, Refusal, note
-from bot.game.records import FiledOrder, Flag, Proposal
+from bot.game.records import Concession, FiledOrder, Flag, Proposal
 from bot.game.shared import plugin_calls
 from bot.game.shared.adoption import settle
 from bot.game.shared.attributes import all_balances, check_for_win, declare_win
@@ -30,7 +40,7 @@ from bot.game.state import Event, Game
 
 @dataclass(frozen=True)
 class PhaseResolved(Event, stored_as="PhaseResolved"):
-    """Votes and proposals stay on file until the turn ends."""
+    """Votes and proposals stay on file until the turn ends, and a concession for good."""
 
     public = True
     at: datetime
@@ -42,11 +52,14 @@ class PhaseResolved(Event, stored_as="PhaseResolved"):
             player: {s: e for s, e in slots.items() if s != "ready" and not s.startswith("order ")}
             for player, slots in state.file.items()
         }
+        if self.ends_turn:
+            conceded = (player for player in kept if state.filed(player, Concession))
+            kept = {player: {"concession": kept[player]["concession"]} for player in conceded}
         return replace(
             state,
             reports=(*state.reports, self.report),
             timeline=(*state.timeline, len(state.reports)),
-            file={} if self.ends_turn else kept,
+            file=kept,
             era=state.era + 1,
             closed_at=self.at,
             in_review=False,
@@ -72,8 +85,12 @@ class Eliminated(Event, stored_as="Eliminated"):
 
 def on_due(decision: Decision[Dipnomicy]) -> None:
     state = decision.state
-    if not state.reminded:
+    if state.covered_at:
+        close(decision)
+    elif not state.reminded:
         decision.record(schedule.Reminded())
+    elif absentees.is_deserted(state):
+        absentees.pause_deserted(decision)
     elif state.setting("absentees") == "extend" and not state.extended and silent(state):
         length = schedule.length_of(state, "retreat")
         deadline = schedule.full_period(state, decision.request.now, length)
@@ -119,6 +136,7 @@ def publish_report(decision: Decision[Dipnomicy], action: actions.PublishReport)
 
 
 def resolve(decision: Decision[Dipnomicy]) -> None:
+    absentees.count_misses(decision)
     before = decision.state
     filed = {player: before.filed(player, FiledOrder) for player in before.players()}
     orders = [each.order for given in filed.values() for each in given]
@@ -136,10 +154,7 @@ def resolve(decision: Decision[Dipnomicy]) -> None:
     if following is None and not decision.state.over:
         decided = _end_turn(decision, before)
         published = () if decision.state.over else proposing.publish(decision, before)
-    if before.setting("absentees") == "remove" and before.phase == "movement":
-        playing = () if decision.state.over else decision.state.players()
-        gone = [name for name in absent(before) if name in playing]
-        remarks += [remark for name in gone for remark in roster.replace_absentee(decision, name)]
+    remarks += absentees.remove_absentees(decision, before)
     if following is None:
         # Before the report, which is what opens the next turn and has to show how it starts.
         Moment(decision).happen(Boundary("start", "turn", before.turn + 1))
@@ -175,7 +190,10 @@ def resolve(decision: Decision[Dipnomicy]) -> None:
         )
     )
     if not after.over:
-        schedule.open_phase(decision, before.turn + (following is None), following or "movement")
+        turn, phase = before.turn + (following is None), following or "movement"
+        covered = ahead.file_for_phase(decision, phase)
+        schedule.open_phase(decision, turn, phase, covered=covered)
+        away.wait_for_absent(decision)
 
 
 def _custom_orders(decision: Decision[Dipnomicy], filed: dict[str, list[FiledOrder]]) -> list[Note]:
@@ -209,7 +227,7 @@ def _following_phase(decision: Decision[Dipnomicy], remarks: list[Note]) -> Phas
         return "retreat"
     if state.phase == "adjustment":
         return None
-    in_season = state.mechanics.capture != "each_second_turn" or state.turn % 2 == 0
+    in_season = state.in_season
     if in_season and state.mechanics.capture != "off":
         captured, spared = ruled_moves.capture_allowed(state)
         decision.record(PositionChanged(captured))
@@ -259,8 +277,5 @@ def _end_turn(decision: Decision[Dipnomicy], before: Dipnomicy) -> list[Proposal
     decided = settle(decision, decided)
     Moment(decision).happen()
     check_for_win(decision)
-    survivors = decision.state.players()
-    agreed = survivors and all(Flag("draw") in before.filed(player, Flag) for player in survivors)
-    if agreed and before.setting("agreed_draws") and not decision.state.over:
-        declare_win(decision, survivors, note("dipnomicy.drawn"))
+    endings.end_by_consent(decision, before)
     return decided

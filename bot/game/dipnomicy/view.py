@@ -34,6 +34,8 @@ class DipnomicyView(View):
     # The rule that hides part of the board from this view, and the territories that it hides.
     fog: str | None = None
     unseen: tuple[str, ...] = ()
+    # Every order of this phase was given ahead.
+    covered: bool = False
 
     def is_fogged(self, report: Report) -> bool:
         return bool(self.fog and report.sight)
@@ -79,6 +81,7 @@ def clear_view(state: Dipnomicy) -> DipnomicyView:
         phase=state.phase,
         paused=state.paused_at is not None,
         in_review=state.in_review,
+        covered=state.covered_at is not None,
         board=state.board,
         boards=state.boards,
         position=state.position,

@@ -89,6 +89,18 @@ def first_ties(state: Game, compiled: working_rules.RulesCompiled) -> list[Tied]
     return [Tied(s.name, s.rule) for s in stated if state.law.ties.get(s.name) != s.rule]
 
 
+def settings_as_stated(
+    state: Game, preset: working_rules.RulesCompiled, *, own_rules: bool
+) -> list[Event]:
+    """A new game takes a preset's values. The usual ties mean nothing in the preset's own rules."""
+    untied: list[Event] = [Tied(name, None) for name in state.law.ties if own_rules]
+    return untied + [
+        SettingChanged(s.name, s.value, s.rule if own_rules else state.law.ties.get(s.name))
+        for s in statements_in(preset.rules, SETTINGS[state.kind])
+        if s.value is not None
+    ]
+
+
 def settings_in(decision: Decision[G], effect: SetSetting) -> dict[str, Value]:
     """The checked values that an effect stands for: several, for a preset."""
     written = {effect.setting: effect.value}

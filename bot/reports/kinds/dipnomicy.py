@@ -5,10 +5,19 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bot.game.dipnomicy.view import DipnomicyView
+from bot.game.seasons import season_of
 from bot.reports.happenings import Happening, turn_name
 from bot.reports.kinds.base import GameReports, MapFile, Page, Sample
 from bot.reports.scenes import scene_of
 from bot.reports.wording import Wording
+
+
+def _season(view: DipnomicyView) -> dict[str, Any]:
+    first_year = int(view.law.settings.get("first_year", 0))
+    if not (first_year and view.turn):
+        return {}
+    season, year = season_of(view.turn, first_year, adjusting=view.phase == "adjustment")
+    return {"season": season, "year": year}
 
 
 class DipnomicyReports(GameReports[DipnomicyView]):
@@ -17,6 +26,7 @@ class DipnomicyReports(GameReports[DipnomicyView]):
         return {
             "turn": view.turn,
             "phase": view.phase,
+            **_season(view),
             "paused": view.paused,
             "map": view.board.name,
             "waiting": list(view.waiting),

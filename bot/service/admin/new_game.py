@@ -1,10 +1,11 @@
 """Creating a game."""
 
 import secrets
+from dataclasses import replace
 from datetime import datetime
 
 from bot.game.rulebook.rules import Rulebook
-from bot.game.shared.enactment import first_ties
+from bot.game.shared.enactment import first_ties, settings_as_stated
 from bot.game.shared.working_rules import first_compilation
 from bot.language.rulesets import read_ruleset
 from bot.language.stances import read_stances
@@ -15,6 +16,9 @@ from bot.service.outgoing.referee_key import greet_referee
 from bot.service.session import GameSession
 from bot.service.unit_of_work import OpenGame, UnitOfWork
 
+# Each is a ruleset that states its settings, and the kind of game that it is for.
+PRESETS = {"classic": "dipnomicy"}
+
 
 def create_game(
     work: UnitOfWork,
@@ -22,19 +26,25 @@ def create_game(
     at: datetime,
     rulebook: Rulebook | None = None,
     secret: str | None = None,
+    preset: str | None = None,
 ) -> OpenGame:
     """With no `rulebook`, the starter rules. Imported ones stay prose.
 
+    A `preset` gives its rules, or beside a `rulebook` only its settings.
     Give a `secret` only to make a run repeatable.
     """
     config = work.config.games[name]
     imported = rulebook is not None
-    rulebook = rulebook or read_ruleset((RULESETS / f"{config.kind}.txt").read_bytes())[0]
+    rulebook = rulebook or _shipped(preset or config.kind)
     secret = secret or secrets.token_hex(32)
     kind = kind_of(config.kind)
     first, *rest = kind.first_events(name, at, secret, rulebook)
     game = work.create(name, first, at)
     session = GameSession(work, game, at)
+    if preset:
+        law = replace(game.state.law, rulebook=_shipped(preset))
+        stating = first_compilation(law, compile_rules, read_stances)
+        session.record(settings_as_stated(game.state, stating, own_rules=not imported))
     if not imported:
         compiled = first_compilation(game.state.law, compile_rules, read_stances)
         rest = [compiled, *first_ties(game.state, compiled), *rest]
@@ -42,3 +52,7 @@ def create_game(
     kind.invite_players(session.mailer, game.state)
     greet_referee(session.mailer)
     return game
+
+
+def _shipped(name: str) -> Rulebook:
+    return read_ruleset((RULESETS / f"{name}.txt").read_bytes())[0]

@@ -15,7 +15,11 @@ from bot.service.loop.engine import Engine
 
 
 def create_bot(
-    path: Path, values: Mapping[str, Any], at: datetime, rulebook: Rulebook | None
+    path: Path,
+    values: Mapping[str, Any],
+    at: datetime,
+    rulebook: Rulebook | None,
+    preset: str | None = None,
 ) -> Game:
     """`values` are the arguments of `config_text`. The bot's address is also its login."""
     logins = {
@@ -35,14 +39,18 @@ def create_bot(
     ) as file:
         file.write(text)
     try:
-        return _found(config, config.game().name, at, rulebook)
+        return _found(config, config.game().name, at, rulebook, preset)
     except BaseException:
         path.unlink()
         raise
 
 
 def add_game(
-    path: Path, values: Mapping[str, str], at: datetime, rulebook: Rulebook | None
+    path: Path,
+    values: Mapping[str, str],
+    at: datetime,
+    rulebook: Rulebook | None,
+    preset: str | None = None,
 ) -> Game:
     name = values["game"]
     if name.casefold() in map(str.casefold, load_config(path).games):
@@ -59,12 +67,14 @@ def add_game(
         raise ConfigError(
             f"{path} is not UTF-8, so nothing can be added. Save it as UTF-8."
         ) from None
-    state = _found(config, name, at, rulebook)
+    state = _found(config, name, at, rulebook, preset)
     with path.open("a", encoding="utf-8") as file:
         file.write(table)
     return state
 
 
-def _found(config: Config, name: str, at: datetime, rulebook: Rulebook | None) -> Game:
+def _found(
+    config: Config, name: str, at: datetime, rulebook: Rulebook | None, preset: str | None
+) -> Game:
     with Engine(config, create=True) as engine, engine.unit_of_work() as work:
-        return create_game(work, name, at, rulebook).state
+        return create_game(work, name, at, rulebook, preset=preset).state

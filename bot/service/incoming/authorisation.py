@@ -8,6 +8,7 @@ from bot.game.people_actions import Authorise, ChangeName, Revoke, StopActing
 from bot.game.press_actions import Press
 from bot.game.records import HoldReason
 from bot.game.state import Game
+from bot.game.waiting_actions import Concede, PreferCountries
 from bot.service.kinds import kind_of
 from bot.service.verified_letter import Proof, VerifiedLetter
 
@@ -17,7 +18,7 @@ _OUTSIDE_PLAY = (actions.Query, actions.AboutIdentity, actions.Command)
 # No deadline bears on these.
 _ABOUT_PEOPLE = (actions.Join, actions.Forfeit, ChangeName, Authorise, Revoke, StopActing)
 # A newcomer who joins privately has to confirm it.
-_OPEN_TO_STRANGERS = (actions.Join, actions.Query, actions.Confirm)
+_OPEN_TO_STRANGERS = (actions.Join, PreferCountries, actions.Query, actions.Confirm)
 
 
 def as_meant(verified: VerifiedLetter, action: Action) -> Action:
@@ -75,7 +76,7 @@ def _check_forum(state: Game, verified: VerifiedLetter, action: Action, secret: 
 def _proof_needed(state: Game, verified: VerifiedLetter, action: Action) -> Proof:
     if _is_referees(action) or kind_of(state.kind).is_ruling(state, verified, action):
         return Proof.STRONG
-    if isinstance(action, actions.Forfeit | actions.SetAddress):
+    if isinstance(action, actions.Forfeit | Concede | actions.SetAddress):
         return Proof.VOUCHED
     # A leaked token must not be enough to have a country's prompts sent elsewhere.
     if isinstance(action, Authorise) and state.secret_play:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from bot.game import actions
+from bot.game import actions, waiting_actions
 from bot.game.actions import Action, Query
 from bot.game.board.centres import adjustments
 from bot.game.board.map import Board
 from bot.game.board.pieces import USUAL_KINDS, Outcome, territory_of
 from bot.game.decision import Decision, Request
-from bot.game.dipnomicy import copies, turns
+from bot.game.dipnomicy import copies, endings, turns
 from bot.game.dipnomicy.hidden_players import masked
 from bot.game.dipnomicy.last_word import as_published
 from bot.game.dipnomicy.rules import found
@@ -53,6 +53,10 @@ _SUBMISSIONS = (
     actions.Vote,
     actions.Ready,
     actions.AgreeToDraw,
+    waiting_actions.OrderAhead,
+    waiting_actions.CancelOrdersAhead,
+    waiting_actions.Concede,
+    waiting_actions.WithdrawConcession,
     deeds.Perform,
     deeds.CancelActions,
 )
@@ -76,7 +80,11 @@ class DipnomicyKind(GameKind[Dipnomicy]):
         return state.board
 
     def background(self, state: Dipnomicy, player: str | None) -> Background:
-        background = super().background(state, player)
+        background = replace(
+            super().background(state, player),
+            undealt=() if state.turn else state.board.powers,
+            first_year=state.first_year(),
+        )
         kinds = {kind.name for kind in state.mechanics.kinds} - USUAL_KINDS.keys()
         if kinds and background.knows_place:
             background = replace(background, knows_place=GameNames(background.knows_place, kinds))
@@ -170,6 +178,7 @@ class DipnomicyKind(GameKind[Dipnomicy]):
         return [send_copies(mailer, state)]
 
     def after_submission(self, decision: Decision[Dipnomicy]) -> None:
+        endings.end_if_conceded(decision)
         turns.close_if_all_ready(decision)
 
     def answer_about_turn(

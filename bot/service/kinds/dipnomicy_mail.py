@@ -4,22 +4,23 @@ from functools import partial
 
 from bot.game.decision import Announced, Request
 from bot.game.dipnomicy import turns
+from bot.game.dipnomicy.ahead import occasions
 from bot.game.dipnomicy.hidden_players import masked
 from bot.game.dipnomicy.press import PressDisowned, PressSent
 from bot.game.dipnomicy.roster import CountriesAssigned
 from bot.game.dipnomicy.schedule import PhaseOpened, Reminded
 from bot.game.dipnomicy.state import Dipnomicy
-from bot.game.dipnomicy.submissions import on_call, submission_of
+from bot.game.dipnomicy.submissions import on_call, possible_builds, submission_of
 from bot.game.dipnomicy.view import clear_view, public_view
 from bot.game.evaluator.sight import fog_of
 from bot.game.games import new_decision
 from bot.game.shared.agents import AgencyBegun
 from bot.game.shared.filing import Filed
-from bot.game.shared.people import Joined
+from bot.game.shared.people import Joined, Left
 from bot.game.state import Event
 from bot.reports.messages import Message
 from bot.reports.scenes import posted_map
-from bot.service.credentials import Party, referees
+from bot.service.credentials import Party, party_of, referees
 from bot.service.kinds import press_mail
 from bot.service.kinds.fog_mail import send_sightings, view_for
 from bot.service.outgoing.mailer import Mailer
@@ -48,11 +49,13 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
                 self._refiled.add(event.player)
             case Joined():
                 self.send_key(self.party(event.person.name), renewed=False)
+            case Left(name) if before.countries(name):
+                self._tell_dismissed(before, name, events, request)
             case turns.PhaseResolved():
                 self._post_report(before, event)
             case turns.ReviewBegun():
                 self._ask_for_review(request)
-            case PhaseOpened():
+            case PhaseOpened(covered_at=None):
                 # At the start or after a rollback, no report announces the phase.
                 if not _any(turns.PhaseResolved, events):
                     self._announce_phase(events)
@@ -76,6 +79,20 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
         super().finish()
         for name in sorted(self._refiled.intersection(self.state.players())):
             self.mailer.tell(self.party(name), "refiled", file=submission_of(self.state, name))
+
+    def _tell_dismissed(
+        self, before: Dipnomicy, name: str, events: list[Event], request: Request
+    ) -> None:
+        """Someone who forfeits has their receipt."""
+        person, by_rule = before.people[name], _any(turns.PhaseResolved, events)
+        if by_rule or request.referee:
+            self.mailer.tell(
+                party_of(self.mailer.game.config, before, person),
+                "dismissed",
+                countries=before.countries(name),
+                by_referee=not by_rule,
+                turns=before.missed.get(person.seat, 0) + 1,
+            )
 
     def _post_report(self, before: Dipnomicy, event: turns.PhaseResolved) -> None:
         if not before.in_review:
@@ -140,6 +157,8 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
                 view=view_for(state, party),
                 file=submission_of(state, party.name),
                 reminder=reminder,
+                builds=possible_builds(state, party.name),
+                occasions=occasions(state),
                 teammate=party.agent,
                 # What someone in the game writes is their own, unless they say whose it is.
                 enclosed=party.agent in state.people,

@@ -14,7 +14,7 @@ from bot.game.view import View
 from bot.mail.compose import Attachment, Outgoing, compose
 from bot.mail.letter import Letter
 from bot.reports.messages import Message, parts_of, write
-from bot.reports.wording import wording
+from bot.reports.wording import Wording, wording
 from bot.service import credentials
 from bot.service.credentials import KEY, Party
 from bot.service.outgoing.list_replies import replies_reach_list
@@ -28,7 +28,10 @@ if TYPE_CHECKING:
 class Mailer:
     def __init__(self, work: UnitOfWork, game: OpenGame, now: datetime) -> None:
         self.work, self.game, self.now = work, game, now
-        self.wording = wording(work.config.templates)
+
+    @property
+    def wording(self) -> Wording:
+        return wording(self.work.config.templates, self.game.state.first_year())
 
     def write(self, template: str, **context: Any) -> Message:
         return write(self.wording, template, **self._addresses(), **context)

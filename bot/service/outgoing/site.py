@@ -53,7 +53,7 @@ def publish_site(
 ) -> Published:
     """`force` overwrites files that have our pages' names, whoever wrote them."""
     site = Site(
-        wording(config.templates),
+        wording(config.templates, state.first_year()),
         public_view(state),
         settings_table(state, plugins_for(state.kind)),
         Addresses(config.address, game_config.list_address, game_config.site_url),
