@@ -163,7 +163,7 @@ class WrittenOrder(Action, json_kind="order"):
     at: str | None
     origin: str | None = None
     to: str | None = None
-    unit_type: Literal["army", "navy"] | None = None
+    unit_type: Literal["army", "navy"] | str | None = None
     via_convoy: bool = False
 
 

@@ -1,11 +1,12 @@
 """Which position a report's map shows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.game.board.map import Board
 from bot.game.board.pieces import Outcome, Position
 from bot.game.dipnomicy.state import Report
 from bot.game.dipnomicy.view import DipnomicyView
+from bot.game.evaluator.holders import marked_territories
 from bot.reports.happenings import turn_name
 from bot.reports.pages import Words
 from bot.reports.wording import Wording
@@ -19,6 +20,7 @@ class Scene:
     outcomes: tuple[Outcome, ...] = ()
     before: Position | None = None
     unseen: tuple[str, ...] = ()
+    states: dict[str, list[str]] = field(default_factory=dict)
 
     def svg(self, wording: Wording) -> str:
         from bot.reports.picture.drawing import draw_svg  # slow to import
@@ -29,6 +31,7 @@ class Scene:
             self.outcomes,
             before=self.before,
             unseen=self.unseen,
+            states=self.states,
             title=self.title,
             wording=wording,
         )
@@ -56,8 +59,14 @@ def scene_of(wording: Wording, view: DipnomicyView, report: Report | None = None
     titles = Words(wording, "picture/titles.txt")
     if report is None:
         title = titles.standing(view.name, view.turn, view.phase)
-        return Scene(title, view.board, view.position, unseen=view.unseen)
+        return standing_scene(title, view)
     title = titles.resolved(view.name, report.turn, report.phase)
     board = view.boards[report.board_after]
     unseen = view.unseen if view.is_fogged(report) else ()
-    return Scene(title, board, report.after, report.outcomes, report.before, unseen)
+    return Scene(title, board, report.after, report.outcomes, report.before, unseen, report.states)
+
+
+def standing_scene(title: str, view: DipnomicyView, outcomes: tuple[Outcome, ...] = ()) -> Scene:
+    """The board as it stands, with any orders that are yet to be resolved."""
+    states = marked_territories(view.law.glossary, view.states)
+    return Scene(title, view.board, view.position, outcomes, unseen=view.unseen, states=states)

@@ -44,7 +44,7 @@ class Vocabulary:
 
     def unit_adjective(self, word: str) -> str | None:
         """The kind or the country that it names, as in "a tank unit" or "French units"."""
-        return self.unit_kinds.named(word) or (self.board and find_power(self.board, word))
+        return (self.unit_kinds.named(word) or find_power(self.board, word)) if self.board else None
 
     def meant_by(self, name: str) -> Holder | PostHolder | None:
         if name not in self._meant:

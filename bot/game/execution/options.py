@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.game.decision import Decision
 from bot.game.evaluator.evaluation import Evaluator, Overrun, acting
-from bot.game.evaluator.holders import Holder, shown, stands_for
+from bot.game.evaluator.holders import Holder, as_sort, shown, stands_for
 from bot.game.evaluator.program import Linked, program_of
 from bot.game.evaluator.standing import PROPOSE, VOTE, prohibition
 from bot.game.execution.deeds import uses_left
@@ -17,7 +17,7 @@ from bot.game.working.nouns import deed_key
 
 @dataclass(frozen=True)
 class Option:
-    """`actor` is the player or one of their countries. `left` has the uses left of each limit."""
+    """`actor` is the player, or a country or unit of theirs. `left` has the uses left of each limit."""
 
     linked: Linked[tree.Permission]
     actor: str
@@ -64,7 +64,11 @@ def _options_under(
     evaluator, key = Evaluator(state, program_of(state).vocabulary), deed_key(action.deed)
     found = []
     try:
-        for actor in evaluator.as_member(action.who, sender, acting(sender)):
+        actors = evaluator.as_member(action.who, sender, acting(sender))
+        if action.instead_of_moving:
+            units = evaluator.parties(action.who, acting(sender))
+            actors = [unit for unit in units if sender in as_sort(state, unit, "player")]
+        for actor in actors:
             left = tuple((uses_left(state, actor, key, n), str(n.period)) for n in action.limits)
             option = Option(linked, shown(state, actor), left)
             found.append(replace(option, obstacle=_obstacle(trial, linked, actor)))

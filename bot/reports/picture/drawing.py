@@ -1,13 +1,14 @@
 """The picture of a position and its orders, as SVG and as PNG."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from bot.game.board.map import Board
 from bot.game.board.pieces import Outcome, Position
 from bot.reports.picture import lettering, plane
 from bot.reports.picture.geometry import Line
+from bot.reports.picture.invented import invented
 from bot.reports.picture.layout import CARD, Layout, lay_out
 from bot.reports.picture.marks import Marks
 from bot.reports.picture.powers import liveries
@@ -22,18 +23,21 @@ def draw_svg(
     *,
     before: Position | None = None,
     unseen: Collection[str] = (),
+    states: Mapping[str, Sequence[str]] | None = None,
     title: str = "",
     wording: Wording | None = None,
 ) -> str:
     """Draw `position`, which stands after `outcomes`; `before` is what stood before them.
 
     For orders not yet resolved, pass the current position, no `before`, and outcomes that succeed.
+    `states` has those of each territory that are to be shown.
     """
     layout = lay_out(board)
     centres = {name for name, territory in board.territories.items() if territory.centre}
     marks = Marks(layout, centres, position, outcomes, before)
     owners = {name: power for name, power in position.owners.items() if name in centres}
     present = {piece.unit.power for piece in marks.pieces} | {a.power for a in marks.arrows}
+    marked = {at: held for at, held in (states or {}).items() if at in board.territories}
     return (wording or default_wording()).render(
         "picture/map.svg",
         title=title,
@@ -46,6 +50,7 @@ def draw_svg(
         centres=Counter(owners.values()),
         units=Counter(unit.power for unit in position.units),
         used=_symbols_used(board, layout, marks),
+        invented=invented((piece.unit for piece in marks.pieces), marked),
         card=CARD,
         text=lettering,
         plane=plane,
