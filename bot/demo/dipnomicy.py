@@ -37,7 +37,16 @@ Set support to on.
 }""",
     "Germany": "Army Munich to Burgundy\nArmy Berlin to Kiel\nFleet Kiel to Denmark",
     "England": "Lon--Eng, Edi--Nth, Lvp--Yor",
-    "Italy": "A Ven -> Tri\nA Rom -> Apu\nF Nap -> Ion",
+    "Italy": """\
+A Ven -> Tri
+A Rom -> Apu
+F Nap -> Ion
+I propose "Ambush": {
+Create a rule: {
+An army may ambush an adjacent unit, instead of moving.
+If it does, before the moves, that unit holds instead.
+}
+}""",
     "Austria": """\
 F Tri - Ven; A Vie - Gal; A Bud - Ser
 I propose "No Swapping": { Set no_swapping to on. }""",
@@ -61,10 +70,11 @@ F Eng C Yor - Bre
 <Support>: FOR
 <No Swapping>: AGAINST
 <Loosen Rule 8>: FOR
+<Ambush>: FOR
 I propose "Spoils": { Set capture to each_turn. }""",
     "France": """\
 A Par - Bur, A Mar H, F MAO - Por
-I vote FOR <Support> and <Loosen Rule 8>.
+I vote FOR <Support>, <Ambush> and <Loosen Rule 8>.
 I vote AGAINST <No Swapping>.""",
     "Germany": """\
 Munich to Burgundy, Kiel to Holland, Denmark holds
@@ -72,7 +82,11 @@ Munich to Burgundy, Kiel to Holland, Denmark holds
 <No Swapping> no
 <Loosen Rule 8> yes""",
     "Austria": "A Ser - Gre, A Gal H, F Ven H\nI vote FOR all proposals.",
-    "Russia": "a ukr h, a war h, f rum h, f bot-swe\n<Support> for\n<Loosen Rule 8> for",
+    "Russia": """\
+a ukr h, a war h, f rum h, f bot-swe
+<Support> for
+<Ambush> for
+<Loosen Rule 8> for""",
     "Turkey": """\
 A Bul H, A Con H, F Bla H
 <Support>: AGAINST
@@ -85,7 +99,7 @@ TURN_3 = {
     "England": "Bre H, Eng--MAO, Nth--Nwy\n<Spoils>: FOR",
     "Austria": "A Gre H, A Gal - Vie, F Ven H\nI vote FOR all proposals.",
     "Italy": "A Tri -> Bud\nA Apu -> Rom\nF Tun H\n<Spoils> for",
-    "Russia": "a ukr-sev, a war-gal, f rum h, f swe h\n<Spoils> for",
+    "Russia": "a ukr-sev, f rum h, f swe h\nA War ambushes A Gal\n<Spoils> for",
 }
 ITALY_WARNS = """\
 Anonymous press to Germany:
@@ -154,6 +168,7 @@ class Turns:
             ("Support", "FOR"),
             ("No Swapping", "AGAINST"),
             ("Loosen Rule 8", "FOR"),
+            ("Ambush", "FOR"),
         ):
             number = _with_numbers(f"<{title}>", report)
             form = form.replace(f"{number}: ABSTAIN", f"{number}: {vote}")
@@ -181,14 +196,14 @@ class Turns:
         self.narrator.event("Press", "The reply reaches Italy, and Germany never learns who wrote.")
 
     async def _third_turn(self) -> None:
-        await self._scene("Turn 3: France uses the rule that it proposed")
+        await self._scene("Turn 3: France uses support, and Russia an invented order")
         for country, text in TURN_3.items():
             await self._submit(country, 3, text)
         await self.game.run_clock_to_deadline(less=timedelta(hours=20))
         expect("Reminder" in self._prompt(self.holders["Turkey"], 3).subject, "a reminder")
         self.narrator.say("A day before the deadline, the bot reminds Turkey:")
         await self._submit("Turkey", 3, TURKEY_REMINDED)
-        report = await self._resolve(3, {"Support"})
+        report = await self._resolve(3, {"Support", "Invented"})
         self.narrator.mail(report, report.find(r"^(France \((?s:.*?))\n\nItaly \("))
 
     async def _view(self) -> DipnomicyView:

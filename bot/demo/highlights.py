@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from bot.game.board.map import Board
 from bot.game.board.pieces import Order, territory_of
+from bot.game.dipnomicy.ruled_moves import is_forbidden
 from bot.game.dipnomicy.state import Report
 
 
@@ -25,6 +26,11 @@ def highlights(board: Board, report: Report) -> Iterator[tuple[str, str]]:
     for place, orders in stopped.items():
         if len(orders) > 1:
             yield "Bounce", f"{' and '.join(map(unit, orders))} collide in {place}, and stay put."
+
+    for order in (order for order in worked if order.called):
+        ruled = (each for each in report.outcomes if is_forbidden(each))
+        held = "".join(f" So {unit(each.order)} holds instead." for each in ruled)
+        yield "Invented", f"{unit(order)} {order.called}, by a rule that players wrote.{held}"
 
     moves = {(order.at, order.to): order for order in worked if order.kind == "move"}
     for (start, end), move in moves.items():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from bot.game.board.adjudication import adjudicate
 from bot.game.board.centres import capture
@@ -107,11 +108,7 @@ def follow_units(
 ) -> None:
     """Their numbers and states go where they go. `moves` is by a holder's name."""
     state = decision.state
-    keys = (
-        key
-        for held in (state.working.states, state.working.uses, *state.balances.values())
-        for key in held
-    )
+    keys = chain(state.working.states, state.working.uses, *state.balances.values())
     if any(UNIT_PREFIX in key for key in keys):
         names = {unit_holder(unit).name: unit_holder(unit).name for unit in before.units}
         names |= {unit_holder(u).name: unit_holder(u, dislodged=True).name for u in dislodged}
