@@ -151,3 +151,9 @@ def test_a_refused_step_stops_the_play_and_keeps_the_mail(tmp_path):
     with pytest.raises(OffScript, match="REFUSED"):
         asyncio.run(play())
     assert kept[-1].troubles()
+
+
+def test_an_order_is_invented_and_then_used(run):
+    told = " ".join(run.told.split())
+    assert "Russia's army from Warsaw ambushes A Gal" in told
+    assert "Austria's army from Galicia holds instead" in told

@@ -56,6 +56,7 @@ class DipnomicyReports(GameReports[DipnomicyView]):
             yield MapFile(name, scene)
             yield Page(f"turns/{name}.html", "turn.html", {"index": index, "report": report})
             current = (scene.board, scene.position) == (standing.board, standing.position)
+            current = current and scene.states == standing.states
             shown = name if current else None
         if shown is None:
             yield MapFile(shown := "now", standing)
