@@ -17,7 +17,7 @@ from bot.game.working.nouns import deed_key
 
 @dataclass(frozen=True)
 class Option:
-    """`actor` is the player, or a country or unit of theirs. `left` has the uses left of each limit."""
+    """`actor` is the player, or their country or unit. `left` has the uses left of each limit."""
 
     linked: Linked[tree.Permission]
     actor: str
