@@ -1,7 +1,8 @@
 """Score the reader on real Agora posts, from ../shared, against model-made labels.
 
-The posts are a seeded draw (see `draw`), and were labelled before the bot read them. A label names
-its post by its line in posts.jsonl, and may have:
+The posts are a seeded draw (see `draw`); the tuning part also has those that a keyword search found
+likely to hold an action. All were labelled before the bot read them. A label names its post by its
+line in posts.jsonl, and may have:
 
   actions   the sender's own actions: the kind, and those keys that must match. No names are kept,
             so `ranking` is a count, and a wrong recipient, Post or statement goes unseen
@@ -39,7 +40,10 @@ DEED_ACTIONS = {
     "object": {"object", "answer_intent"},
     "support": {"support", "answer_intent"},
     "intent": {"intend"},
-    "other": {"take_post", "rename", "change_name"},
+    "other": {
+        *("take_post", "change_name", "away", "back", "appeal", "recuse", "reassign"),
+        *("appoint_deputy", "dismiss_deputy", "resign_as_deputy", "authorise", "revoke"),
+    },
 }
 FAULTS = ("misread", "asked about", "noted", "missed", "invented")
 FAULTS += ("doubtful missed", "deeds missed", "chat answered")
