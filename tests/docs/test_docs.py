@@ -82,6 +82,13 @@ def test_the_guide_to_press(tables):
     assert len([mail for mail in game.sent if "(press " in mail.subject]) == 3
 
 
+def test_the_guide_to_review(tables):
+    game = tables["dipnomicy"]
+    game.start()
+    assert play("review.md", tables) == 4
+    assert [game.unit(place) for place in ("tus", "pie", "gas")] == [None, "France", "France"]
+
+
 def test_the_settings_page_is_current():
     script = runpy.run_path(str(ROOT / "scripts/write_settings_doc.py"))
     assert script["text"]() == script["DOC"].read_text(), "run scripts/write_settings_doc.py"

@@ -4,22 +4,29 @@ Each player is called after their countries. The value is searched, and no list 
 kept, so whatever is added to a view or a report is covered too. All is shown once the game is over.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, Literal, TypeVar, get_origin
 
-from bot.game.actions import Draft
+from bot.game.actions import Draft, Transfer
 from bot.game.board.map import Board
 from bot.game.board.pieces import Outcome, Position
+from bot.game.decision import Decision
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.effects import Effect
-from bot.game.notes import Note
-from bot.game.records import Amendment, Law, Notice
+from bot.game.execution.deeds import Perform
+from bot.game.execution.intents import Intend
+from bot.game.names import same_name
+from bot.game.notes import Note, Refusal
+from bot.game.records import Amendment, Law, Notice, Proposal
 from bot.game.rulebook.changes import RuleChange
 from bot.game.view import View
 
 T = TypeVar("T")
+A = TypeVar("A", bound=Transfer | Perform | Intend)
+Decider = Callable[[Decision[Dipnomicy], A], None]
 
+_ANYONE = "a player"
 # What people wrote, and what names no player.
 _AS_WRITTEN = Law | Amendment | RuleChange | Effect | Draft | Board | Position | Outcome
 
@@ -38,6 +45,34 @@ def masked(state: Dipnomicy, value: T) -> T:
     return result
 
 
+def nameless(state: Dipnomicy, value: T) -> T:
+    """For notes that may repeat a name that a player wrote, and must not put a country to it."""
+    if not are_hidden(state):
+        return value
+    result: T = _Mask(dict.fromkeys(_seated(state), _ANYONE), set()).over(value)
+    return result
+
+
+def by_country(decider: Decider[A]) -> Decider[A]:
+    """Whatever is aimed at a player by name would show, by its effect, which country they play."""
+
+    def decide(decision: Decision[Dipnomicy], action: A) -> None:
+        state = decision.state
+        if are_hidden(state) and not decision.request.referee:
+            names = state.people.keys() - set(state.board.powers)
+            if any(same_name(written, names) for written in _aims(action)):
+                raise Refusal("press.name_the_country")
+        decider(decision, action)
+
+    return decide
+
+
+def _aims(action: Transfer | Perform | Intend) -> list[str]:
+    if isinstance(action, Transfer):
+        return [action.to]
+    return [each for each in (action.attempt.target, action.attempt.recipient) if each]
+
+
 def _notes(state: Dipnomicy) -> Iterator[Note]:
     for notice in state.notices:
         yield notice.what
@@ -46,8 +81,8 @@ def _notes(state: Dipnomicy) -> Iterator[Note]:
         yield from report.remarks
 
 
-def _aliases(state: Dipnomicy) -> dict[str, str]:
-    """For all who hold or have held a country, under each name that they have had."""
+def _seated(state: Dipnomicy) -> dict[str, str]:
+    """An alias for all who hold or have held a country, under each name that they have had."""
     held: dict[str, list[str]] = {}
     for each in _notes(state):
         if each.code == "dipnomicy.seated":
@@ -56,10 +91,14 @@ def _aliases(state: Dipnomicy) -> dict[str, str]:
             held[each.facts["new"]] = held[each.facts["old"]]
     for name in set(state.holders_of.values()):
         held[name] = [power for power, holder in state.holders_of.items() if holder == name]
-    unseated = {name: f"Newcomer {person.seat}" for name, person in state.people.items()}
-    aliases = unseated | {name: f"{powers[0]}'s player" for name, powers in held.items() if powers}
     # A player may have taken a country's name, which has to go on meaning the country.
-    return {name: alias for name, alias in aliases.items() if name not in state.board.powers}
+    named = {name: own for name, own in held.items() if own and name not in state.board.powers}
+    return {name: f"{own[0]}'s player" for name, own in named.items()}
+
+
+def _aliases(state: Dipnomicy) -> dict[str, str]:
+    people = (each for each in state.people.values() if each.name not in state.board.powers)
+    return {person.name: f"Newcomer {person.seat}" for person in people} | _seated(state)
 
 
 class _Mask:
@@ -87,6 +126,10 @@ class _Mask:
         parts = {name: self.over(getattr(record, name)) for name in names if name != "code"}
         if isinstance(record, View):
             parts["name"] = record.name
+        if isinstance(record, Proposal):
+            # These retell its text, in which its author may have put a name.
+            anyone = _Mask(dict.fromkeys(self._aliases, _ANYONE), set())
+            parts["remarks"] = anyone.over(record.remarks)
         if isinstance(record, Notice) and record.draw:
             # Anyone could deal the countries again from the draw, or find a name in its data.
             named = any(name in record.draw.data for name in self._aliases)

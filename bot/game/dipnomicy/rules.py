@@ -28,13 +28,16 @@ from bot.game.dipnomicy import (
     turns,
     view,
 )
+from bot.game.dipnomicy.hidden_players import by_country
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.execution import deeds
+from bot.game.execution.intents import Intend, intend
 from bot.game.last_word_actions import AfterMoves, ChooseCopies, RuleOnOrder
 from bot.game.notes import Refusal
 from bot.game.press_actions import Press
 from bot.game.records import Law
 from bot.game.rulebook.rules import Rulebook
+from bot.game.shared.attributes import transfer
 from bot.game.shared.enactment import initial_law
 from bot.game.state import Event, Game
 
@@ -89,7 +92,9 @@ DIPNOMICY: GameRules[Dipnomicy] = GameRules(
         actions.WrittenOrder: submissions.order,
         actions.UnknownOrder: submissions.unknown_order,
         actions.Custom: submissions.custom,
-        deeds.Perform: filed_actions.file_action,
+        deeds.Perform: by_country(filed_actions.file_action),
+        Intend: by_country(intend),
+        actions.Transfer: by_country(transfer),
         deeds.CancelActions: filed_actions.cancel_actions,
         actions.Vote: submissions.vote,
         actions.Ready: submissions.ready,

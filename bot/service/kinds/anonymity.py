@@ -37,6 +37,8 @@ def names_writer(
 ) -> bool:
     """By name or address anywhere, or by a first name or one of `countries` as a signature."""
     names = {player, letter.author_name, *state.people[player].addresses} - {""}
+    for agency in (each for each in state.agencies if each.player == player and each.address):
+        names |= {agency.agent, agency.address or ""}
     first_names = {name.split()[0] for name in names if name.strip()}
     return any(_mentions(text, name) for name in names) or any(
         _is_signed(text, name) for name in (*first_names, *countries)

@@ -12,7 +12,7 @@ from bot.game.board.map import Board
 from bot.game.board.pieces import USUAL_KINDS, Outcome, territory_of
 from bot.game.decision import Decision, Request
 from bot.game.dipnomicy import copies, endings, turns
-from bot.game.dipnomicy.hidden_players import masked
+from bot.game.dipnomicy.hidden_players import nameless
 from bot.game.dipnomicy.last_word import as_published
 from bot.game.dipnomicy.rules import found
 from bot.game.dipnomicy.schedule import under_way
@@ -127,7 +127,7 @@ class DipnomicyKind(GameKind[Dipnomicy]):
         return as_published(state)
 
     def for_players(self, state: Dipnomicy, value: T) -> T:
-        return masked(as_published(state), value)
+        return nameless(as_published(state), value)
 
     def missed_review(self, state: Dipnomicy, verified: VerifiedLetter) -> bool:
         in_time = state.deadline is not None and verified.at < state.deadline

@@ -5,24 +5,24 @@ from functools import partial
 from bot.game.decision import Announced, Request
 from bot.game.dipnomicy import turns
 from bot.game.dipnomicy.ahead import occasions
-from bot.game.dipnomicy.hidden_players import masked
+from bot.game.dipnomicy.hidden_players import masked, nameless
+from bot.game.dipnomicy.last_word import LastWordGiven, as_published, is_withheld
 from bot.game.dipnomicy.press import PressDisowned, PressSent
 from bot.game.dipnomicy.roster import CountriesAssigned
 from bot.game.dipnomicy.schedule import PhaseOpened, Reminded
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.submissions import on_call, possible_builds, submission_of
-from bot.game.dipnomicy.view import clear_view, public_view
+from bot.game.dipnomicy.view import public_view
 from bot.game.evaluator.sight import fog_of
-from bot.game.games import new_decision
 from bot.game.shared.agents import AgencyBegun
 from bot.game.shared.filing import Filed
 from bot.game.shared.people import Joined, Left
 from bot.game.state import Event
-from bot.reports.messages import Message
 from bot.reports.scenes import posted_map
 from bot.service.credentials import Party, party_of, referees
 from bot.service.kinds import press_mail
 from bot.service.kinds.fog_mail import send_sightings, view_for
+from bot.service.kinds.review_mail import send_draft
 from bot.service.outgoing.mailer import Mailer
 from bot.service.outgoing.notifier import Notifier
 
@@ -32,14 +32,23 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
         super().__init__(mailer)
         # The players whose file the referee has changed or spoilt.
         self._refiled: set[str] = set()
+        # The request that calls for a new draft of the report in review.
+        self._to_draft: Request | None = None
 
     def follow(self, before: Dipnomicy, events: list[Event], request: Request) -> None:
-        if request.referee and _any(Announced, events) and not _any(PhaseOpened, events):
+        if is_withheld(self.state):
+            if request.referee and any(isinstance(e, Announced | LastWordGiven) for e in events):
+                self._to_draft = request
+        elif is_withheld(before) and not _any(turns.PhaseResolved, events):
+            withheld = before.notices[len(as_published(before).notices) :]
+            self._notices += [notice for notice in withheld if notice.urgent]
+        if request.referee and _any(Announced, events) and not self.reports_notices(events):
             self._refiled.update(_spoilt(before, self.state))
         super().follow(before, events, request)
 
     def reports_notices(self, events: list[Event]) -> bool:
-        return _any(PhaseOpened, events)
+        reported = _any(PhaseOpened, events) or _any(turns.PhaseResolved, events)
+        return reported or is_withheld(self.state)
 
     def on_event(
         self, before: Dipnomicy, event: Event, events: list[Event], request: Request
@@ -54,7 +63,8 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
             case turns.PhaseResolved():
                 self._post_report(before, event)
             case turns.ReviewBegun():
-                self._ask_for_review(request)
+                self._send_sheet(self.state)
+                self._to_draft = request
             case PhaseOpened(covered_at=None):
                 # At the start or after a rollback, no report announces the phase.
                 if not _any(turns.PhaseResolved, events):
@@ -75,8 +85,12 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
 
     def finish(self) -> None:
         self._notices = masked(self.state, self._notices)
-        self._private = {name: masked(self.state, told) for name, told in self._private.items()}
+        self._private = {
+            name: nameless(as_published(self.state), told) for name, told in self._private.items()
+        }
         super().finish()
+        if self._to_draft and is_withheld(self.state):
+            send_draft(self.mailer, self.state, self._to_draft)
         for name in sorted(self._refiled.intersection(self.state.players())):
             self.mailer.tell(self.party(name), "refiled", file=submission_of(self.state, name))
 
@@ -125,12 +139,6 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
             holds=holds,
             passed_on=passed_on,
         )
-
-    def _ask_for_review(self, request: Request) -> None:
-        state = self.state
-        self._send_sheet(state)
-        draft = preview(self.mailer, state, request).body
-        self.mailer.tell_referee("review", turn=state.turn, draft=draft)
 
     def _announce_phase(self, events: list[Event]) -> None:
         view = public_view(self.state)
@@ -190,11 +198,3 @@ def _spoilt(before: Dipnomicy, after: Dipnomicy) -> list[str]:
             for filed, why in submission_of(after, name).orders
         )
     ]
-
-
-def preview(mailer: Mailer, state: Dipnomicy, request: Request) -> Message:
-    """The report as it would be if the phase were resolved now. Nothing is recorded."""
-    decision = new_decision(state, request)
-    turns.resolve(decision)
-    view = clear_view(decision.state)
-    return mailer.write("move_report", view=view, report=view.reports[-1])

@@ -44,7 +44,11 @@ def deliver(mailer: Mailer, state: Dipnomicy, event: PressSent | PressDisowned) 
     if not record.recipients:
         mailer.post(template, public_view(state), None, **shown)
     labels = (credentials.press_label(event.label),) if sent else ()
+    message, config = mailer.write(template, **shown), mailer.game.config
     for person in state.people.values():
         if person.seat in record.recipients:
-            party = credentials.party_of(mailer.game.config, state, person)
-            mailer.send(party, mailer.write(template, **shown), "receipt", labels=labels)
+            # An agent who plays a country of their own is a rival too, and gets none.
+            agents = credentials.agents_of(config, state, person.name)
+            teammates = [each for each in agents if each.agent not in state.people]
+            for party in (credentials.party_of(config, state, person), *teammates):
+                mailer.send(party, message, "receipt", labels=labels)

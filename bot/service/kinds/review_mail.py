@@ -11,7 +11,7 @@ from bot.game.games import new_decision
 from bot.game.state import Event
 from bot.mail.compose import Attachment
 from bot.reports.scenes import posted_map
-from bot.service.credentials import referee_of
+from bot.service.credentials import referees
 from bot.service.faults import describe
 from bot.service.kinds.fog_mail import attached_map
 from bot.service.outgoing.mailer import Mailer
@@ -39,9 +39,9 @@ def preview(
 
 def send_draft(mailer: Mailer, state: Dipnomicy, request: Request) -> None:
     draft, maps = preview(mailer, state, request)
-    referee = referee_of(mailer.game.config, state)
-    message = mailer.write("review", name=referee.name, turn=state.turn, draft=draft)
-    mailer.send(referee, message, "alert", attachments=maps)
+    for referee in referees(mailer.game.config, state):
+        message = mailer.write("review", name=referee.name, turn=state.turn, draft=draft)
+        mailer.send(referee, message, "alert", attachments=maps)
 
 
 def send_copies(mailer: Mailer, state: Dipnomicy) -> Event:

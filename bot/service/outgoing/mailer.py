@@ -65,6 +65,8 @@ class Mailer:
             for name in state.players():
                 party = credentials.party_of(config, state, state.people[name])
                 self.send(party, for_players, "prompt")
+            for party in credentials.referees(config, state):
+                self.send(party, for_players, "prompt")
 
     def tell(self, party: Party, template: str, purpose: Purpose = "alert", **context: Any) -> None:
         self.send(party, self.write(template, name=party.name, **context), purpose)

@@ -74,3 +74,20 @@ def test_press_can_neither_go_to_a_name_nor_be_signed_with_one(table):
     sent = table.mail(france, f"Press to Italy: Hello.\n{france}")
     assert [mail.to for mail in sent] == [address(france)]
     assert table.mail(france, "Press to Italy: Hello.\nFrance").to(italy)
+
+
+def test_writing_a_name_does_not_bring_back_its_country(table):
+    france, italy = (table.state.holders_of[power] for power in ("France", "Italy"))
+    table.rule(
+        "Decree: { Create a rule: { Each player has coins, starting at 9.\n"
+        "A player may rob another player. If they do, that player loses 1 coin. } }"
+    )
+    tries = f"I give 1 coin to {italy}.\nI rob {italy}.\nI give 1 coin to {italy}x.\n"
+    tries += f'I propose "Pay": {{ Give {italy} 2 coins. }}\nPress to {italy}: Hello.'
+    receipt = table.mail(france, tries).receipt(france)
+    assert " ".join(receipt.text.split()).count("name the country and not the player") == 2
+    assert "Italy's" not in receipt
+    table.do(france, "I give 1 coin to Italy.")
+    table.deadline()
+    assert "Italy" not in repr(table.view.proposals[1])
+    assert table.view.balances["coins"]["Italy's player"] == 10
