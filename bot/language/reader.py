@@ -13,6 +13,7 @@ from functools import partial
 
 from bot.game.actions import Action, Forfeit, Join, Kind
 from bot.game.notes import Refusal, note
+from bot.language.actions.people import MARKERS
 from bot.language.background import Background
 from bot.language.context import Context, Meaning
 from bot.language.intent.ledger import Ledger
@@ -27,6 +28,7 @@ from bot.language.statements import next_statement
 from bot.language.suggestions import with_suggestion
 from bot.language.text.passage import Passage
 from bot.language.text.source import Source
+from bot.language.transactions import Marker, with_transactions
 from bot.mail.letter import Letter, Line
 
 
@@ -71,7 +73,7 @@ def _read(letter: Letter, kind: Kind, background: Background) -> Reading:
         sentences = [each for each in sentences if each.line]
         sentences.insert(0, Sentence(0, context.subject, "asked", "subject_only"))
     unclear += overlooked(letter.lines, passage, understood, blank)
-    return Reading(
+    reading = Reading(
         tuple(understood),
         tuple(unclear),
         labels.turn,
@@ -80,6 +82,19 @@ def _read(letter: Letter, kind: Kind, background: Background) -> Reading:
         tuple(body.noted),
         tuple(sentences),
     )
+    return with_transactions(reading, _markers(body))
+
+
+def _markers(ledger: Ledger) -> list[Marker]:
+    found = [each.exhibit for each in ledger.entries if each.exhibit.statement.shape in MARKERS]
+    return [
+        Marker(
+            each.statement.shape == "begin_transaction",
+            each.passage.line_of(each.statement.first),
+            each.passage.tokens[each.statement.first].start,
+        )
+        for each in found
+    ]
 
 
 def _from_headers(

@@ -15,6 +15,7 @@ from bot.language.actions import (
     authors,
     ballots,
     headings,
+    people,
     players,
     rankings,
     referee,
@@ -47,6 +48,7 @@ def _with_drafts(build: Callable[[Match, Context, DraftReader], Meaning | None])
 
 # The files of a row make one grammar. Of two matches of equal length, the earlier row's wins.
 FAMILIES: dict[tuple[str, ...], Mapping[str, Builder]] = {
+    ("people",): people.BUILDERS,
     ("votes", "players", "proposals", "referee", "ballots"): {
         **votes.BUILDERS,
         **answers.BUILDERS,
@@ -68,7 +70,8 @@ _BUILDERS |= {shape: with_condition(_BUILDERS[shape]) for shape in CONDITIONAL_S
 _LAWLIKE = frozenset(
     {*referee.BUILDERS, *roster.BUILDERS, "answer", "take_post", "query", "my_actions", "recipes"}
 )
-_HEADINGS = frozenset({"turn", "season", "game", "vote_heading", "enclosure"})
+_LAWLIKE |= people.COMMANDS
+_HEADINGS = frozenset({*people.MARKERS, "turn", "season", "game", "vote_heading", "enclosure"})
 _WITH_TEXT = frozenset({*HOLDERS, *_HEADINGS, "call_judgment", "judge", "try_text"})
 
 
@@ -108,7 +111,7 @@ def next_statement(passage: Passage, at: int, context: Context) -> tuple[Match, 
 
 def is_command(match: Match, meaning: Meaning) -> bool:
     asks = any(isinstance(action, Command | Query) for action in meaning.actions)
-    return asks or match.shape in referee.BUILDERS
+    return asks or match.shape in referee.BUILDERS or match.shape in people.MARKERS
 
 
 def break_before_commands(passage: Passage, context: Context) -> None:

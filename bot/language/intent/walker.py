@@ -6,8 +6,10 @@ token, and rules.py what is to be done with it.
 
 from dataclasses import replace
 
+from bot.game.notes import note
 from bot.language import finder
 from bot.language.actions import openers, tallies
+from bot.language.actions.people import MARKERS
 from bot.language.clauses import shares_subject, starts
 from bot.language.context import Context, Meaning
 from bot.language.finder import Form, Statement
@@ -34,6 +36,8 @@ def read_inner(passage: Passage, context: Context) -> Meaning:
     if context.depth >= _DEEPEST:
         return Meaning(0)
     inner = Walker(passage, replace(context, voting=True, depth=context.depth + 1)).walk()
+    if any(entry.exhibit.statement.shape in MARKERS for entry in inner.entries):
+        return Meaning(0, problem=note("transactions.in_block"))
     actions = [item.action for item in inner.understood]
     return Meaning(0, actions, inner.first_problem)
 

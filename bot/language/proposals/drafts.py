@@ -108,6 +108,7 @@ class DraftReader:
             return at
         stop, aside = at + words.index(")") + 1, Headings()
         aside.note_index(self.passage.phrase(at, stop))
+        aside.note_coauthors(self.passage.phrase(at, stop))
         return (
             stop if aside.headers and not cues("CONDITION").intersection(words[: stop - at]) else at
         )

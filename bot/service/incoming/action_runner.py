@@ -1,23 +1,28 @@
 """Going through one letter's actions in order, and answering it.
 
-Each action is decided by itself, so one bad line does not spoil the others.
+Each action is decided by itself, so one bad line does not spoil the others, unless the sender has
+put them in a transaction.
 """
 
 from dataclasses import replace
+from itertools import groupby
+from typing import Any
 
 from bot.game import actions
+from bot.game.decision import Decision
 from bot.game.games import decide, new_decision
 from bot.game.notes import Note, Refusal, note
+from bot.game.people_actions import OnBehalf
 from bot.game.press_actions import Press
 from bot.game.records import Hold, HoldReason
 from bot.game.referee.mail_events import HoldsEnded, KeyRenewed, MailHeld
-from bot.game.roster_actions import Enrol
 from bot.language.reading import Understood
 from bot.reports.receipts import Answer, ReceiptLine
 from bot.service import credentials
 from bot.service.credentials import KEY
-from bot.service.incoming import held_mail, leftovers, questions
-from bot.service.incoming.authorisation import as_meant, reasons_to_hold
+from bot.service.incoming import held_mail, leftovers, questions, transactions
+from bot.service.incoming.authorisation import reasons_to_hold
+from bot.service.incoming.deciding import Asked, as_asked, decided
 from bot.service.incoming.queries import answer
 from bot.service.incoming.requests import Requests
 from bot.service.kinds import kind_of
@@ -53,7 +58,8 @@ class ActionRunner:
         self.kind = kind_of(session.state.kind)
         self.lines: list[ReceiptLine] = []
         self.held: dict[int, list[HoldReason]] = {}
-        self.secrets: list[ReceiptLine] = []
+        # By the seat of the player whose they are.
+        self.secrets: dict[int, list[ReceiptLine]] = {}
         # Moves and words that came to nothing, which a player's private letter passes on.
         self.not_done: list[ReceiptLine] = []
         self.changed = False
@@ -64,8 +70,14 @@ class ActionRunner:
         session, reading = self.session, self.verified.reading
         was_stranger = not self.verified.party.known
         leftovers.record_presence(session, self.verified.party)
-        for index, statement in enumerate(reading.understood):
-            self._take(index, statement)
+        numbered = enumerate(reading.understood)
+        for transaction, group in groupby(numbered, lambda pair: pair[1].transaction):
+            if transaction is None:
+                for index, statement in group:
+                    self._take(index, statement)
+            else:
+                self._take_together(dict(group))
+        self._follow_people()
         if answers := {each.answers for each in reading.understood if each.answers is not None}:
             assert self.verified.answering
             questions.settle(session, self.verified.answering, answers)
@@ -91,37 +103,64 @@ class ActionRunner:
     def _take(self, index: int, statement: Understood) -> None:
         first = None if statement.answers is None else self.verified.answering
         verified = questions.as_first_sent(self.verified) if first else self.verified
-        action = as_meant(verified, statement.action)
-        if (place := self.requests.earlier(action, len(self.lines))) is not None:
+        if (place := self.requests.earlier(statement.action, len(self.lines))) is not None:
             if (again := note("receipts.asked_again")) not in self.lines[place].notes:
                 self.lines[place] = _with(self.lines[place], again)
             return
-        draft = action.draft if isinstance(action, actions.Propose | actions.Revise) else None
-        text = KEY.sub("...", statement.text)
-        line = ReceiptLine(statement.line, text, "done", offset=statement.offset)
-        if isinstance(action, Press):
-            line = replace(line, press=credentials.without_secrets(action.text))
         try:
-            if reasons := reasons_to_hold(self.session.state, verified, action):
+            asked = as_asked(self.session, self.session.state, verified, statement.action)
+            if reasons := reasons_to_hold(self.session.state, asked.verified, asked.action):
                 if first:
                     raise Refusal("receipts.answered_late", reference=first.reference)
-                self.held[index] = reasons
-                notes = tuple(_why_held(verified, action, reason) for reason in reasons)
-                self.lines.append(replace(line, verdict="held", notes=notes, draft=draft))
+                self._mark_held(index, statement, reasons)
                 return
-            done = self._carry_out(verified, action, line)
+            done = self._carry_out(asked, _line_for(statement))
         except Refusal as refusal:
-            refused = replace(line, verdict="refused", notes=(refusal.note,))
-            self.lines.append(refused)
-            if not isinstance(action, actions.Query | actions.AboutIdentity | Press):
-                self.not_done.append(replace(refused, draft=draft))
+            self._mark_refused(statement, (refusal.note,))
             return
         if done:
             counted = (note("receipts.answered", reference=first.reference),) if first else ()
-            done = replace(done, draft=draft, notes=done.notes + counted)
-            self.lines.append(done)
-            if self.kind.is_secret(action):
-                self.secrets.append(done)
+            self._mark_done(asked, replace(done, notes=done.notes + counted))
+
+    def _take_together(self, numbered: dict[int, Understood]) -> None:
+        statements = list(numbered.values())
+        match transactions.try_transaction(self.session, self.verified, statements):
+            case transactions.Decided(decisions):
+                for statement, (asked, decision) in zip(statements, decisions, strict=True):
+                    self._mark_done(asked, self._commit(decision, _line_for(statement)))
+            case transactions.Held(reasons):
+                for (index, statement), own in zip(numbered.items(), reasons, strict=True):
+                    self._mark_held(index, statement, own)
+            case transactions.Stopped(notes):
+                for statement, told in zip(statements, notes, strict=True):
+                    self._mark_refused(statement, told)
+
+    def _mark_held(self, index: int, statement: Understood, reasons: list[HoldReason]) -> None:
+        self.held[index] = reasons
+        notes = tuple(_why_held(self.verified, _deed(statement), reason) for reason in reasons)
+        notes = notes or (note("transactions.held_together"),)
+        self.lines.append(replace(_line_for(statement), verdict="held", notes=notes))
+
+    def _mark_refused(self, statement: Understood, notes: tuple[Note, ...]) -> None:
+        refused = replace(_line_for(statement), verdict="refused", notes=notes)
+        self.lines.append(replace(refused, draft=None))
+        if not isinstance(_deed(statement), actions.Query | actions.AboutIdentity | Press):
+            self.not_done.append(refused)
+
+    def _mark_done(self, asked: Asked, done: ReceiptLine) -> None:
+        self.lines.append(done)
+        person = self.session.state.people.get(asked.verified.party.name or "")
+        if person and self.kind.is_secret(asked.action):
+            self.secrets.setdefault(person.seat, []).append(done)
+
+    def _follow_people(self) -> None:
+        """The sender may have joined or taken a new name. One who has left is told as before."""
+        state, was = self.session.state, self.verified.party
+        party = credentials.party_at(self.session.game.config, state, self.verified.address)
+        if party.known and (party.address == was.address or not was.known):
+            self.verified = replace(self.verified, party=party)
+        seats = {person.seat for person in state.people.values()}
+        self.secrets = {seat: lines for seat, lines in self.secrets.items() if seat in seats}
 
     def _relay(self) -> None:
         """Get to the referee what the bot has left undone, and say so in the receipt."""
@@ -134,7 +173,7 @@ class ActionRunner:
                 session,
                 verified,
                 leftovers.word_for_word(verified.reading, _in_order(self.not_done)),
-                copied=bool(self.secrets),
+                copied=bool(self.secrets) and self.kind.copies_at_once(session.state),
                 at_once=self.replies_left != 0,
             )
             undone = (i for i, line in enumerate(self.lines) if line.verdict in _NOT_DONE)
@@ -158,13 +197,15 @@ class ActionRunner:
             line if line.verdict == "refused" else replace(line, notes=())
             for line in held + self.not_done
         ]
-        lines = _in_order(self.secrets + leftovers.word_for_word(verified.reading, undone))
-        self.kind.copy_to_referee(session.mailer, session.state, verified, lines)
+        undone = leftovers.word_for_word(verified.reading, undone)
+        for person in session.state.people.values():
+            if person.seat in self.secrets:
+                theirs = replace(verified, party=replace(verified.party, name=person.name))
+                lines = _in_order(self.secrets[person.seat] + undone)
+                self.kind.copy_to_referee(session.mailer, session.state, theirs, lines)
 
-    def _carry_out(
-        self, verified: VerifiedLetter, action: actions.Action, line: ReceiptLine
-    ) -> ReceiptLine | None:
-        session = self.session
+    def _carry_out(self, asked: Asked, line: ReceiptLine) -> ReceiptLine | None:
+        session, verified, action = self.session, asked.verified, asked.action
         match action:
             case actions.Query():
                 self.requests.check(action, verified.party)
@@ -184,44 +225,18 @@ class ActionRunner:
                 return replace(line, notes=(note("intake.key_renewed"),))
             case actions.Disown():
                 return replace(line, notes=self._disown(action))
-            case actions.VoidMessage():
-                action = actions.VoidMessage(held_mail.reference_named(session, action.message))
-            case actions.SetAddress() | Enrol():
-                self._check_address(action)
-        referee, at = verified.party.referee, verified.at
-        if verified.released and isinstance(action, actions.ResolveTurn):
-            # The turn closes now, so that mail already on its way is asked about.
-            at = max(at, session.now)
-        request = session.request(
-            at, verified.address, verified.letter.author_name, referee=referee
-        )
-        request = replace(
-            request, sequence=verified.sequence, accepted=verified.released == "referee"
-        )
-        decision = decide(session.state, action, request)
-        session.commit(decision, verified.reference)
-        self.changed = True
-        if isinstance(action, actions.Join):
-            party = credentials.party_at(session.game.config, session.state, verified.address)
-            self.verified = replace(self.verified, party=party)
-        return replace(line, notes=tuple(decision.notes), amendments=decision.preview)
+        return self._commit(decided(session, session.state, asked), line)
 
-    def _check_address(self, action: actions.SetAddress | Enrol) -> None:
-        """The bot's or a list's address would make a loop, or publish the player's secrets."""
-        config, address = self.session.work.config, action.address.lower()
-        taken = {config.address, *(game.list_address for game in config.games.values())}
-        # The referee may be enrolled, where the game lets them play.
-        if isinstance(action, actions.SetAddress):
-            taken = set() if action.how == "remove" else {*taken, self.session.game.config.referee}
-        if address in taken:
-            raise Refusal("game.address_taken", address=address)
-        if not held_mail.is_mailable(address):
-            raise Refusal("intake.not_an_address", address=address)
+    def _commit(self, decision: Decision[Any], line: ReceiptLine) -> ReceiptLine:
+        self.session.commit(decision, self.verified.reference)
+        self.changed = True
+        return replace(line, notes=tuple(decision.notes), amendments=decision.preview)
 
     def _rule_on(self, action: actions.RuleOnMessage) -> tuple[Note, ...]:
         session = self.session
         hold = held_mail.named(session.state, action.message)
-        decision = new_decision(session.state, session.request(self.verified.at))
+        request = replace(session.request(self.verified.at), deputy=self.verified.party.deputy)
+        decision = new_decision(session.state, request)
         if action.accept:
             self.released.append(held_mail.reopen(session, hold, "referee", action.author))
         elif hold.address:
@@ -236,9 +251,9 @@ class ActionRunner:
         """A forger may hold a token, so the key is renewed even if it is too late to void."""
         session, verified = self.session, self.verified
         reference = held_mail.disowned(session, verified, action.message)
-        if reference in session.state.holds:
+        hold = session.state.holds.get(reference)
+        if hold:
             session.record([HoldsEnded((reference,))])
-            return (note("intake.hold_dropped", reference=reference),)
         try:
             decision = decide(
                 session.state,
@@ -247,11 +262,19 @@ class ActionRunner:
             )
         except Refusal as refusal:
             notes = [refusal.note]
+            if hold and refusal.note.code in ("game.nothing_to_void", "game.not_a_player"):
+                notes = [note("intake.hold_dropped", reference=reference)]
+                # Its sender had no proof, so nothing has leaked.
+                if hold.reason == "proof":
+                    return tuple(notes)
         else:
             session.commit(decision, verified.reference)
             notes = decision.notes
+        if hold and notes[0].code != "intake.hold_dropped":
+            notes.append(note("intake.rest_dropped"))
         session.record([KeyRenewed(verified.party.holder)])
-        told = note("intake.was_disowned", name=verified.party.name, reference=reference)
+        name = verified.party.agent or verified.party.name or verified.party.deputy
+        told = note("intake.was_disowned", name=name, reference=reference)
         session.mailer.tell_referee("alert", what=told, details=notes)
         return (*notes, note("intake.key_renewed"))
 
@@ -311,6 +334,20 @@ class ActionRunner:
             attachments=tuple(each for given in answers for each in given.attachments),
             split=bool(answers),
         )
+
+
+def _deed(statement: Understood) -> actions.Action:
+    action = statement.action
+    return action.action if isinstance(action, OnBehalf) else action
+
+
+def _line_for(statement: Understood) -> ReceiptLine:
+    action, text = _deed(statement), KEY.sub("...", statement.text)
+    draft = action.draft if isinstance(action, actions.Propose | actions.Revise) else None
+    line = ReceiptLine(statement.line, text, "done", draft=draft, offset=statement.offset)
+    if isinstance(action, Press):
+        line = replace(line, press=credentials.without_secrets(action.text))
+    return line
 
 
 def _why_held(verified: VerifiedLetter, action: actions.Action, reason: HoldReason) -> Note:

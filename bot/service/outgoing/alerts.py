@@ -18,6 +18,7 @@ from bot.reports.wording import wording
 from bot.service.faults import STORE_FAULTS, describe
 from bot.service.outgoing.mailer import queue, threaded
 from bot.service.unit_of_work import UnitOfWork
+from bot.store.errors import StoreError
 
 log = logging.getLogger(__name__)
 
@@ -42,11 +43,21 @@ def tell_referee(
     worded = partial(
         write, wording(), "alert", game=game or work.config.name, what=note, details=details
     )
-    for referee in dict.fromkeys(each.referee for each in concerned):
+    for referee in dict.fromkeys([each.referee for each in concerned] + _deputies(work, game)):
         if note.code in _SUMMED_UP:
             _sum_up(work, referee, note.code, worded, now, game)
         else:
             queue(work, _outgoing(work, referee, worded(), now), game, "alert")
+
+
+def _deputies(work: UnitOfWork, game: str | None) -> list[str]:
+    """Only the state knows them, so they hear nothing of a game that cannot be read."""
+    if game is None or not work.has_game(game):
+        return []
+    try:
+        return [each.address for each in work.game(game).state.serving_deputies()]
+    except StoreError:
+        return []
 
 
 def _sum_up(
