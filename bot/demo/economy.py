@@ -70,7 +70,8 @@ class Economy:
 
     async def _find_it_shut(self) -> None:
         self.narrator.scene("Nweek 5: the shop is gone, and the coins stay", self.game.now)
-        await self._ask(self.wren, self.game.setup.list_address, "Too late?", "I buy a hat.")
+        answer = await self._ask(self.wren, BOT, "Too late?", "What can I do?")
+        self.narrator.mail(answer, answer.find(r"^(No rule gives you.*)"))
         expect("hats" not in (await self.game.view()).balances, "hats to have gone with their rule")
         await self._holds("Wren", coins=32)
 

@@ -156,12 +156,21 @@ class Marks:
         """One that would run in this game, or failing that one that lacks only a definition."""
         program, lacking = program_of(self.after), None
         for suggestion in suggestions:
+            if suggestion.left_out and _is_idle(suggestion.working.provision):
+                continue
             fault = program.check(suggestion.working.provision).fault
             if fault is None:
                 return suggestion, None
             if fault.code == "working.unknown_noun" and not suggestion.left_out:
                 lacking = lacking or (suggestion, fault)
         return lacking
+
+
+def _is_idle(provision: tree.Provision) -> bool:
+    """Much ordinary prose starts with words that would let a player do something to no effect."""
+    return isinstance(provision, tree.Permission) and not (
+        provision.costs or provision.effects or provision.bought or provision.consent
+    )
 
 
 def _working_mark(linked: Linked[tree.Provision]) -> list[Note]:

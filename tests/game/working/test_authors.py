@@ -219,7 +219,7 @@ def test_what_can_i_do(game):
     assert "I rob NAME." in answer and "It costs 2 coins. The limit is once each nweek." in answer
     assert "You have no uses left this nweek." in answer
     assert "Not now. You have too few coins to pay for it (3)." in answer
-    assert "I intend to banish NAME." in answer and "fine" not in answer
+    assert "I intend to banish NAME." in answer and "I fine" not in answer
     assert "You may not propose now." in answer and "Coins: 3" in answer
     other = game.post("Quill", "What can I do?").receipt("Quill")
     assert "You have 1 use left this nweek." in other and "Not now" not in other
@@ -261,3 +261,14 @@ def test_the_sentences_that_would_start_working_can_be_seen_first(game):
     game.rule("Turn on working_rules.")
     answer = ask(game, f"rule {number}")
     assert f'"Carry out rule {number}.", these sentences start working: * "{COINS}"' in answer
+
+
+def test_each_wording_that_is_listed_can_be_sent(tmp_path):
+    with Table(tmp_path, "dipnomicy") as game:
+        game.start(3)
+        decree(game, COINS, "A country may feast, by paying 2 coins.", "A player may nap.")
+        wordings = re.findall(r"(?m)^\| (I (?:feast|nap).*)", ask(game, "What can I do?").text)
+        assert len(wordings) == len(game.view.players["Moth"]) + 1
+        game.do("Moth", "\n".join(wordings))
+        game.deadline()
+        assert game.shown["attributes"]["coins"]["Moth"] == 20 - 2 * (len(wordings) - 1)

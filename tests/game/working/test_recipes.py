@@ -288,8 +288,9 @@ def _(game):
 
 @plays("Storms")
 def _(game):
-    while game.shown["states"]["weather"] != ["Stormy"]:
-        game.period()
+    for _ in range(30):
+        if game.shown["states"]["weather"] == ["Calm"]:
+            game.period()
     game.mail(game.player("England"), "F Lon - Nth")
     game.period()
     assert game.unit("nth") is None
