@@ -11,6 +11,7 @@ from datetime import UTC, date, timedelta
 from bot.game import actions
 from bot.game.decision import Decision
 from bot.game.dipnomicy import schedule
+from bot.game.dipnomicy.hidden_players import are_hidden
 from bot.game.dipnomicy.schedule import DAY
 from bot.game.dipnomicy.state import Absence, Dipnomicy
 from bot.game.dipnomicy.submissions import on_call, submitter
@@ -71,7 +72,9 @@ def away(decision: Decision[Dipnomicy], action: Away) -> None:
     moved = deadline != state.deadline
     details = [note("waiting.put_off", deadline=deadline.isoformat())] if moved and deadline else []
     first = absence.first.isoformat() if absence.first > today else None
-    told = note("waiting.away", name=player, first=first, last=absence.last.isoformat())
+    told = note(
+        "waiting.away", name=_public_name(state, player), first=first, last=absence.last.isoformat()
+    )
     decision.announce(told, details=details, urgent=moved)
     if decision.state.absences.get(seat) != absence:
         decision.say(note("waiting.limit_met", limit=limit))
@@ -85,7 +88,12 @@ def back(decision: Decision[Dipnomicy], action: Back) -> None:
     if seat not in decision.state.absences:
         raise Refusal("waiting.not_away")
     decision.record(AbsenceNoted(seat, None))
-    decision.announce(note("waiting.back", name=player), urgent=False)
+    decision.announce(note("waiting.back", name=_public_name(decision.state, player)), urgent=False)
+
+
+def _public_name(state: Dipnomicy, player: str) -> str | None:
+    """Friends know who is on holiday, so even "France's player" would give a secret away."""
+    return None if are_hidden(state) else player
 
 
 def resume(decision: Decision[Dipnomicy], action: actions.StartClock) -> None:
@@ -101,7 +109,9 @@ def wait_for_absent(decision: Decision[Dipnomicy]) -> None:
     state = decision.state
     if not state.absences or state.covered_at or schedule.next_deadline(state) is None:
         return
-    seats = {state.people[name].seat for name in on_call(state)}
+    # Where it is secret who plays what, a retreat that waited for one player would tell.
+    awaited = state.players() if are_hidden(state) else on_call(state)
+    seats = {state.people[name].seat for name in awaited}
     # By their first day, since waiting for one may bring the deadline into the next.
     for seat, absence in sorted(state.absences.items(), key=lambda each: each[1].first):
         due = schedule.under_way(decision.state).astimezone(UTC).date()

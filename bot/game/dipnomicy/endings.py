@@ -4,11 +4,13 @@ Neither waits for a player who has missed `draw_absentee_turns` turns in a row, 
 has no share in the result. But it always takes two: nobody ends a game alone.
 """
 
+from bot.game.board.names import find_power
 from bot.game.decision import Decision
 from bot.game.dipnomicy.absentees import turns_missed
-from bot.game.dipnomicy.roster import holder_named
+from bot.game.dipnomicy.hidden_players import are_hidden
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.submissions import submitter
+from bot.game.names import same_name
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Concession, Flag
 from bot.game.shared.attributes import declare_win
@@ -20,15 +22,21 @@ def concede(decision: Decision[Dipnomicy], action: Concede) -> None:
     player, state = submitter(decision), decision.state
     if not state.setting("concessions"):
         raise Refusal("game.switched_off", setting="concessions")
-    to = holder_named(state, action.to) if action.to else None
-    if to == player:
+    country = _country_named(state, action.to) if action.to else None
+    if country in state.countries(player):
         raise Refusal("waiting.concedes_to_self")
-    if to and to not in state.players():
-        raise Refusal("waiting.concedes_to_eliminated")
-    # By country, which outlasts a change of player, and tells the sender nothing of who plays it.
-    country = state.countries(to)[0] if to else None
     file(decision, player, "concession", Concession(country))
     decision.say(note("waiting.conceded", to=action.to))
+
+
+def _country_named(state: Dipnomicy, written: str) -> str:
+    """A country outlasts a change of player. A player's name would give theirs away, if secret."""
+    name = None if are_hidden(state) else same_name(written, state.players())
+    country = state.countries(name)[0] if name else find_power(state.board, written)
+    played = [power for power in state.holders("country") if power in state.holders_of]
+    if country is None or country not in played:
+        raise Refusal("waiting.concedes_to_nobody", countries=played)
+    return country
 
 
 def withdraw_concession(decision: Decision[Dipnomicy], action: WithdrawConcession) -> None:

@@ -53,7 +53,9 @@ def _background(board: Board | None) -> Background:
     if board is None:
         return Background()
     return Background(
-        knows_place=partial(knows, board), nearest_place=partial(nearest_place, board)
+        knows_place=partial(knows, board),
+        nearest_place=partial(nearest_place, board),
+        undealt=board.powers,
     )
 
 

@@ -372,3 +372,11 @@ def test_whoever_concedes_neither_blocks_nor_shares_a_draw(playing):
 def test_conceding_a_point_is_talk(playing, text):
     playing.mail("Moth", text)
     assert not playing.state.file.get("Moth")
+
+
+def test_no_concession_or_absence_reveals_a_secret_country(table):
+    table.rule("Change the setting anonymous_players to on.")
+    table.start(3)
+    assert "Name a country" in table.mail("Moth", "I concede to Quill.").receipt("Moth")
+    table.do("Moth", f"I concede to {table.state.countries('Quill')[0]}.")
+    assert "A player is away" in table.do("Moth", "I am away until 15 March.").one(LIST)
