@@ -32,6 +32,9 @@ class View:
     commitment: str
     states: dict[str, list[str]]
     intents: tuple[Intent, ...]
+    deputies: tuple[str, ...]
+    # Who may act for each player who has authorised anyone.
+    agents: dict[str, list[str]]
     # Why a working text does nothing, by its rule and its place among that rule's.
     dormant: dict[str, dict[int, Note]]
 

@@ -35,6 +35,8 @@ def summary(view: View) -> dict[str, Any]:
             for i in view.intents
         ],
         "winners": [name for win in view.wins for name in win.winners],
+        "deputies": list(view.deputies),
+        "agents": view.agents,
         "over": view.over,
         "deadline": view.deadline.isoformat() if view.deadline else None,
         **reports_for(view).summary(view),

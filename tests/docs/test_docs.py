@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.table import REFEREE, Table
+from tests.table import LIST, REFEREE, Table
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+HEADING = re.compile(r"Turn|(BEGIN|END) TRANSACTION")
 # An example, or a comment with a step that the reader need not see.
 STEP = re.compile(
     r"^```(?P<info>[^\n]*)\n(?P<text>.*?)^```"
@@ -37,7 +38,7 @@ def play(page, tables):
             assert not re.search(r"(?m)^(REFUSED|UNCLEAR|HELD) |ILLEGAL", receipt), receipt
             assert step["aside"] or "cannot carry out" not in receipt, receipt
             if not any(mark in text for mark in ("{", ">", "Endpress")):
-                lines = [line for line in text.splitlines() if not line.startswith("Turn")]
+                lines = [line for line in text.splitlines() if not HEADING.match(line)]
                 assert len(re.findall(r"(?m)^(DONE|ASKED) ", receipt)) >= len(lines), receipt
     return examples
 
@@ -65,6 +66,19 @@ def test_the_guide_to_voting(tables):
     assert nomic.state.law.rulebook.rules["2-3"].power == "2"
     assert nomic.state.setting("election_method") == "instant_runoff"
     assert nomic.state.posts["Registrar"].holder == "Tansy"
+
+
+def test_the_guide_to_people(tables):
+    nomic, dipnomicy = tables["nomic"], tables["dipnomicy"]
+    nomic.join(3)
+    dipnomicy.start()
+    assert play("people.md", tables) == (ROOT / "docs/people.md").read_text().count("```") // 2
+    assert nomic.view.balances["coins"] == {"Moth": 2, "Quill": 13, "Hawthorn": 15}
+    assert nomic.view.proposals[1].coauthors == ("Quill", "Hawthorn")
+    assert nomic.state.judgments[1].former_judges == ("Quill", "Hawthorn")
+    assert dipnomicy.sent.to(LIST, "Deputy Robin has moved the deadline")
+    dipnomicy.deadline()
+    assert dipnomicy.unit("bur") == "France"
 
 
 def test_the_referees_guide(tables):

@@ -70,6 +70,13 @@ def agency_for(decision: Decision[G], written: str) -> Agency:
     return found
 
 
+def known_agents(state: Game) -> dict[str, list[str]]:
+    known: dict[str, list[str]] = {}
+    for each in state.agencies if state.setting("agents") and not _hides_players(state) else ():
+        known.setdefault(each.player, []).append(each.agent)
+    return known
+
+
 def authorise(decision: Decision[G], action: Authorise) -> None:
     state, player = decision.state, decision.player()
     state.require("agents")

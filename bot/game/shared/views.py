@@ -6,6 +6,7 @@ from typing import Any
 from bot.game.evaluator.holders import all_states
 from bot.game.evaluator.program import program_of
 from bot.game.notes import Note
+from bot.game.shared.agents import known_agents
 from bot.game.shared.attributes import all_balances
 from bot.game.shared.draws import standing_commitment
 from bot.game.state import Game
@@ -26,6 +27,8 @@ def shared_view(state: Game, deadline: datetime | None) -> dict[str, Any]:
         "states": all_states(state),
         "intents": tuple(state.working.intents.values()),
         "dormant": _dormant(state),
+        "deputies": tuple(each.name for each in state.serving_deputies()),
+        "agents": known_agents(state),
         "notices": state.notices,
         "wins": state.wins,
         "over": state.over,

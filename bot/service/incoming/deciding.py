@@ -27,7 +27,6 @@ from bot.service.verified_letter import VerifiedLetter
 # The ActionRunner answers these itself, with no decision.
 ABOUT_MAIL = (
     actions.Query,
-    actions.TryText,
     actions.Confirm,
     actions.RuleOnMessage,
     actions.NewKey,

@@ -169,7 +169,7 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
                 occasions=occasions(state),
                 teammate=party.agent,
                 # What someone in the game writes is their own, unless they say whose it is.
-                enclosed=party.agent in state.people,
+                enclosed=bool(party.agent and state.person_at(party.address)),
             )
 
     def _remind(self) -> None:

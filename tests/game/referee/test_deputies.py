@@ -63,6 +63,14 @@ def test_a_nomic_player_may_be_a_deputy_and_plays_on_as_before(nomic):
     assert "Deputy Hawthorn has stopped" in sent.one(LIST)
 
 
+def test_status_shows_deputies_and_agents(nomic):
+    nomic.rule(APPOINT)
+    nomic.do("Moth", "I authorise Quill to act for me.")
+    status = nomic.mail("Tansy", "status").receipt("Tansy")
+    assert "Deputy: Finch." in status and "Quill may act for Moth." in status
+    assert (nomic.shown["deputies"], nomic.shown["agents"]) == (["Finch"], {"Moth": ["Quill"]})
+
+
 def test_deputies_can_be_voted_out(nomic):
     nomic.rule(APPOINT)
     nomic.adopt("Change the setting deputies to off.")

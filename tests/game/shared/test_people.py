@@ -179,13 +179,21 @@ def test_another_player_as_teammate_keeps_the_two_files_apart(dip):
     assert "REFUSED" in dip.mail(france, "Act for Italy: { A Rom - Nap }").receipt(france)
 
 
+def test_a_teammate_who_joins_is_prompted_to_say_whose_orders_they_are(dip):
+    dip.do(dip.player("France"), TEAMMATE)
+    dip.do(WREN, "I join as Lark.")
+    assert "Act for" in submission(dip.deadline().one(WREN, "Turn 2"))
+    dip.do(WREN, "Act for France: { A Par - Bur }")
+    assert orders(dip) == {"order par": "bur"}
+
+
 def test_a_teammate_gives_no_hidden_player_away(dip):
     france, italy = dip.player("France"), dip.player("Italy")
     dip.rule("Change the setting anonymous_players to on.")
     receipt = dip.mail(france, f"I authorise {italy} to act for me.").receipt(france)
     assert "outside the game" in receipt
     dip.do(france, TEAMMATE)
-    assert "Finch" not in dip.deadline().one(LIST)
+    assert "Finch" not in dip.deadline().one(LIST) and dip.shown["agents"] == {}
 
 
 def test_coauthors_are_shown_and_outlast_a_revision(nomic):
