@@ -22,8 +22,15 @@ def _try_text(match: Match, context: Context) -> Meaning | None:
     return Meaning(stop, [TryText(text=text_between(inside, 0, size).strip(), changes=changes)])
 
 
+def _my_actions(match: Match, context: Context) -> Meaning | None:
+    """In the middle of a post to the list, it is more likely a sigh."""
+    if context.background.private or match.passage.starts_line(match.first):
+        return Meaning(match.stop, [Query("actions")])
+    return None
+
+
 BUILDERS: dict[str, Builder] = {
     "try_text": _try_text,
-    "my_actions": simply(lambda _: Query("actions")),
+    "my_actions": _my_actions,
     "recipes": simply(lambda _: Query("recipes")),
 }

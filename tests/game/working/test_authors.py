@@ -53,7 +53,8 @@ def test_the_receipt_ballot_and_site_mark_each_sentence(game, tmp_path):
         assert f'WORKS: "{COINS}"' in mail and 'PROSE: "Be kind."' in mail
         assert f'DORMANT: "{bell}" No rule defines "gem".' in mail
     assert "PROSE: &#34;Be kind.&#34;" in page(game, tmp_path, "proposals/1.html")
-    game.do("Quill", "\n".join([*ballot.quoted().splitlines(), "I vote FOR proposal 1."]))
+    under_the_marks = ballot.quoted().replace("mended.\n", "mended.\nFOR\n")
+    game.do("Quill", under_the_marks, reply_to=ballot)
     game.deadline()
     number = game.view.proposals[1].amendments[0].after.number
     rule = page(game, tmp_path, f"rules/{number}.html")
@@ -90,7 +91,7 @@ def test_a_secret_proposal_is_marked_when_it_is_published(board):
 
 
 def test_a_rules_words_outside_any_rule(game):
-    assert "would work if it were in a rule" in propose(game, COINS)
+    assert "would work if it were in a rule" in propose(game, f"Repeal rule 4-1.\n\n{COINS}")
 
 
 NEAR_MISSES = {
@@ -215,7 +216,8 @@ def test_what_can_i_do(game):
     decree(game, COINS, HATS, ACTIVITY, SHOP, rob, BANISH, "The Oracle may fine a player.")
     decree(game, "A player with no hats may not propose.")
     game.do("Moth", "I rob Quill. I give 15 coins to Quill. I intend to banish Tansy.")
-    answer = ask(game, "what can i do")
+    assert not game.post("Tansy", "It rains. What can I do? Nothing.")
+    answer = ask(game, "Hi! What can I do now? Thanks.")
     assert "I rob NAME." in answer and "It costs 2 coins. The limit is once each nweek." in answer
     assert "You have no uses left this nweek." in answer
     assert "Not now. You have too few coins to pay for it (3)." in answer
