@@ -1,13 +1,12 @@
 """Standard Diplomacy, from `init --preset classic`, played by mail."""
 
 import json
-from dataclasses import asdict
 
 import pytest
 from typer.testing import CliRunner
 
 from bot.cli.app import app
-from bot.game.board.mechanics import CLASSIC
+from bot.game.board.mechanics import CLASSIC, SWITCHES
 from bot.language.rulesets import read_ruleset
 from bot.service.outgoing.site import publish_site
 from tests.table import BOT, LIST, NAMES, REFEREE, Table
@@ -50,7 +49,8 @@ def test_init_makes_a_standard_game(tmp_path):
     config = ["--config", str(tmp_path / "config.toml")]
     settings = json.loads(CliRunner().invoke(app, ["show", "--json", *config]).stdout)["settings"]
     wanted = {"victory_centres": 18, "proposals_per_turn": 0, "first_year": 1901}
-    assert settings.items() >= (asdict(CLASSIC) | wanted | {"elimination": True}).items()
+    switches = {name: getattr(CLASSIC, name) for name in SWITCHES}
+    assert settings.items() >= (switches | wanted | {"elimination": True}).items()
     assert CliRunner().invoke(app, ["verify", *config]).exit_code == 0
 
 

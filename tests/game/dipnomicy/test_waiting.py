@@ -380,3 +380,12 @@ def test_no_concession_or_absence_reveals_a_secret_country(table):
     assert "Name a country" in table.mail("Moth", "I concede to Quill.").receipt("Moth")
     table.do("Moth", f"I concede to {table.state.countries('Quill')[0]}.")
     assert "A player is away" in table.do("Moth", "I am away until 15 March.").one(LIST)
+
+
+def test_under_fog_a_covered_retreat_is_seen_only_by_neighbours(front):
+    rule = "Each player sees only the territories in or next to their units and centres."
+    front.rule(f"Decree: {{ Create a rule: {{ {rule} }} }}")
+    front.order(France="If dislodged, A Bur retreats to Gas.", Germany=ATTACK)
+    sent = front.deadline()
+    assert "A Bur - Gas" in sent.one(front.player("France"), "retreats: what you see")
+    assert not any("Gas" in mail for mail in sent.to(LIST) + sent.to(front.player("Turkey")))
