@@ -10,7 +10,7 @@ from bot.game.actions import Action, Kind
 from bot.game.decision import Decision, GameRules, Request
 from bot.game.dipnomicy.rules import DIPNOMICY
 from bot.game.dipnomicy.state import Dipnomicy
-from bot.game.execution import deeds, intents, surrounding
+from bot.game.execution import deeds, fees, intents, surrounding
 from bot.game.last_word_actions import RevealRolls, RollSecretly, Tell
 from bot.game.nomic.rules import NOMIC
 from bot.game.nomic.state import Nomic
@@ -45,6 +45,8 @@ def decide(state: Game, action: Action, request: Request) -> Decision[Any]:
         raise Refusal("game.referee_only", kind=state.kind)
     decision = new_decision(state, request)
     _dispatch(decision, action)
+    if state.law.has_mechanics and not isinstance(action, actions.Command):
+        fees.follow_own_actions(decision, state)
     surrounding.after_change(decision, state)
     return decision
 

@@ -25,6 +25,7 @@ from bot.game.records import (
     Notice,
     Person,
     Proposal,
+    SecretProposal,
     Task,
     Win,
 )
@@ -147,6 +148,10 @@ class Game:
             for player, slots in self.file.items()
             if any(entry.item and self._is_vote(slot) for slot, entry in slots.items())
         }
+
+    def proposers(self) -> set[str]:
+        """Those who have a proposal on file."""
+        return {player for player in self.file if self.filed(player, SecretProposal)}
 
     def _is_vote(self, slot: str) -> bool:
         sort, _, about = slot.partition(" ")

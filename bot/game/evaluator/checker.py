@@ -17,6 +17,7 @@ from bot.game.notes import Note, Refusal
 from bot.game.working import tree
 from bot.game.working.nouns import (
     BOARD_VERBS,
+    CHARGEABLE_VERBS,
     UNIT_VERBS,
     covers,
     deed_key,
@@ -91,6 +92,12 @@ class _Checker:
                 pass
             case tree.Permission():
                 self._permission(provision)
+            case tree.Fee():
+                self._in_the_open("fees")
+                bound = self._acting(provision.who)
+                self._condition(provision.condition, bound)
+                for cost in provision.costs:
+                    self._payment(cost.lot, cost.to, bound)
             case tree.Exemption():
                 self._standing(provision.who, (provision.deed,), provision.condition)
             case tree.Prohibition():
@@ -128,6 +135,11 @@ class _Checker:
         if sort not in ("player", "game") and self.vocabulary.board is None:
             raise Refusal("working.not_in_this_game", word=sort)
         return Holder(sort, "")
+
+    def _in_the_open(self, word: str) -> None:
+        """For what only Nomic has."""
+        if self.vocabulary.board:
+            raise Refusal("working.not_in_this_game", word=word)
 
     def _period(self, period: tree.Period) -> None:
         if period not in self.periods:
@@ -236,7 +248,9 @@ class _Checker:
         post = when.detail if when.what == "elected" else None
         if post and not same_name(post, self.vocabulary.posts):
             raise self._unknown_name(post)
-        if when.deed:
+        if when.deed and is_built_in(when.deed) and when.deed.verb in CHARGEABLE_VERBS:
+            self._in_the_open("open proposing or standing")
+        elif when.deed:
             self._with_deed(when.deed, bound)
             return self._with_deed(self._defined_deed(when.deed), bound)
         return bound
@@ -276,6 +290,24 @@ class _Checker:
                 self._amount(predicate.count, bound)
                 if not self.glossary.deck:
                     raise Refusal("working.no_deck")
+            case tree.Collection():
+                source = self._party(predicate.source, bound)
+                if source.sort != "game":
+                    raise Refusal("working.not_a_number", name=predicate.source.name)
+                if (noun := self.glossary.currency(predicate.noun)) is None:
+                    raise Refusal("working.which_currency", name=predicate.source.name)
+                self._read_from(source, None)
+                self._written_to(subject, noun)
+                self.has_number = True
+            case tree.Appointment() | tree.Vacating():
+                self._in_the_open("Posts")
+                self._person(subject, "hold a Post")
+                post = predicate.post if isinstance(predicate, tree.Appointment) else None
+                if post and not same_name(post, self.vocabulary.posts):
+                    raise self._unknown_name(post)
+            case tree.Departure():
+                self._in_the_open("removal by a sentence")
+                self._person(subject, "leave the game")
             case tree.Winning():
                 self._person(subject, "win")
             case tree.Destruction():
@@ -404,7 +436,12 @@ class _Checker:
             case tree.VoteCount():
                 if "author" not in bound.roles:
                     raise Refusal("working.no_such_role", role="proposal")
-            case tree.Share():
+            case tree.PostsHeld():
+                self._in_the_open("Posts")
+                self._person(self._party(amount.who, bound), "hold a Post")
+            case tree.PeriodNumber():
+                self._period(amount.period)
+            case tree.Share() | tree.Deduction():
                 self._amount(amount.amount, bound)
             case tree.Product():
                 self._amount(amount.left, bound)
@@ -450,6 +487,9 @@ class _Checker:
                 self.result.uses_votes = True
                 if condition.choice:
                     self._amount(tree.VoteCount(condition.choice), bound)
+            case tree.Proposed():
+                self._person(self._party(tree.SUBJECT, bound), "propose")
+                self.result.uses_author = True
             case tree.Among():
                 self._party(condition.party, bound)
             case tree.Located():

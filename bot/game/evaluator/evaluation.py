@@ -80,6 +80,7 @@ class Evaluator:
         self._members: dict[tuple[object, ...], list[Holder]] = {}
         self._extremes: dict[tuple[object, ...], int] = {}
         self._voters: set[str] | None = None
+        self._proposers: set[str] | None = None
 
     def parties(self, party: tree.Party, bound: Bindings) -> list[Holder]:
         """None where a Post is vacant, or an author has left."""
@@ -182,6 +183,13 @@ class Evaluator:
                 tally = bound.proposal.tally if bound.proposal else None
                 assert tally is not None
                 return tally.in_favour if amount.choice == "for" else tally.against
+            case tree.PostsHeld():
+                names = {each.name for each in self.parties(amount.who, bound)}
+                return sum(holder in names for holder in self.state.post_holders().values())
+            case tree.PeriodNumber():
+                return self.state.calendar()[amount.period]
+            case tree.Deduction():
+                return -self.amount(amount.amount, bound)
             case tree.Share():
                 return self.amount(amount.amount, bound) * amount.numerator // amount.denominator
             case tree.Product():
@@ -233,7 +241,7 @@ class Evaluator:
     def _is_true_of(
         self,
         subject: Holder,
-        test: tree.Extreme | tree.InState | tree.Voted | tree.Among | tree.Located,
+        test: tree.Extreme | tree.InState | tree.Voted | tree.Proposed | tree.Among | tree.Located,
         bound: Bindings,
     ) -> bool:
         state = self.state
@@ -262,6 +270,9 @@ class Evaluator:
             case tree.Voted():
                 self._voters = state.voters() if self._voters is None else self._voters
                 return any(p.name in self._voters for p in as_sort(state, subject, "player"))
+            case tree.Proposed():
+                self._proposers = state.proposers() if self._proposers is None else self._proposers
+                return any(p.name in self._proposers for p in as_sort(state, subject, "player"))
             case tree.Among():
                 return bool(self.as_member(test.party, subject, bound))
             case tree.Located():

@@ -17,7 +17,7 @@ from bot.game.state import Game
 from bot.game.working import tree
 from bot.game.working.nouns import covers
 
-VOTE, PROPOSE = tree.Deed("vote"), tree.Deed("propose")
+VOTE, PROPOSE, WIN = tree.Deed("vote"), tree.Deed("propose"), tree.Deed("win")
 # Mere age or votes do not set a prohibition aside, or no later rule could make an exception.
 _DECISIVE = ("rulebook.precedence_stated", "rulebook.precedence_immutable")
 
@@ -56,6 +56,10 @@ def refuse_if_forbidden(
 ) -> None:
     if why := prohibition(state, Holder("player", player), deed, target):
         raise Refusal(why.code, **why.facts)
+
+
+def may_win(state: Game, player: str) -> bool:
+    return prohibition(state, Holder("player", player), WIN) is None
 
 
 def _applies(

@@ -15,6 +15,7 @@ from bot.game.evaluator.holders import Holder, as_sort, clamped, place_of
 from bot.game.evaluator.program import Linked, Program
 from bot.game.execution import chance
 from bot.game.execution.events import CardsDrawn, UnitsRuled
+from bot.game.names import same_name
 from bot.game.notes import Note, Refusal, note
 from bot.game.shared.attributes import BalancesSet
 from bot.game.shared.tasks import open_task
@@ -46,6 +47,9 @@ class Performance:
         # Those whom no notice may name, where the action is secret.
         self.unnamed: list[Holder] = []
         self.winners: list[str] = []
+        self.post_holders: dict[str, str | None] = {}
+        self.post_notes: list[Note] = []
+        self.leaving: list[str] = []
         self._notices = 0
         self.evaluator = Evaluator(decision.state, program.vocabulary, self.budget)
 
@@ -124,9 +128,11 @@ class Performance:
             each = [bound.about(subject)._replace(latest=n) for subject, n in moved.items()]
             if isinstance(predicate, tree.CardDraw):
                 self._draw(predicate, each)
+            elif isinstance(predicate, tree.Collection):
+                moved = self._share_out(predicate, subjects, bound)
             else:
                 moved = {s: self._do(predicate, s, b) for s, b in zip(subjects, each, strict=True)}
-        moves = any(hasattr(predicate, "lot") for predicate in doing.predicates)
+        moves = any(hasattr(p, "lot") or isinstance(p, tree.Collection) for p in doing.predicates)
         return bound._replace(latest=sum(moved.values())) if moves else bound
 
     def _do(self, predicate: tree.Predicate, subject: Holder, bound: Bindings) -> int:
@@ -147,6 +153,14 @@ class Performance:
                 return abs(self.add(subject, terms.attribute, wanted - self.has(subject, terms)))
             case tree.Becoming():
                 self._become(subject, predicate.state)
+            case tree.Appointment():
+                post = same_name(predicate.post, self.scratch.state.post_holders())
+                self.post_holders |= {post: subject.name} if post else {}
+            case tree.Vacating():
+                held = self.scratch.state.post_holders() | self.post_holders
+                self.post_holders |= {post: None for post in held if held[post] == subject.name}
+            case tree.Departure():
+                self.leaving.append(subject.name)
             case tree.Winning():
                 self.winners += [p.name for p in as_sort(self.scratch.state, subject, "player")]
             case tree.Destruction():
@@ -164,6 +178,20 @@ class Performance:
                     for country in as_sort(self.scratch.state, whom, "country")[:1]:
                         self.handed_over[subject] = country.name
         return bound.latest
+
+    def _share_out(
+        self, taking: tree.Collection, subjects: list[Holder], bound: Bindings
+    ) -> dict[Holder, int]:
+        """Equally. What cannot be divided, or cannot be held, stays where it is."""
+        (source,) = self.evaluator.parties(taking.source, bound)
+        noun, moved = self.program.glossary.currency(taking.noun), {}
+        held = max(0, self.has(source, self.evaluator.terms_for(source, None)))
+        self.budget.spend(len(subjects))
+        for subject in subjects:
+            taken = -self.add(source, None, -(held // len(subjects)))
+            moved[subject] = self.add(subject, noun, taken)
+            self.add(source, None, taken - moved[subject])
+        return moved
 
     def size(self, lot: tree.Lot, bound: Bindings) -> int:
         """A share of a debt is nothing, so that no loss is a gain."""

@@ -15,6 +15,7 @@ from bot.game.evaluator.holders import Holder, as_sort
 from bot.game.evaluator.program import Linked, Program, program_of
 from bot.game.execution.effects import Performance
 from bot.game.execution.events import UnitsHandedOver, WinningNoted
+from bot.game.execution.offices import fill_posts, see_out
 from bot.game.execution.publishing import changed_states, publish
 from bot.game.names import same_name
 from bot.game.notes import Note, note
@@ -62,6 +63,7 @@ class Moment:
     def __init__(self, decision: Decision[Any], program: Program | None = None) -> None:
         self.decision, self.program = decision, program or program_of(decision.state)
         self.spent = 0
+        self._leaving: list[str] = []
 
     def count(self, decided: Iterable[Proposal], *ending: Boundary) -> None:
         """The events of a count, with those of the periods that end with it."""
@@ -84,10 +86,17 @@ class Moment:
             if waiting and not self.decision.state.over:
                 waiting = self._set_off(waiting, last=link == LONGEST_CHAIN)
             if not waiting:
+                self._see_out()
                 waiting = self._check_wins()
             if not waiting:
                 return
+        self._see_out()
         self._check_wins()
+
+    def _see_out(self) -> None:
+        """Last, since their holdings go with them and other sentences may still want those."""
+        leaving, self._leaving = self._leaving, []
+        see_out(self.decision, leaving)
 
     def _set_off(self, occasions: Sequence[Occasion], *, last: bool) -> list[Occasion]:
         boundaries = [each for each in occasions if isinstance(each, Boundary)]
@@ -145,11 +154,15 @@ class Moment:
             decision.rules.destroy_units(decision, destroyed)
         if given := {each.unit.at: power for each, power in done.handed_over.items() if each.unit}:
             decision.record(UnitsHandedOver(given))
+        done.post_notes = fill_posts(decision, done.post_holders)
         publish(decision, before, done, heading, parties)
+        leaving = [name for name in dict.fromkeys(done.leaving) if name not in self._leaving]
+        self._leaving += leaving
+        incidents += [befell("forfeits", name) for name in leaving]
         return [*incidents, *self._declare(done.linked, done.winners)]
 
     def _declare(self, linked: Linked[Any], players: Iterable[str]) -> list[Occasion]:
-        winners = list(dict.fromkeys(players))
+        winners = [p for p in dict.fromkeys(players) if standing.may_win(self.decision.state, p)]
         if not winners or self.decision.state.over:
             return []
         why = note("working.won_by_rule", rule=linked.rule, sentence=linked.text)
@@ -175,6 +188,7 @@ class Moment:
                 self._give_up(linked, overrun)
                 continue
             players = [player.name for each in found for player in as_sort(state, each, "player")]
+            players = [player for player in players if standing.may_win(state, player)]
             incidents += self._declare(linked, [p for p in players if p not in winning + meeting])
             meeting += players
         if set(meeting) != set(winning):

@@ -82,6 +82,7 @@ def _changes(before: Game, done: Performance, wanted: Callable[[Holder], bool]) 
     notes += [note("working.became", names=names, state=new) for new, names in became.items()]
     if gone := [holders.shown(before, u) for u in dict.fromkeys(done.destroyed) if wanted(u)]:
         notes.append(note("working.destroyed", names=gone))
+    notes += done.post_notes
     return [*notes, *_unit_changes(before, done, wanted)]
 
 

@@ -150,6 +150,12 @@ class Nomic(Game):
         """Between Votings, those who voted in the last."""
         return super().voters() if self.voting else set(self.working.voted)
 
+    def proposers(self) -> set[str]:
+        """Those with a proposal on the ballot. Between Votings, on the last."""
+        on_ballot = [number for number, each in self.live.items() if each.status == "open"]
+        last = self.results[-1].proposals if self.results else ()
+        return {self.authors[n] for n in (on_ballot if self.voting else last) if n in self.authors}
+
     def win_ends_game(self) -> bool:
         return bool(self.setting("win_ends_game"))
 

@@ -22,6 +22,7 @@ from bot.game.evaluator.holders import (
     shown,
 )
 from bot.game.evaluator.program import program_of
+from bot.game.evaluator.standing import may_win
 from bot.game.names import near_names, same_name
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Win
@@ -291,7 +292,8 @@ def check_for_win(decision: Decision[G]) -> None:
     if name == "none" or state.over:
         return
     evaluator = Evaluator(state, program_of(state).vocabulary)
-    if winners := evaluator.parties(leaders(name, state.number("winning_amount")), Bindings()):
+    leading = evaluator.parties(leaders(name, state.number("winning_amount")), Bindings())
+    if winners := [each for each in leading if may_win(state, each.name)]:
         why = note("law.won_by_attribute", name=name, amount=evaluator.held(winners[0], name))
         declare_win(decision, [winner.name for winner in winners], why)
         terms = state.law.numbers[name]

@@ -52,6 +52,11 @@ class Glossary:
             return [terms]
         return [self.numbers[card] for card in self.deck] if same_noun("card", noun) else []
 
+    def currency(self, noun: str | None) -> str | None:
+        """The noun, or else the only number that players or countries hold."""
+        held = [n for n, terms in self.numbers.items() if terms.held_by in ("player", "country")]
+        return noun or (held[0] if len(held) == 1 else None)
+
     def state(self, owner: str, written: str) -> tuple[tree.StateDefinition, str] | None:
         """Its definition and its spelling there. `owner` is a sort, or a state of the game."""
         return self._states.get((owner, written.lower()))

@@ -6,7 +6,9 @@ from bot.game.working.tree import AnyNumber, Deed, FixedWord, Goods, Target
 
 ARTICLES = frozenset({"a", "an", "the", "their", "eir", "its", "his", "her", "my", "our"})
 # What the games themselves let a player do, and a unit. Rules can forbid these but not define them.
-PLAYER_VERBS = frozenset({"vote", "propose", "stand", "forfeit", "resign"})
+PLAYER_VERBS = frozenset({"vote", "propose", "stand", "forfeit", "resign", "win"})
+# Those of them that rules can charge for, and that can set a sentence off.
+CHARGEABLE_VERBS = frozenset({"propose", "stand"})
 BOARD_VERBS = frozenset(
     {"move", "enter", "leave", "support", "convoy", "retreat", "build", "disband"}
 )

@@ -144,7 +144,42 @@ class Rolled:
     kind: Literal["rolled"] = "rolled"
 
 
-Amount = Constant | Holding | Headcount | VoteCount | Share | Product | Total | ThatMany | Rolled
+@dataclass(frozen=True)
+class PostsHeld:
+    who: Party
+    kind: Literal["posts_held"] = "posts_held"
+
+
+@dataclass(frozen=True)
+class PeriodNumber:
+    """Of the nday, nweek or turn that is under way."""
+
+    period: Period
+    kind: Literal["period_number"] = "period_number"
+
+
+@dataclass(frozen=True)
+class Deduction:
+    """The part of a total that is taken away."""
+
+    amount: Amount
+    kind: Literal["deduction"] = "deduction"
+
+
+Amount = (
+    PostsHeld
+    | PeriodNumber
+    | Deduction
+    | Constant
+    | Holding
+    | Headcount
+    | VoteCount
+    | Share
+    | Product
+    | Total
+    | ThatMany
+    | Rolled
+)
 
 
 @dataclass(frozen=True)
@@ -249,11 +284,19 @@ class Negation:
     kind: Literal["negation"] = "negation"
 
 
+@dataclass(frozen=True)
+class Proposed:
+    """The subject has a proposal in the Voting or turn that `Voted` speaks of."""
+
+    kind: Literal["proposed"] = "proposed"
+
+
 Condition = (
     Comparison
     | Extreme
     | InState
     | Voted
+    | Proposed
     | Among
     | Located
     | NextTo
@@ -341,8 +384,47 @@ class Handover:
 
 
 UnitPredicate = Halt | TurnStrength | Handover
+
+
+@dataclass(frozen=True)
+class Collection:
+    """The subjects share out a number of the game. Its `noun` goes unsaid where only one fits."""
+
+    source: Named
+    noun: str | None = None
+    kind: Literal["collection"] = "collection"
+
+
+@dataclass(frozen=True)
+class Appointment:
+    post: str
+    kind: Literal["appointment"] = "appointment"
+
+
+@dataclass(frozen=True)
+class Vacating:
+    kind: Literal["vacating"] = "vacating"
+
+
+@dataclass(frozen=True)
+class Departure:
+    kind: Literal["departure"] = "departure"
+
+
 Predicate = (
-    Gain | Loss | Payment | Assignment | Becoming | CardDraw | Winning | Destruction | UnitPredicate
+    Collection
+    | Appointment
+    | Vacating
+    | Departure
+    | Gain
+    | Loss
+    | Payment
+    | Assignment
+    | Becoming
+    | CardDraw
+    | Winning
+    | Destruction
+    | UnitPredicate
 )
 
 # What follows
@@ -655,6 +737,17 @@ class StrengthRule:
     kind: Literal["strength_rule"] = "strength_rule"
 
 
+@dataclass(frozen=True)
+class Fee:
+    """What it costs to do something that the game itself provides for."""
+
+    who: Party
+    deed: Deed
+    costs: tuple[Cost, ...]
+    condition: Condition | None = None
+    kind: Literal["fee"] = "fee"
+
+
 Provision = (
     NumberDefinition
     | NumberTrait
@@ -662,6 +755,7 @@ Provision = (
     | DeckDefinition
     | Permission
     | Exemption
+    | Fee
     | Prohibition
     | Trigger
     | VoteWeight

@@ -9,10 +9,11 @@ from bot.game.notes import Refusal
 from bot.game.rulebook import prose
 from bot.game.working import tree
 from bot.game.working.tree import Provision, SentenceSpan, WorkingText
-from bot.language.working.board import BoardBuilder, is_sure
+from bot.language.working.board import is_sure
 from bot.language.working.consequences import Alternative, extended, with_antecedents
 from bot.language.working.parsing import Parts, Unreadable, earley, plain, read
 from bot.language.working.permissions import with_effects
+from bot.language.working.players import PlayersBuilder
 from bot.language.working.provisions import Cases, IfDone, Sequel
 from bot.language.working.settings import read_setting
 
@@ -64,7 +65,7 @@ def read_sentence(sentence: str, kinds: tuple[str, ...] = ()) -> Provision | Seq
         return None
     if setting := read_setting(words):
         return setting
-    meaning: Provision | Sequel | None = read(earley("working"), BoardBuilder(), words)
+    meaning: Provision | Sequel | None = read(earley("working"), PlayersBuilder(), words)
     return meaning if is_sure(meaning, kinds) else None
 
 

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 # Files that add to a grammar's rules with %extend.
-_EXTENSIONS = {"working": ("working_board",)}
+_EXTENSIONS = {"working": ("working_board", "working_players")}
 
 
 class Unreadable(Exception):

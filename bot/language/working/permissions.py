@@ -6,7 +6,7 @@ from typing import cast
 from lark import Token
 
 from bot.game.working import tree
-from bot.game.working.nouns import BOARD_VERBS, deed_words, is_built_in, same_noun
+from bot.game.working.nouns import BOARD_VERBS, CHARGEABLE_VERBS, deed_words, is_built_in, same_noun
 from bot.game.working.stages import nodes_in
 from bot.game.working.tree import ACTOR, Consequence, Party, Piece
 from bot.language.working.consequences import ConsequenceBuilder, Consequences, Proviso
@@ -193,7 +193,12 @@ class PermissionBuilder(ConsequenceBuilder):
         on_the_board = deed.target and deed.target.sort == "unit" and deed.verb in BOARD_VERBS
         if not (_is_units(who) or is_built_in(deed) or on_the_board):
             return _with_implied(action, written.sense, parts.every(Price))
-        # The game's own actions have no costs, limits or consent that a sentence could set.
+        prices = parts.every(Price)
+        fees = (*action.costs, *(tree.Cost(lot) for price in prices for lot in price.lots))
+        is_fee = fees and deed.verb in CHARGEABLE_VERBS and not _is_units(who)
+        if is_fee and action == tree.Permission(who, deed, costs=action.costs):
+            return tree.Fee(who, deed, fees)
+        # The game's own actions have no limits or consent that a sentence could set.
         plain = action == tree.Permission(who, deed, condition=condition)
         if not plain or parts.every(Price) or on_the_board:
             raise Unreadable

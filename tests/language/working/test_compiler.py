@@ -4,9 +4,9 @@ import pytest
 
 from bot.game.notes import Refusal
 from bot.game.working import tree
-from bot.language.working.board import BoardBuilder
 from bot.language.working.compiler import MOST_WORDS_AT_ONCE, compile_rule, compile_rules
 from bot.language.working.parsing import earley
+from bot.language.working.players import PlayersBuilder
 from bot.language.working.wordings import _WordingBuilder
 
 LAMPS = "Each player has lamps, starting at 2."
@@ -19,7 +19,7 @@ def meaning(text):
 
 
 @pytest.mark.parametrize(
-    ("name", "builder"), [("working", BoardBuilder), ("working_wordings", _WordingBuilder)]
+    ("name", "builder"), [("working", PlayersBuilder), ("working_wordings", _WordingBuilder)]
 )
 def test_every_grammar_rule_has_a_builder(name, builder):
     rules = (r for r in earley(name).rules if r.alias or not r.options.expand1)
@@ -102,7 +102,7 @@ def test_a_variant_means_the_same(plain, variant):
         "Each player has a name.",
         "Each player has one vote.",
         "Each army has scars, starting at 0.",
-        "A player may submit a proposal, by paying 1 fig.",
+        "A player may vote, by paying 1 fig.",
         "A player may vote, if they have a lamp.",
         "A player may amend a rule.",
         "The Administrator may stop the clock.",
