@@ -81,6 +81,8 @@ def file_action(decision: Decision[Dipnomicy], action: deeds.Perform) -> None:
 
 def _file_order(decision: Decision[Dipnomicy], player: str, attempt: Attempt) -> None:
     """It is the unit's one order, so it replaces any other and any other replaces it."""
+    if attempt.times != 1:
+        raise Refusal("inventions.one_order")
     state = decision.rehearsal().state
     situation = state.board, state.position, state.mechanics, state.phase
     hold = interpret(*situation, state.countries(player), WrittenOrder("hold", attempt.unit))

@@ -34,6 +34,7 @@ _FIXED_VERBS = {
     "carry",
     "carrying",
 }
+_SECRETLY = frozenset({"secretly", "anonymously"})
 _AROUND_A_UNIT = frozenset({"order", "my", "our", "to", "will", "shall", "-", ":"})
 _SMALL_WORDS = (tree.FixedWord("in"), tree.FixedWord("on"), tree.FixedWord("at"))
 _CITED_INTENT = re.compile(r"\bintent #?(\d{1,9})\b", re.IGNORECASE)
@@ -100,6 +101,8 @@ class _WordingBuilder(Builder):
 
     def build_deed(self, parts: Parts) -> Attempt:
         words, last = parts[0], parts.first(dict, {}).get("written")
+        quiet = len(words) > 1 and not _SECRETLY.isdisjoint(map(str.lower, words))
+        words = [word for word in words if not (quiet and word.lower() in _SECRETLY)]
         country = last and self.board and find_power(self.board, last)
         endings = [[joint, last] for joint in ("for", "as")] if last else []
         readings: list[tuple[list[str], str | None]] = [
@@ -109,6 +112,8 @@ class _WordingBuilder(Builder):
         for said, acting in readings:
             if found := self._attempt(said):
                 attempt, wordings = found
+                if quiet and not all(each.provision.secret for each in wordings):
+                    raise Refusal("inventions.not_secret", rule=wordings[0].rule, text=attempt.text)
                 repeats = parts.first(int, 1)
                 text = attempt.text + (f" {repeats} times" if repeats != 1 else "")
                 attempt = replace(attempt, text=text, times=attempt.times * repeats, country=acting)
@@ -124,8 +129,9 @@ class _WordingBuilder(Builder):
             for key, linked in program_of(self.state).actions.items()
             if words[0].lower() == (deed := linked[0].provision.deed).verb
             and not all(each.provision.instead_of_moving for each in linked)
+            for said in self._as_worded(deed, words[1:])
             for attempt in self._matches(
-                deed.pieces, words[1:], Attempt(key, " ".join([deed.verb, *words[1:]]))
+                deed.pieces, said, Attempt(key, " ".join([deed.verb, *said]))
             )
         ]
         found += self._orders(words)
@@ -134,27 +140,41 @@ class _WordingBuilder(Builder):
         )
         return next(known, None) or next(iter(found), None)
 
+    def _as_worded(self, deed: tree.Deed, words: list[str]) -> Iterator[list[str]]:
+        """A gift may name its recipient first: "give Italy the army in Paris"."""
+        yield words
+        for at in range(1, len(words) if deed.recipient and "to" not in words else 0):
+            if self._is_known(" ".join(words[:at])):
+                yield [*words[at:], "to", *words[:at]]
+
     def _orders(self, words: list[str]) -> Iterator[tuple[Attempt, list[Linked[tree.Permission]]]]:
         """A unit and then the wording: "A Par digs in", "order my army in Paris to dig in"."""
         for key, linked in program_of(self.state).actions.items():
-            if not (self.board and any(each.provision.instead_of_moving for each in linked)):
+            if not any(each.provision.instead_of_moving for each in linked):
                 continue
             deed = linked[0].provision.deed
-            for at in range(1, len(words)):
-                unit = same_noun(deed.verb, words[at]) and self._unit_named(words[:at])
-                if not (unit and knows(self.board, unit)):
+            cuts = [(words[:at], words[at], words[at + 1 :]) for at in range(1, len(words))]
+            cuts += [
+                (words[at + 1 :], words[0], words[1:at])
+                for at, w in enumerate(words)
+                if w == "with"
+            ]
+            for subject, verb, rest in cuts:
+                if not (unit := same_noun(deed.verb, verb) and self._unit_named(subject)):
                     continue
                 # The reader of orders drops small words from a list: "A Par digs, A Mar H".
-                rest = words[at + 1 :]
                 if not rest and all(piece in _SMALL_WORDS for piece in deed.pieces):
                     rest = key.split()[1:]
                 text = " ".join([plural(deed.verb), *rest])
                 for attempt in self._matches(deed.pieces, rest, Attempt(key, text, unit=unit)):
                     yield attempt, linked
 
-    def _unit_named(self, words: list[str]) -> str:
+    def _unit_named(self, words: list[str]) -> str | None:
+        """Its place. After a word for a unit, that may be a slip, which is then asked about."""
         words = [word.rstrip(":") for word in words if word.lower() not in _AROUND_A_UNIT]
-        return self._target_name("unit", words)
+        name = self._target_name("unit", words)
+        slip = name != " ".join(words) and name.istitle()
+        return name if self.board and (slip or knows(self.board, name)) else None
 
     def _target_name(self, sort: tree.Sort, words: list[str]) -> str:
         """A unit goes by its place: "the German army in Munich", or "A Mun"."""

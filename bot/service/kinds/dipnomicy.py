@@ -29,7 +29,7 @@ from bot.language.background import Background
 from bot.language.orders.words import GameNames
 from bot.mail.compose import Attachment
 from bot.reports.receipts import Answer, ReceiptLine
-from bot.reports.scenes import Scene
+from bot.reports.scenes import standing_scene
 from bot.service import credentials
 from bot.service.credentials import Party
 from bot.service.kinds import press_mail
@@ -232,5 +232,5 @@ def _picture(mailer: Mailer, state: Dipnomicy, party: Party) -> Attachment:
     orders = submission_of(as_published(state), party.name).orders if party.name else ()
     outcomes = [Outcome(filed.order, why is None, why) for filed, why in orders]
     view = view_for(state, party)
-    scene = Scene(state.name, view.board, view.position, tuple(outcomes), unseen=view.unseen)
+    scene = standing_scene(state.name, view, tuple(outcomes))
     return attached_map(mailer, scene, f"{state.turn}-orders")

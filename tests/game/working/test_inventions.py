@@ -2,7 +2,8 @@
 
 import pytest
 
-from bot.game.audit import audit, whole_record
+from bot.language.working.compiler import compile_rule
+from bot.service.admin.verifying import verify_stored
 from tests.game.working.play import creating, decree, held, refused, tasks
 from tests.table import LIST, REFEREE, Table
 
@@ -29,7 +30,7 @@ def game(tmp_path):
         table.start()
         table.rule("Set support to on.\nSet dislodgement to retreat.")
         yield table
-        assert audit(whole_record(table.state)).problems == []
+        assert verify_stored(table.engine, "Lamp").problems == []
 
 
 def report(game):
@@ -150,6 +151,7 @@ def test_a_unit_outlives_its_rule_but_can_only_hold(game):
     [
         "A Par digs in",
         "Par digs in.",
+        "Dig in with A Par",
         "My army in Paris will dig in.",
         "I order A Par to dig in.",
         "A Par digs in, F Bre H",
@@ -174,6 +176,8 @@ def test_an_invented_order_is_a_units_one_order(game):
     france = game.player("France")
     assert f"Rule {rule} does not give that order" in refused(game, france, "F Bre digs in")
     assert "belongs to Germany" in refused(game, france, "A Mun digs in")
+    assert "Did you mean Paris" in refused(game, france, "A Parr digs in")
+    assert "one order in a turn" in refused(game, france, "A Par digs in twice")
     game.order(France="A Par digs in")
     game.order(France="A Par - Bur")
     assert "digs" not in report(game)
@@ -200,6 +204,7 @@ def test_an_order_may_have_a_target_a_cost_and_a_limit_that_follows_its_unit(gam
 
 def test_a_nuke_destroys_whatever_is_there_after_the_moves(game):
     rule = decree(game, NUKE)
+    assert "would name you" in refused(game, game.player("France"), "I secretly nuke London.")
     game.order(France="I nuke London.", England="F Lon - Eng\nA Lvp - Wal", Italy="I nuke Wales.")
     moves = report(game)
     assert (
@@ -212,7 +217,7 @@ def test_a_nuke_destroys_whatever_is_there_after_the_moves(game):
 def test_a_bribe_stops_a_unit_and_names_nobody(game):
     assert "can work out who" in game.rule(creating(DUCATS, BRIBE)).receipt(REFEREE)
     decree(game, "Ducats are secret.")
-    sent = game.order(France="I bribe the army in Munich.", Germany="A Mun - Bur")
+    sent = game.order(France="I secretly bribe the army in Munich.", Germany="A Mun - Bur")
     assert "before the moves" in sent.receipt(game.player("France"))
     moves = report(game)
     assert "A Mun - Bur FAILED The unit was made to hold instead (rule" in moves
@@ -250,7 +255,7 @@ def test_a_gift_follows_its_unit(game):
     france = game.player("France")
     for text in ("I give the army in Munich to Italy.", "I give the army in Paris to France."):
         assert f"Rule {rule} does not allow" in refused(game, france, text)
-    game.order(France="I give the army in Paris to Russia.")
+    game.order(France="I give Russia the army in Paris.")
     game.order(France="I give the army in Paris to Italy.\nA Par - Bur\nF Bre - Pic")
     assert "Given to Italy: the French army in Burgundy" in report(game)
     game.order(Italy="A Bur - Bel")
@@ -321,3 +326,26 @@ def test_fog_hides_invented_units_and_the_states_of_territories(game):
     for mail in (*sent.to(LIST), *sent.to(game.player("France"))):
         assert not any(word in mail for word in ("Syr", "Smy", "digs", "Mined: Arm"))
     assert game.state.reports[-1].states and not game.view.reports[-1].states
+
+
+def test_an_invented_unit_retreats_by_orders_given_ahead(game):
+    decree(game, AIRCRAFT, TANK)
+    game.rule("Add a French aircraft in Ruhr.\nAdd a German tank in Holland.")
+    game.order(
+        Germany="Tank Hol - Ruh",
+        France="If dislodged, Aircraft Ruh retreats to Nth.",
+    )
+    game.deadline()
+    assert units(game)["nth"] == ("France", "aircraft")
+
+
+def test_a_gift_in_a_standing_rule_and_words_that_only_look_like_units_stay_prose():
+    for text in (
+        "A country may not give a unit to an Inactive country.",
+        "Judges may not vote.",
+        "An aircraft is a unit.",
+        "An army may secretly dig in, instead of moving.",
+        "A blimp is a unit that moves over land and by sea, with strength 0.",
+    ):
+        assert compile_rule(text) == (), text
+    assert len(compile_rule(f"{TANK} Tanks may not dig in.")) == 2
