@@ -82,7 +82,8 @@ def without_secrets(state: Game) -> Game:
         voted=(),
     )
     balances = {name: held for name, held in state.balances.items() if name in known}
-    return replace(state, **blank | {"secret": "a trial"}, balances=balances, working=working)
+    blank["secret"] = "a trial"
+    return replace(state, **blank, balances=balances, working=working)
 
 
 def _play_a_period(trial: Decision[Any]) -> tuple[str, int]:

@@ -110,6 +110,9 @@ def _repairs(tried: _Candidate, stuck: int | None) -> Iterator[tuple[str, str]]:
     for respelled in _respellings(text, stuck):
         yield respelled, tried.left_out
     if not tried.left_out:
+        lead_in, colon, rest = text.partition(": ")
+        if colon and len(lead_in) >= stuck:
+            yield rest, f"{lead_in}:"
         ends = {stuck, *(each.start() for each in _BREAK.finditer(text, 0, stuck + 12))}
         for end in sorted(ends, reverse=True)[:3]:
             if _LEAST_KEPT * len(text) <= end < len(text):
