@@ -241,6 +241,12 @@ def _(game):
     assert game.has("Moth", "coins") == [23]
 
 
+@plays("Filing Fee")
+def _(game):
+    game.vote(Quill="FOR")
+    assert game.has("Moth", "coins") == [18]
+
+
 @plays("Use It or Lose It")
 def _(game):
     game.vote(Moth="FOR")
