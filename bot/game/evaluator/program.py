@@ -22,6 +22,8 @@ class Linked(Generic[P]):
     rule: str | None
     text: str
     checked: CheckResult
+    # As it was compiled, which was without knowing the game's kinds of unit.
+    stored: tree.Provision
 
 
 class Program:
@@ -30,11 +32,12 @@ class Program:
     def __init__(self, state: Game) -> None:
         self.vocabulary, self.glossary = Vocabulary(state), state.law.glossary
         stated = [(text.provision, rule, text.text) for rule, text in state.law.working_texts()]
-        deeds = [each.deed for each, _, _ in stated if isinstance(each, tree.Permission)]
+        meant = (self._meant(each) for each, _, _ in stated)
+        deeds = [each.deed for each in meant if isinstance(each, tree.Permission)]
         built_in = [(provision, None, "") for provision in provisions_of_settings(state.law)]
         self._periods, self._deeds = list(state.calendar()), deeds
         self.all: list[Linked[Any]] = [
-            Linked(provision, rule, text, self.check(provision))
+            Linked(self._meant(provision), rule, text, self.check(provision), provision)
             for provision, rule, text in (*built_in, *stated)
         ]
         self._live: dict[type, list[Linked[Any]]] = {}
@@ -45,8 +48,13 @@ class Program:
             if linked.checked.fault is None:
                 self._live.setdefault(type(linked.provision), []).append(linked)
 
+    def _meant(self, provision: tree.Provision) -> tree.Provision:
+        if isinstance(provision, tree.Permission):
+            return self.vocabulary.unit_kinds.aimed(provision, self.glossary)
+        return provision
+
     def check(self, provision: tree.Provision) -> CheckResult:
-        return check(provision, self.vocabulary, self._periods, self._deeds)
+        return check(self._meant(provision), self.vocabulary, self._periods, self._deeds)
 
     def live(self, sort: type[P]) -> list[Linked[P]]:
         return self._live.get(sort, [])

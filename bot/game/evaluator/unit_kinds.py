@@ -7,7 +7,10 @@ from bot.game.board.pieces import USUAL_KINDS, Strength, UnitKind
 from bot.game.notes import Note, note
 from bot.game.records import Law
 from bot.game.working import tree
-from bot.game.working.nouns import forms
+from bot.game.working.glossary import Glossary
+from bot.game.working.nouns import GIVING, forms
+
+GIFT = tree.Doing(tree.Role("target"), (tree.Handover(tree.Role("recipient")),))
 
 
 class UnitKinds:
@@ -40,6 +43,29 @@ class UnitKinds:
             if kind := self.named(" ".join(each[start:])):
                 return kind, each[:start]
         return None
+
+    def aimed(self, action: tree.Permission, glossary: Glossary) -> tree.Permission:
+        """Read alone, "a tank" is goods, as "a hat" is. Where it is a kind, it is the target."""
+        pieces, verb = action.deed.pieces, action.deed.verb
+        goods = [
+            piece
+            for piece in pieces
+            if isinstance(piece, tree.Goods) and piece.count == 1
+            if self.named(piece.noun) and not glossary.number(piece.noun)
+        ]
+        sold = any(self.named(c.lot.noun or "") and not c.optional for c in action.costs)
+        if len(goods) != 1 or action.bought or sold:
+            return action
+        units, whom = tree.Group("unit", unit_type=goods[0].noun), action.deed.target
+        if whom:
+            is_gift = verb in GIVING and pieces == (*goods, tree.FixedWord("to"), tree.Target(whom))
+            if not (is_gift and whom.sort in ("country", "player")):
+                return action
+            units = replace(units, condition=tree.OwnedBy(tree.ACTOR))
+            costs = tuple(cost for cost in action.costs if not cost.optional)
+            action = replace(action, costs=costs, effects=(GIFT, *action.effects))
+        aimed = tuple(tree.Target(units) if piece is goods[0] else piece for piece in pieces)
+        return replace(action, deed=tree.Deed(verb, aimed))
 
     def _define(self, rule: str, stated: tree.UnitDefinition) -> None:
         name = stated.name

@@ -17,7 +17,7 @@ from bot.game.working.nouns import deed_key
 
 @dataclass(frozen=True)
 class Option:
-    """`actor` is the player, or their country or unit. `left` has the uses left of each limit."""
+    """`actor` is the player or one of their countries. `left` has the uses left of each limit."""
 
     linked: Linked[tree.Permission]
     actor: str
@@ -64,11 +64,11 @@ def _options_under(
     evaluator, key = Evaluator(state, program_of(state).vocabulary), deed_key(action.deed)
     found = []
     try:
-        actors = evaluator.as_member(action.who, sender, acting(sender))
         if action.instead_of_moving:
             units = evaluator.parties(action.who, acting(sender))
-            actors = [unit for unit in units if sender in as_sort(state, unit, "player")]
-        for actor in actors:
+            has_one = any(sender in as_sort(state, unit, "player") for unit in units)
+            return [Option(linked, sender.name)] if has_one else []
+        for actor in evaluator.as_member(action.who, sender, acting(sender)):
             left = tuple((uses_left(state, actor, key, n), str(n.period)) for n in action.limits)
             option = Option(linked, shown(state, actor), left)
             found.append(replace(option, obstacle=_obstacle(trial, linked, actor)))

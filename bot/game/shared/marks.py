@@ -33,7 +33,7 @@ class _Sentence(NamedTuple):
 
 
 def _sentences(state: Game, rule: Rule, request: Request) -> Iterator[_Sentence]:
-    linked = {id(each.provision): each for each in program_of(state).all}
+    linked = {id(each.stored): each for each in program_of(state).all}
     working = {s.start: each for each in state.law.working_in(rule.number) for s in each.sentences}
     follows = ""
     for sentence in request.cut_sentences(rule.text):

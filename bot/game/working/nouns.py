@@ -13,6 +13,7 @@ BOARD_VERBS = frozenset(
     {"move", "enter", "leave", "support", "convoy", "retreat", "build", "disband"}
 )
 UNIT_VERBS = BOARD_VERBS | {"capture"}
+GIVING = frozenset({"give", "transfer", "cede", "donate", "gift", "hand", "surrender"})
 
 # Endings of a singular and of its plural. The first that fits gives the usual plural.
 _ENDINGS = (

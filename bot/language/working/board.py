@@ -4,16 +4,17 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, Literal, cast
 
+from bot.game.evaluator.unit_kinds import GIFT
 from bot.game.working import tree
-from bot.game.working.nouns import UNIT_VERBS, deed_words, same_noun
+from bot.game.working.nouns import GIVING, UNIT_VERBS, deed_words, same_noun
 from bot.game.working.stages import nodes_in
 from bot.game.working.tree import ACTOR, THEY, Amount, Condition, Party, Predicate
+from bot.language.working.consequences import Consequences
 from bot.language.working.expressions import NounText, narrowed
 from bot.language.working.parsing import Parts, Unreadable
 from bot.language.working.permissions import WrittenDeed, condition_in
 from bot.language.working.provisions import IfDone, ProvisionBuilder
 
-_GIVING = frozenset({"give", "transfer", "cede", "donate", "gift", "hand", "surrender"})
 _ONLY_ON_A_BOARD = (
     tree.Located | tree.NextTo | tree.OwnedBy | tree.Destruction | tree.Halt | tree.TurnStrength
 ) | (tree.Handover | tree.StrengthRule)
@@ -142,15 +143,14 @@ class BoardBuilder(ProvisionBuilder):
         if action.consent and (is_order or is_secret):
             raise Unreadable
         if action.deed.recipient:
-            gift = tree.Doing(tree.Role("target"), (tree.Handover(tree.Role("recipient")),))
-            action = replace(action, effects=(gift,))
+            action = replace(action, effects=(GIFT,))
         return replace(action, who=who, instead_of_moving=is_order, secret=is_secret)
 
     def build_deed(self, parts: Parts) -> WrittenDeed:
         """Only a gift has two targets. What is given is the giver's own."""
         match [parts[0].lower(), *self.build_fixed(Parts(parts[1:]))]:
             case [str(verb), tree.Target(given), tree.FixedWord("to") as to, tree.Target(whom)] if (
-                verb in _GIVING and given.sort == "unit" and whom.sort in ("country", "player")
+                verb in GIVING and given.sort == "unit" and whom.sort in ("country", "player")
             ):
                 if given.condition != tree.OwnedBy(ACTOR):
                     given = narrowed(given, tree.OwnedBy(ACTOR))
@@ -172,6 +172,12 @@ class BoardBuilder(ProvisionBuilder):
         if timing.period != "turn":
             raise Unreadable
         return replace(timing, edge=_edge(parts))
+
+    def build_that_kind(self, parts: Parts) -> tree.Doing:
+        return tree.Doing(tree.Mentioned("unit"), tuple(parts.first(list)))
+
+    def build_that_kind_destroyed(self, parts: Parts) -> Consequences:
+        return (self.build_that_kind(parts),)
 
     def build_halts(self, parts: Parts) -> list[Predicate]:
         return [tree.Halt()]

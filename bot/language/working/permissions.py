@@ -7,7 +7,6 @@ from lark import Token
 
 from bot.game.working import tree
 from bot.game.working.nouns import BOARD_VERBS, CHARGEABLE_VERBS, deed_words, is_built_in, same_noun
-from bot.game.working.stages import nodes_in
 from bot.game.working.tree import ACTOR, Consequence, Party, Piece
 from bot.language.working.consequences import ConsequenceBuilder, Consequences, Proviso
 from bot.language.working.expressions import NounText, narrowed
@@ -91,7 +90,6 @@ def _with_implied(action: tree.Permission, sense: str, prices: list[Price]) -> t
 
 def with_effects(action: tree.Permission, stated: Consequences) -> tree.Permission:
     """What the verb implies happens once, even where "If they do" spells it out."""
-    action = _aimed_at_unit(action, stated)
     said = [p for effect in stated if isinstance(effect, tree.Doing) for p in effect.predicates]
 
     def is_said(lot: tree.Lot | None, sort: type | tuple[type, ...]) -> bool:
@@ -117,16 +115,6 @@ def with_effects(action: tree.Permission, stated: Consequences) -> tree.Permissi
             *(_without(effect, sold) for effect in stated),
         ),
     )
-
-
-def _aimed_at_unit(action: tree.Permission, stated: Consequences) -> tree.Permission:
-    """ "Bribe a tank" has a target, where what follows speaks of "that unit"."""
-    match action.deed.pieces:
-        case (tree.Goods(1, noun),) if tree.Mentioned("unit") in nodes_in(stated):
-            aim = tree.Target(tree.Group("unit", unit_type=noun))
-            if not (action.instead_of_moving or action.bought or action.effects):
-                return replace(action, deed=replace(action.deed, pieces=(aim,)))
-    return action
 
 
 def _actor_does(effects: Consequences, predicate: tree.Predicate) -> bool:

@@ -308,7 +308,7 @@ def test_standing_rules_and_events_go_by_territories_and_kinds(game):
             "A country may jinx a unit. If it does, after the moves, that unit holds instead.",
             "only before the moves",
         ),
-        (f"{TANK} A country may give a tank to another country.", '"a tank unit"'),
+        (f"{TANK} A country may buy a tank for 5 ducats.", "and not a holding"),
     ],
 )
 def test_a_sentence_that_cannot_work_says_why(game, sentence, why):
@@ -349,3 +349,22 @@ def test_a_gift_in_a_standing_rule_and_words_that_only_look_like_units_stay_pros
     ):
         assert compile_rule(text) == (), text
     assert len(compile_rule(f"{TANK} Tanks may not dig in.")) == 2
+
+
+def test_an_action_may_be_aimed_at_a_kind_that_another_rule_defines(game):
+    decree(game, TANK, AIRCRAFT, DIG_IN)
+    game.rule("Add a French tank in Gascony.\nAdd a German aircraft in Ruhr.")
+    sentences = (
+        "A country may give a tank to another country.",
+        "A country may ground an aircraft. If it does, that aircraft holds instead.",
+    )
+    decree(game, *sentences)
+    france = game.player("France")
+    choices = receipt(game, "France", "What can I do?")
+    assert "I give the tank in PLACE to COUNTRY." in choices and choices.text.count("dig in") == 1
+    assert "does not allow" in refused(game, france, "I give the army in Paris to Italy.")
+    assert "does not allow" in refused(game, france, "I ground the army in Munich.")
+    game.order(France="I give the tank in Gascony to Italy.\nI ground the aircraft in Ruhr.")
+    game.order(Germany="Ruh - Par")
+    assert "made to hold" in report(game)
+    assert units(game)["gas"] == ("Italy", "tank")
