@@ -23,7 +23,10 @@ LONGEST_WITH_QUOTATIONS = 1500
 MOST_WORDS_AT_ONCE = 15_000
 
 _MARKER = re.compile(r"^(?:[-*•]|\(?(?:\d{1,3}|[a-z])[.)]) ")
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _QUOTATION = re.compile(r'"[^"]*"')
+
+_Meant = tuple[SentenceSpan, Provision | Sequel | None]
 
 
 def compile_rules(texts: Sequence[str]) -> list[tuple[WorkingText, ...]]:
@@ -37,9 +40,7 @@ def compile_rule(text: str) -> tuple[WorkingText, ...]:
     """In the order written. A sentence such as "If they do, ..." joins the one before it."""
     done: list[WorkingText] = []
     follows = False
-    for sentence, is_free in _sentences(text):
-        kinds = (e.provision.name for e in done if isinstance(e.provision, tree.UnitDefinition))
-        meaning = read_sentence(sentence.text, tuple(kinds)) if is_free else None
+    for sentence, meaning in _meanings(text):
         if isinstance(meaning, Provision):
             done.append(WorkingText((sentence,), meaning))
             follows = True
@@ -52,7 +53,7 @@ def compile_rule(text: str) -> tuple[WorkingText, ...]:
 
 def sentences_of(text: str) -> list[SentenceSpan]:
     """All of a rule's sentences, working or not, as the compiler cuts them."""
-    return [sentence for sentence, _ in _sentences(text)]
+    return [sentence for sentence, _ in _sentences(text, False)[0]]
 
 
 @lru_cache(maxsize=4096)
@@ -69,19 +70,50 @@ def read_sentence(sentence: str, kinds: tuple[str, ...] = ()) -> Provision | Seq
     return meaning if is_sure(meaning, kinds) else None
 
 
-def _sentences(text: str) -> Iterator[tuple[SentenceSpan, bool]]:
-    """Each, and whether it stands free. A lead-in such as "In wartime:" governs what it opens."""
+def _meanings(text: str) -> Iterator[_Meant]:
+    """Block by block, so that amending a long rule reads only the blocks that are new."""
+    law, start, introduced = prose.masked(text), 0, False
+    kinds: tuple[str, ...] = ()
+    for end in [*(found.start() for found in _BLANK_LINE.finditer(law)), len(law)]:
+        meant, introduced, kinds = _read_block(law[start:end], introduced, kinds)
+        for sentence, meaning in meant:
+            yield replace(sentence, start=start + sentence.start, end=start + sentence.end), meaning
+        start = end
+
+
+@lru_cache(maxsize=1024)
+def _read_block(
+    block: str, introduced: bool, kinds: tuple[str, ...]
+) -> tuple[tuple[_Meant, ...], bool, tuple[str, ...]]:
+    """Of a run of prose only the first sentence is kept, which is enough to part its neighbours."""
+    sentences, introduces = _sentences(block, introduced)
+    meant: list[_Meant] = []
+    for sentence, is_free in sentences:
+        meaning = read_sentence(sentence.text, kinds) if is_free else None
+        if isinstance(meaning, tree.UnitDefinition):
+            kinds += (meaning.name,)
+        if meaning or not meant or meant[-1][1]:
+            meant.append((sentence, meaning))
+    return tuple(meant), introduces, kinds
+
+
+def _sentences(text: str, introduced: bool) -> tuple[list[tuple[SentenceSpan, bool]], bool]:
+    """Each, and whether it stands free. A lead-in such as "In wartime:" governs what it opens.
+
+    `introduced` is whether one governs the start of the text. The result says so of what follows.
+    """
     law = prose.masked(text)
-    introduced = False
+    found = []
     for paragraph in prose.outline(text).paragraphs:
         governed = introduced
         listing = introduced and prose.is_list_item(law[paragraph.start : paragraph.end])
         for start, end in _whole_quotations(law, list(prose.sentences(law, paragraph))):
             words = law[start:end].replace(prose.HIDDEN, " ")
             shown = re.sub(r" (?=[.,;]( |$))", "", " ".join(words.split()))
-            yield SentenceSpan(start, end, shown), not governed
+            found.append((SentenceSpan(start, end, shown), not governed))
             governed = governed or re.search(r":[ \t]*\n", words) is not None
-        introduced = listing or law[: paragraph.end].endswith(":")
+        introduced = listing or law.endswith(":", 0, paragraph.end)
+    return found, introduced
 
 
 def _whole_quotations(law: str, extents: list[prose.Extent]) -> Iterator[prose.Extent]:
