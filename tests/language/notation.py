@@ -31,7 +31,10 @@ def read(text, kind="nomic", phrases=(), known=None, **headers):
     """`known` is what else the reader is told of the game."""
     board = partial(knows, load_map("standard")) if kind == "dipnomicy" else None
     nearest = board and partial(nearest_place, load_map("standard"))
-    background = Background(knows_place=board, nearest_place=nearest, phrases=phrases)
+    powers = load_map("standard").powers if board else ()
+    background = Background(
+        knows_place=board, nearest_place=nearest, phrases=phrases, undealt=powers
+    )
     background = replace(background, **known or {})
     return read_letter(letter(text, **headers), kind, background=background)
 

@@ -58,7 +58,7 @@ def _prefer(match: Match, context: Context) -> Meaning | None:
     """Only before the start, and only a list of the map's countries: any other wish is talk."""
     tokens, at, powers = match.passage.tokens, match.stop, context.background.undealt
     names = sorted((power.lower().split() for power in powers), key=len, reverse=True)
-    countries, stop = [], 0
+    countries, stop = list[str](), 0
     while at < min(len(tokens), match.stop + _LONGEST_LIST):
         token = tokens[at]
         if countries and token.gap == Gap.PARAGRAPH:
@@ -78,6 +78,8 @@ def _prefer(match: Match, context: Context) -> Meaning | None:
     words = [token for token in rest if token.kind == "word"]
     if not words or words[0].gap >= Gap.WRAP:
         return Meaning(stop, [PreferCountries(tuple(countries))])
+    if len(countries) == 1 and tokens[stop].word not in _BETWEEN_COUNTRIES:
+        return None  # "I'd like Germany to help me."
     # Never part of a list: a misspelt country must not cut it short.
     return Meaning(limit, problem=note("waiting.unreadable_countries", powers=list(powers)))
 

@@ -139,7 +139,7 @@ def _retreats(words: list[Word], named: list[Word]) -> list[Action] | None:
         for node in tree.children:
             if isinstance(node, Token):
                 continue
-            said = [part[token.start_pos] for token in node.children]
+            said = [part[each.start_pos or 0] for each in node.children if isinstance(each, Token)]
             if node.data == "unit":
                 unit = said
             else:

@@ -119,7 +119,7 @@ def test_preferences_are_followed_in_the_order_drawn(table):
 def test_a_misspelt_preference_is_asked_about_and_other_wishes_are_talk(table):
     table.join(1)
     assert "UNCLEAR" in table.mail("Moth", "I prefer France, Turky, Italy.").receipt("Moth")
-    assert not table.post("Moth", "I prefer shorter turns.")
+    assert not table.post("Moth", "I prefer shorter turns. I'd like Germany to be friendly.")
     assert not table.state.file
 
 

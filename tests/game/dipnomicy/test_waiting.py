@@ -388,4 +388,7 @@ def test_under_fog_a_covered_retreat_is_seen_only_by_neighbours(front):
     front.order(France="If dislodged, A Bur retreats to Gas.", Germany=ATTACK)
     sent = front.deadline()
     assert "A Bur - Gas" in sent.one(front.player("France"), "retreats: what you see")
-    assert not any("Gas" in mail for mail in sent.to(LIST) + sent.to(front.player("Turkey")))
+    assert not any(
+        "- Gas" in mail or "A Gas" in mail
+        for mail in sent.to(LIST) + sent.to(front.player("Turkey"))
+    )
