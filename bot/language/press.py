@@ -8,10 +8,12 @@ import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import chain
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from bot.game.actions import AboutIdentity
+from bot.game.names import same_name
 from bot.game.notes import Note, Refusal, note
 from bot.game.press_actions import Press
 from bot.language.background import Background
@@ -70,7 +72,22 @@ class _Block:
         return re.sub(r"\n{3,}", "\n\n", text).strip("\n")
 
 
-def _opener(number: int, text: str, thread: str | None, at: int = 0) -> tuple[_Block, str] | None:
+def _is_prose(
+    heading: str, stop: str, facts: dict[str, str], names: list[str], background: Background
+) -> bool:
+    """With no colon: "Press on!", or the wrapped rest of "I have sent / press to Turkey today."."""
+    if "TO" not in facts:
+        return facts.keys().isdisjoint(("EVERYONE", "ANSWER"))
+    wordy = any(" " in name.removeprefix("the ") for name in names)
+    if heading[0].islower():
+        return wordy or stop in (".", "!", "?")
+    first = names[0].removeprefix("the ").split()[0]
+    return wordy and not (first.lower() in _ALL or same_name(first, background.players))
+
+
+def _opener(
+    number: int, text: str, background: Background, at: int = 0
+) -> tuple[_Block, str] | None:
     """The press that opens here, and what follows its heading."""
     end = _HEADING_END.search(text, at + 2, at + _LONGEST_HEADING + 1)
     tree = end and _parsed(text[at : end.start()], "opener")
@@ -78,18 +95,20 @@ def _opener(number: int, text: str, thread: str | None, at: int = 0) -> tuple[_B
         return None
     heading, facts = text[at : end.start()].strip(_DECORATION), _facts(tree)
     names = [" ".join(map(str, name.children)) for name in tree.find_data("name")]
-    is_prose = end[0].strip() in (".", "!", "?") or any(" " in name for name in names)
-    if ":" not in end[0] and heading[0].islower() and is_prose:
-        # The wrapped rest of "I have sent / press to Turkey already."
+    if ":" not in end[0] and _is_prose(heading, end[0].strip(), facts, names, background):
         return None
     press = Press(
         "",
         () if len(names) == 1 and names[0].lower() in _ALL else tuple(names),
         "ANONYMOUS" in facts or "ANONYMOUSLY" in facts,
-        thread if "ANSWER" in facts else None,
+        background.press_in_thread if "ANSWER" in facts else None,
         facts.get("SENDER"),
     )
-    problem = note("press.no_thread") if "ANSWER" in facts and thread is None else None
+    problem = None
+    if "ANSWER" in facts:
+        problem = None if press.answers else note("press.no_thread")
+    elif not names and "EVERYONE" not in facts:
+        problem = note("press.to_whom")
     return _Block(number, heading, press, problem=problem), text[end.end() :].lstrip()
 
 
@@ -110,12 +129,12 @@ def _around_closer(text: str) -> tuple[str, str] | None:
 class _Cutter:
     """`kept` is the letter with a blank line wherever press was."""
 
-    def __init__(self, thread: str | None, implied: _Block | None) -> None:
+    def __init__(self, background: Background, implied: _Block | None) -> None:
         self.blocks = [implied] if implied else []
         self.kept: list[Line] = []
-        self._thread, self._open = thread, implied
+        self._background, self._open = background, implied
         # Outside press: the depth of braces, and where in `kept` the last press ended.
-        self._depth = self._since = 0
+        self._depth = self._since = self._ends = 0
 
     def take(self, line: Line) -> None:
         if line.role != "own":
@@ -141,7 +160,9 @@ class _Cutter:
         return rest
 
     def _end(self, rest: str) -> str:
-        self._open, self._since = None, len(self.kept)
+        self._open, self._since, self._ends = None, len(self.kept), self._ends + 1
+        if self._ends > 2 * MOST_IN_A_LETTER:
+            raise Refusal("press.too_many", limit=MOST_IN_A_LETTER)
         return rest
 
     def _inside(self, number: int, text: str) -> str:
@@ -149,9 +170,10 @@ class _Cutter:
         block = self._open
         assert block
         # A forgotten "Endpress" must not send one country what was meant for the next.
-        if not block.depth and (opened := _opener(number, text, self._thread)):
+        if not block.depth and (opened := _opener(number, text, self._background)):
             return self._begin(*opened)
-        if not (block.depth or block.implied) and text.lstrip().startswith("{") and not block.text:
+        braced = text.lstrip().startswith("{") and not (block.depth or block.implied)
+        if braced and not any(row.strip() for row in reversed(block.rows)):
             block.depth, text = 1, text.lstrip()[1:].lstrip()
         for brace in re.finditer("[{}]", text if block.depth else ""):
             block.depth += 1 if brace[0] == "{" else -1
@@ -166,7 +188,7 @@ class _Cutter:
         """The part of the line that is no press, and what is left of it."""
         if _MENTION.search(text):
             for start, sentence in self._unbraced_sentences(text):
-                if opened := _opener(number, text, self._thread, start):
+                if opened := _opener(number, text, self._background, start):
                     self._depth = 0
                     return text[:start], self._begin(*opened)
                 if _parsed(sentence.rstrip(".!: \t"), "closer"):
@@ -178,7 +200,7 @@ class _Cutter:
     def _unbraced_sentences(self, text: str) -> Iterator[tuple[int, str]]:
         """A proposal may well show how press is written."""
         depth, start = self._depth, 0
-        for gap in [*_SENTENCE_START.finditer(text), None]:
+        for gap in chain(_SENTENCE_START.finditer(text), [None]):
             sentence = text[start : gap.start() if gap else len(text)]
             if depth <= 0 and _MENTION.search(sentence):
                 yield start, sentence
@@ -201,7 +223,7 @@ def with_press(letter: Letter, background: Background, read: Read) -> Reading:
     implied = _implied(letter, background)
     if not implied and not any(_MENTION.search(line.text) for line in letter.lines):
         return read(letter)
-    cutter = _Cutter(background.press_in_thread, implied)
+    cutter = _Cutter(background, implied)
     for line in letter.lines:
         cutter.take(line)
     if not cutter.blocks:
@@ -227,11 +249,11 @@ def _implied(letter: Letter, background: Background) -> _Block | None:
     if background.answers_press:
         answer = Press("", answers=background.press_in_thread)
         return _Block(first, "Press reply", answer, implied=True)
-    opened = None if letter.inherited_subject else _opener(0, letter.subject, None)
+    opened = None if letter.inherited_subject else _opener(0, letter.subject, background)
     if not opened or not background.private:
         return None
     own = (line for line in letter.lines if line.role == "own")
-    if any(_opener(0, line.text, None) for line in own):
+    if any(_opener(0, line.text, background) for line in own):
         return None
     return replace(opened[0], implied=True)
 

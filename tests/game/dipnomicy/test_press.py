@@ -49,6 +49,7 @@ def orders_on_file(table):
         "A Mar H\npress to turkey\nHello.\nA Par - Bur\nI forfeit.\nendpress\nF Bre H",
         "A Mar H. Press to the Turks: Hello.\nA Par - Bur\nI forfeit. Endpress. F Bre H",
         "A Mar H\nF Bre H\n\n*Press to Tur:*\n\n  Hello.\n  A Par - Bur\n  I forfeit.\n",
+        "A Mar H\nPress Turkey:\nHello.\nA Par - Bur\nI forfeit.\nEndpress\nF Bre H",
         "A Mar H\nPRESS TO T - Hello.\nA Par - Bur\nI forfeit.\nEnd of press.\nF Bre H",
         "A Mar H\nPress to Turkey: { Hello.\nA Par - Bur\nI forfeit. }\nF Bre H",
         "A Mar H\nF Bre H\nPress from France to Turkey:\nHello.\nA Par - Bur\nI forfeit.\n-- \nMe",
@@ -172,6 +173,21 @@ def test_bare_orders_in_reply_to_press_do_not_go_to_a_rival(table):
     assert orders_on_file(table) == ["order con"]
 
 
+def test_a_reply_from_outlook_takes_none_of_its_unmarked_quote_along(table):
+    mail = got(table, send(table, "France", "Anonymous press to Turkey: Peace?"), "Turkey")
+    headers = f"From: spoonbot <bot@example.org>\nSent: Monday\nTo: {mail.to}\nSubject: Press"
+    text = f"Gladly.\n\nSent from my iPhone\n\n{'_' * 32}\n{headers}\n\n{mail.text}"
+    sent = send(table, "Turkey", text, reply_to=mail, trusted=False)
+    assert words(got(table, sent, "France")) == "Gladly."
+
+
+def test_a_teammate_gets_it_and_can_answer(table):
+    table.do(who(table, "Turkey"), "I authorise Finch <finch@example.org> to act for me.")
+    mail = send(table, "France", "Press to Turkey: Peace?").one("Finch", "(press ")
+    sent = table.mail("Finch", "Gladly.", reply_to=mail, trusted=False)
+    assert "Press from Turkey, in answer to yours: Gladly." in got(table, sent, "France")
+
+
 def test_only_its_recipient_can_answer(table):
     mail = got(table, send(table, "France", "Anonymous press to Turkey: Peace?"), "Turkey")
     sent = send(table, "Italy", "Who is this?", reply_to=mail)
@@ -193,11 +209,12 @@ def test_the_subject_can_open_it(table):
         ("Press from Italy to Turkey:\nA Par - Bur", 'cannot write as "Italy"'),
         ("Press to Turkey:\n> A Par - Bur", "no text of your own"),
         ("Dear Turkey,\nA Par - Bur\nEndpress", "no heading that the bot knows"),
+        ("Press:\nA Par - Bur", "does not say whom it is for"),
         ("Press reply:\nA Par - Bur", "does not answer any press"),
         ("Press to Turkey:\n" + "word\n" * 5000, "20000 characters"),
         ("Press to Turkey: Hi.\n" * 21, "may hold 20 pieces"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_what_cannot_be_sent_is_neither_sent_nor_done(table, text, why):
     sent = send(table, "France", text)
@@ -209,6 +226,7 @@ def test_what_cannot_be_sent_is_neither_sent_nor_done(table, text, why):
 def test_talk_of_press_opens_none(table):
     text = (
         "I have already sent a long and rather tiresome piece of\npress to Turkey about this.\n\n"
+        "Press on! Press to be banned soon? Press for Munich in the autumn.\n"
         'A Par - Bur\nI propose "Talk": {\nCreate a rule: {\nPress to all: is encouraged.\n}\n}'
     )
     send(table, "France", text)
