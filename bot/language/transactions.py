@@ -70,8 +70,10 @@ def with_transactions(reading: Reading, markers: Iterable[Marker]) -> Reading:
         return index if index >= 0 and _position(part) < spans[index].end else None
 
     # Talk beside a lone marker is talk about transactions.
-    meant = {place(each) for each in (*reading.understood, *reading.unclear, *reading.noted)}
-    meant = (meant | {index for index, span in enumerate(spans) if not span.fault}) - {None}
+    parts: list[_Part] = [*reading.understood, *reading.unclear, *reading.noted]
+    meant = (
+        set(map(place, parts)) | {index for index, span in enumerate(spans) if not span.fault}
+    ) - {None}
     unknown = [
         Unclear(each.line, each.text, note("transactions.unknown_line"), offset=each.offset)
         for each in reading.sentences

@@ -109,6 +109,11 @@ class Outbox:
         stored = self._connection.scalars(query.order_by(outbox.c.id))
         return [*stored, *(each for each in new if label in each)]
 
+    def has_written_to(self, recipient: str) -> bool:
+        """In an earlier transaction, whether or not the mail has gone."""
+        query = select(outbox.c.id).where(outbox.c.recipient == recipient).limit(1)
+        return self._connection.scalar(query) is not None
+
     def rewrite(self, old_id: str, raw: bytes, message_id: str, safe_from: datetime) -> bool:
         """Replace an alert that cannot be sent before `safe_from`. False if there is none."""
         values = {"message_id": message_id, "raw": raw}

@@ -65,6 +65,12 @@ def test_unsent_mail_goes_as_it_was_written(stored, sink):
     assert sorted(each.raw.decode() for each in sink.received) == sorted(SAMPLE["unsent"])
 
 
+def test_a_referee_named_with_the_upgrade_gets_a_key(stored):
+    stored.configure(games={"referee": "finch@example.org"}).tick(day(10))
+    subjects = [mail.subject for mail in stored.unsent() if mail.recipient == "finch@example.org"]
+    assert {f"[{game}] Your key" for game in KINDS} <= set(subjects)
+
+
 def test_votes_cast_before_and_after_are_counted_together(stored):
     stored.deliver(post("Wren", "I vote FOR proposal 1."), at=day(10))
     stored.tick(day(12))

@@ -122,7 +122,7 @@ def _outsider(state: Game, written: str, address: str) -> str:
     if not state.secret_play:
         raise Refusal("people.agent_must_play")
     # Their mail is taken as their player's, so it can be only one player's.
-    if any(each.address == address for each in (*state.agencies, *state.deputies)):
+    if state.agencies_at(address) or state.deputy_at(address):
         raise Refusal("game.address_taken", address=address)
     return checked_name(written, state.names_in_use(), state.holders("country"))
 

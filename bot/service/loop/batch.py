@@ -21,7 +21,7 @@ from bot.service.loop.progress import Progress
 from bot.service.loop.restoring import GameHalted, Restoring
 from bot.service.outgoing.alerts import alert
 from bot.service.outgoing.mailer import Mailer
-from bot.service.outgoing.referee_key import greet_referee
+from bot.service.outgoing.referee_key import follow_config
 from bot.service.unit_of_work import Arrival, Handled, UnitOfWork
 from bot.store.inbox import DELAYED, KEPT, SET_ASIDE
 
@@ -64,17 +64,17 @@ class Batch:
     def _greet_referees(self) -> None:
         """The config is read once, so once in a process is enough."""
         work = self.work
-        if greet_referee in work.memo:
+        if follow_config in work.memo:
             return
         for game in work.games():
             try:
                 with work.attempt():
-                    greet_referee(Mailer(work, game, self.now))
+                    follow_config(Mailer(work, game, self.now))
             except STORE_FAULTS:
                 raise
             except Exception as error:
                 log.error("Could not send %s's referee a key: %s.", game.name, describe(error))
-        work.memo[greet_referee] = True
+        work.memo[follow_config] = True
 
     def _clock_reaches(self, moment: datetime) -> bool:
         """False if the batch must end here."""
