@@ -203,13 +203,16 @@ class Play:
             assert {**after.file, who: None} == {**before.file, who: None}
 
     def check_orders(self, before):
-        """A report has the orders that were on file, and no others."""
-        for report in self.table.state.reports[len(before.reports) :]:
+        """A report has the orders that were on file, and no others.
+
+        A phase in which only unplayed countries have to act follows at once, and has none.
+        """
+        for following, report in enumerate(self.table.state.reports[len(before.reports) :]):
             filed = {
                 entry.item.order
                 for slots in before.file.values()
                 for entry in slots.values()
-                if entry.item and entry.item.kind == "order"
+                if entry.item and entry.item.kind == "order" and not following
             }
             given = [outcome.order for outcome in report.outcomes if outcome.given]
             assert sorted((o.power, o.at[:3]) for o in given) == sorted(
