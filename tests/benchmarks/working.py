@@ -57,13 +57,16 @@ def _set_up(club, sentences, players):
 def _period_end(club):
     """Seconds of CPU from the deadline to the queued reports, and how many balances changed."""
     (game,) = club.games
+    club.reach_voting(proposals=4)
+    club.deliver(club.letters(club.games, 40))
     while club.engine.state(game.name).clock.nday < 12:
         club.pass_days(1)
     before = club.engine.state(game.name)
     club.now += timedelta(days=1)
     seconds = _cpu(club.engine.tick, club.now)
+    club.empty_outbox()
     after = club.engine.state(game.name)
-    assert after.clock.nweek == before.clock.nweek + 1
+    assert after.clock.nweek == before.clock.nweek + 1 and len(after.results[-1].proposals) >= 4
     assert not [task for task in after.tasks.values() if task.what.code == "working.overrun"]
     changed = sum(
         amount != before.balances.get(noun, {}).get(holder)
@@ -76,8 +79,6 @@ def _period_end(club):
 def _measured(folder, sentences, players, repeats):
     with Club(folder / f"{sentences}-{players}", ["nomic"], days_ago=90) as club:
         _set_up(club, sentences, players)
-        club.reach_voting(proposals=4)
-        club.deliver(club.letters(club.games, 40))
         ends = [_period_end(club) for _ in range(repeats)]
     return median(seconds for seconds, _ in ends), {"balances": ends[0][1]}
 
@@ -106,7 +107,7 @@ def measure(folder, quick):
         (f"{times * sentences:,} sentences", (times * sentences, players)),
         (f"{times * players} players", (sentences, times * players)),
     ):
-        larger, counts = _measured(folder, *size, repeats)
+        larger, counts = _measured(folder, *size, repeats=1)
         yield Row(
             f"the same, with {what}",
             f"{duration(larger)} ({larger / ours:.1f} times)",

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bot.game.evaluator.standing import weights_are_secret
+from bot.game.evaluator.standing import vote_weights, weights_are_secret
 from bot.game.records import Proposal, Tally
 from bot.game.shared.dependent_votes import Poll, count_poll
 from bot.game.shared.links import BallotLinks
@@ -21,7 +21,8 @@ def count_votes(state: Game, *, secret: bool, conflicts: str = "margin") -> list
             return number not in links.failures(tallies)
         return state.settled[number].status == "adopted" if number in state.settled else None
 
-    cast = {proposal.number: as_cast(state, proposal) for proposal in ballot}
+    weights = vote_weights(state) if ballot else {}
+    cast = {proposal.number: as_cast(state, proposal, weights) for proposal in ballot}
     tallies = count_poll(Poll(cast, links.bearing_on, adopted))
     failed = links.failures(tallies)
     secret = secret or weights_are_secret(state)

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from bot.game.actions import Choice, Vote
 from bot.game.decision import Decision, G
-from bot.game.evaluator.standing import VOTE, refuse_if_forbidden, vote_weights
+from bot.game.evaluator.standing import VOTE, refuse_if_forbidden
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Ballot, DependentVote, Proposal, Tally
 from bot.game.rulebook.changes import Transmute, possible
@@ -72,9 +72,8 @@ def share_of(share: str | None, players: int) -> int:
     return math.ceil(Fraction(share or 0) * players)
 
 
-def as_cast(state: Game, proposal: Proposal) -> Tally:
+def as_cast(state: Game, proposal: Proposal, weights: dict[str, int]) -> Tally:
     """The terms of a count and the votes on file, with nothing added up yet."""
-    weights = vote_weights(state)
     transmutes = any(isinstance(change, Transmute) for change in possible(proposal.changes))
     share = None if state.setting("quorum_share") == "none" else str(state.setting("quorum_share"))
     dependent = dependent_votes_on(state, proposal)
