@@ -455,7 +455,7 @@ def test_imported_rules_stay_prose_until_carried_out_or_amended(tmp_path):
         assert COINS in game.rule("Carry out rule 12.").one(LIST)
         amendment = 'In rule 13, replace "red" with "blue".'
         receipt = game.do("Moth", f'I propose "Blue": {{ {amendment} }}').receipt("Moth")
-        assert f'carries out this sentence of rule 13: "{HATS}"' in receipt
+        assert f'WORKS: "{HATS}"' in receipt
         game.rule(amendment)
         assert set(game.shown["attributes"]) == {"coins", "hats"}
 
