@@ -33,6 +33,7 @@ class Options:
     actions: list[Option]
     gifts: list[str]
     bans: list[tuple[str, Note]]
+    fees: list[Linked[tree.Fee]]
 
 
 def options(decision: Decision[Any]) -> Options:
@@ -51,7 +52,8 @@ def options(decision: Decision[Any]) -> Options:
         if terms.transferable and stands_for("player", terms.held_by)
     ]
     bans = [(deed.verb, prohibition(state, sender, deed)) for deed in (VOTE, PROPOSE)]
-    return Options(player, actions, gifts, [(verb, why) for verb, why in bans if why])
+    forbidden = [(verb, why) for verb, why in bans if why]
+    return Options(player, actions, gifts, forbidden, program.live(tree.Fee))
 
 
 def _options_under(

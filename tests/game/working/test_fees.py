@@ -40,6 +40,12 @@ def test_voiding_a_proposal_returns_its_fee(game):
     assert held(game, "coins")["Moth"] == 20
 
 
+def test_a_player_can_ask_what_the_fees_are(game):
+    rule = decree(game, COINS, "Proposals cost 15 coins.")
+    answer = game.mail("Moth", "What can I do?").receipt("Moth")
+    assert f"Rule {rule}. For any player to propose costs 15 coins." in answer
+
+
 def test_a_fee_may_have_a_payee_and_fall_on_some(game):
     fee = "A player who holds no Post must pay 3 coins to the jackpot to stand for election."
     decree(game, COINS, JACKPOT, fee)
