@@ -51,7 +51,7 @@ ACTIONS = [
     ("dipnomicy", "Resolve turn 3"),
 ]
 RULES = {rule.name: rule.outcome for rule in (*FOR_STATEMENTS, *FOR_TALK)}
-RULES |= {"misspelt_place": "asked", "subject_only": "asked"}
+RULES |= {"misspelt_place": "asked", "subject_only": "asked", "transaction": "asked"}
 
 
 def characters(text):

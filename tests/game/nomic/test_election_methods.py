@@ -197,7 +197,7 @@ def test_approval_has_its_own_words_and_needs_no_full_list(crowd):
     "text",
     [
         "Append to rule 3-4: { The count is by instant runoff. }",
-        "Create a rule: { Elections are counted by instant runoff. }",
+        "Create a rule: { Elections go to a runoff, in the Australian manner. }",
         "From now on Elections use instant runoff.",
     ],
 )
