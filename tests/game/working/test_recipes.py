@@ -307,3 +307,28 @@ def _(game):
     game.period()
     game.act(game.player("Russia"), "I sabotage the army in Paris as Russia.")
     assert game.unit("par") is None
+
+
+@plays("Aircraft")
+def _(game):
+    game.rule("Set capture to each_turn.\nAdd a French aircraft in Gascony.")
+    game.act(game.player("France"), "Aircraft Gas - Bel")
+    assert game.unit("bel") == "France" and "bel" not in game.shown["centres"]
+
+
+@plays("Trenches")
+def _(game):
+    game.rule("Set support to on.\nSet dislodgement to retreat.\nAdd a Russian army in Burgundy.")
+    game.rule("Add a Russian army in Picardy.")
+    game.do(game.player("Russia"), "A Bur - Par\nA Pic S Bur - Par")
+    game.act(game.player("France"), "A Par digs in")
+    assert game.unit("par") == "France"
+
+
+@plays("Bribes")
+def _(game):
+    game.period()
+    game.period()
+    game.do(game.player("France"), "A Par - Bur")
+    game.act(game.player("Russia"), "I bribe the army in Paris as Russia.")
+    assert game.unit("par") == "France"
