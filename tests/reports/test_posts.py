@@ -84,7 +84,8 @@ def test_map_that_does_not_fit_is_linked_and_goes_to_the_players(tmp_path):
     assert "it has gone to the players" in post and link in post and not pictures_in(post)
     assert ("a", {"href": link}) in html_of(post).tags
     maps = {mail.to: pictures_in(mail)[0].get_content() for mail in sent if pictures_in(mail)}
-    assert maps.keys() == set(map(address, NAMES[:3])) and len(set(maps.values())) == 1
+    assert maps.keys() == set(map(address, [*NAMES[:3], "referee"]))
+    assert len(set(maps.values())) == 1
 
 
 def test_pictures_can_be_switched_off(played):
