@@ -31,6 +31,7 @@ UNDERSTOOD = {
     GOLD: "each country's gold",
     "Fleets can't convoy.": "Rule text: Fleets can't convoy.",
     "No unit may enter the Black Sea.": "Rule text: No unit may enter the Black Sea.",
+    "Armies can move two spaces per turn.": "It moves up to 2 territories in a turn",
     "Abolish rule 29.": "no longer carries out this sentence of rule 29",
     "Proposals need a two-thirds majority to pass.": "tied to rule 9, which is immutable",
     "New rule: A country with no supply centres is eliminated.": "elimination becomes on",
@@ -57,7 +58,6 @@ SUGGESTED = {
 }
 LEFT = [
     "Switzerland is passable.",
-    "Armies can move two spaces per turn.",
     "Everyone must write their orders in rhyme.",
 ]
 
