@@ -4,6 +4,7 @@ import re
 import pytest
 from PIL import Image
 
+from bot.service.stamps import stamps_in
 from tests.reports.site.games import HOSTILE, Page, play_dipnomicy, play_nomic, propose, with_config
 from tests.table import LIST, NAMES, Table, address, flat
 
@@ -75,14 +76,30 @@ def test_map_is_inline_where_it_fits(tmp_path):
         assert len(post.raw) < 38_500
 
 
-def test_map_that_does_not_fit_is_linked_and_goes_to_the_players(tmp_path):
-    config = limited(20_000, game=['site_url = "https://example.org/lamp"'])
+@pytest.mark.parametrize(("limit", "posts"), [(34_000, 1), (22_000, 2)])
+def test_map_that_does_not_fit_follows_the_report_in_its_thread(tmp_path, limit, posts):
+    with Table(tmp_path, "dipnomicy", more=limited(limit)) as table:
+        table.start(3)
+        sent = table.deadline()
+    report, *maps = sent.to(LIST)
+    assert "The map follows" in report and "The map follows" in html_of(report).text
+    assert len(maps) == posts and [mail for mail in sent if pictures_in(mail)] == maps
+    for post in maps:
+        assert post.subject == "Re: " + report.subject and len(post.raw) < limit - 1500
+        assert post.message["In-Reply-To"] == report.message["Message-ID"]
+        assert post.message["Reply-To"] == report.message["Reply-To"]
+        assert Image.open(io.BytesIO(pictures_in(post)[0].get_content())).width >= 450
+    stamps = [next(stamps_in(post.message["Message-ID"].encode())) for post in (report, *maps)]
+    assert len(set(stamps)) == len(stamps) and len({stamp.progress for stamp in stamps}) == 1
+
+
+def test_map_too_large_for_a_few_posts_is_linked_and_goes_to_the_players(tmp_path):
+    config = limited(10_000, game=['site_url = "https://example.org/lamp"'])
     with Table(tmp_path, "dipnomicy", more=config) as table:
         table.start(3)
         sent = table.deadline()
     post, link = sent.one(LIST), "https://example.org/lamp/turns/1.html"
     assert "it has gone to the players" in post and link in post and not pictures_in(post)
-    assert ("a", {"href": link}) in html_of(post).tags
     maps = {mail.to: pictures_in(mail)[0].get_content() for mail in sent if pictures_in(mail)}
     assert maps.keys() == set(map(address, [*NAMES[:3], "referee"]))
     assert len(set(maps.values())) == 1

@@ -66,6 +66,13 @@ def draw_png(svg: str, max_bytes: int | None = None) -> bytes | None:
     return rasterise(svg, max_bytes)
 
 
+def draw_strips(svg: str, max_bytes: int, most: int) -> list[bytes]:
+    """One PNG within `max_bytes`, or else up to `most` strips that each are; or none."""
+    from bot.reports.picture.raster import in_strips
+
+    return in_strips(svg, max_bytes, most)
+
+
 @lru_cache(maxsize=512)
 def _outline(rings: tuple[Line, ...]) -> str:
     return "".join(plane.path(ring, closed=True) for ring in rings)

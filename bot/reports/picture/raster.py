@@ -1,6 +1,8 @@
 """SVG to a palette PNG, as fine as its allowance of bytes permits."""
 
 import io
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import font_roboto
@@ -32,6 +34,9 @@ QUALITIES = (
     Quality(0.5, False, 1),
 )
 
+# Strips overlap by this many pixels, so that a label or a unit is whole in one of them.
+_OVERLAP = 40
+
 
 def rasterise(svg: str, max_bytes: int | None) -> bytes | None:
     if max_bytes is None:
@@ -44,7 +49,36 @@ def rasterise(svg: str, max_bytes: int | None) -> bytes | None:
     return next((png for png in pngs if len(png) <= max_bytes), smallest)
 
 
+def in_strips(svg: str, max_bytes: int, most: int) -> list[bytes]:
+    """The fewest strips, from the top down, that are each within `max_bytes`; or none at all."""
+    if whole := rasterise(svg, max_bytes):
+        return [whole]
+    image = _image(svg, QUALITIES[-1])
+    for count in range(2, most + 1):
+        edges = [image.height * n // count for n in range(count + 1)]
+        boxes = [
+            (0, top, image.width, min(bottom + _OVERLAP, image.height))
+            for top, bottom in pairwise(edges)
+        ]
+        strips = [_saved(image.crop(box), QUALITIES[-1]) for box in boxes]
+        if max(map(len, strips)) <= max_bytes:
+            return strips
+    return []
+
+
 def _png(svg: str, quality: Quality) -> bytes:
+    return _saved(_image(svg, quality), quality)
+
+
+def _saved(image: Image.Image, quality: Quality) -> bytes:
+    file = io.BytesIO()
+    image.save(file, "PNG", compress_level=6 if quality.smooth else 9)
+    return file.getvalue()
+
+
+# A map is tried in its report, then alone, then in strips, each time starting from the smallest.
+@lru_cache(maxsize=1)
+def _image(svg: str, quality: Quality) -> Image.Image:
     drawn = resvg_py.svg_to_bytes(
         svg_string=svg,
         zoom=quality.zoom,
@@ -67,7 +101,4 @@ def _png(svg: str, quality: Quality) -> bytes:
     commonest = list(distinct.values())[:256]
     palette = Image.new("P", (1, 1))
     palette.putpalette([channel for colour in commonest for channel in colour])
-    file = io.BytesIO()
-    image = image.quantize(palette=palette, dither=Image.Dither.NONE)
-    image.save(file, "PNG", compress_level=6 if quality.smooth else 9)
-    return file.getvalue()
+    return image.quantize(palette=palette, dither=Image.Dither.NONE)

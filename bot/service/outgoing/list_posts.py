@@ -5,7 +5,7 @@ The plain text is the report. If the HTML or the map cannot be made, the post go
 
 import logging
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -27,7 +27,18 @@ _MAP_ID = "map@spoonbot.invalid"
 _BASE64_SHARE = 57 / 78
 # The plainest legible PNG costs at least this many bytes for each territory.
 _LEAST_PER_TERRITORY = 250
+# More posts than this for one map would be a flood.
+_MOST_STRIPS = 4
 Picture = Callable[[Wording], PostedMap]
+
+
+@dataclass(frozen=True)
+class LaidOut:
+    """A map that the `post` has no room for follows it in `replies`, or else goes `for_players`."""
+
+    post: Message
+    replies: tuple[Message, ...] = ()
+    for_players: Message | None = None
 
 
 class ListPost:
@@ -46,49 +57,69 @@ class ListPost:
         if warning:
             self._plain = replace(self._plain, body=f"{warning}\n\n{self._plain.body}")
 
-    def laid_out(
-        self, room: Callable[[Message], int], picture: Picture | None
-    ) -> tuple[Message, Message | None]:
-        """The post; and for the players its map, if the post has no `room` for that."""
+    def laid_out(self, room: Callable[[Message], int], picture: Picture | None) -> LaidOut:
+        """`room` says how many more bytes a message could have."""
         if picture:
             try:
                 return self._with_map(room, picture(self._wording))
             except Exception as error:
                 log.error("A post goes without its map: %s.", describe(error))
-        return self._with_html(self._plain), None
+        return LaidOut(self._with_html(self._plain))
 
-    def _with_map(
-        self, room: Callable[[Message], int], shown: PostedMap
-    ) -> tuple[Message, Message | None]:
-        from bot.reports.picture.drawing import draw_png
+    def _with_map(self, room: Callable[[Message], int], shown: PostedMap) -> LaidOut:
+        from bot.reports.picture.drawing import draw_png, draw_strips
 
         scene, site = shown.scene, self._context["site_url"]
         svg = scene.svg(self._wording)
         link = site and site_root(site) + shown.page
-
         blank = Attachment(f"turn-{shown.name}.png", "image/png", b"", _MAP_ID)
+
+        def allowance(message: Message) -> int:
+            return int(room(message) * _BASE64_SHARE) - 4
+
+        def holding(message: Message, png: bytes) -> Message:
+            return replace(message, attachments=(replace(blank, data=png),))
+
+        def reply(png: bytes, part: int, parts: int) -> Message:
+            about = {"subject": self._plain.subject, "part": part, "parts": parts, "link": link}
+            message = write(self._wording, "map_post", **(self._context | about))
+            shows = self._with_html(
+                message, "map_post", map_source=f"cid:{_MAP_ID}", map_link=link, **about
+            )
+            return holding(shows, png)
+
         inline = self._with_html(self._plain, map_source=f"cid:{_MAP_ID}", map_link=link)
-        allowance = int(room(replace(inline, attachments=(blank,))) * _BASE64_SHARE) - 4
-        hopeful = allowance >= _LEAST_PER_TERRITORY * len(scene.board.territories)
-        if hopeful and (png := draw_png(svg, allowance)):
-            return replace(inline, attachments=(replace(blank, data=png),)), None
+        left = allowance(holding(inline, b""))
+        hopeful = left >= _LEAST_PER_TERRITORY * len(scene.board.territories)
+        if hopeful and (png := draw_png(svg, left)):
+            return LaidOut(holding(inline, png))
+
+        left = allowance(reply(b"", _MOST_STRIPS, _MOST_STRIPS))
+        if strips := draw_strips(svg, left, _MOST_STRIPS):
+            post = self._saying("map_follows", parts=len(strips))
+            replies = (reply(strip, part, len(strips)) for part, strip in enumerate(strips, 1))
+            return LaidOut(self._with_html(post, map_follows=len(strips)), tuple(replies))
 
         png = draw_png(svg)
         assert png
-        where = write(self._wording, "map_elsewhere", **self._context, link=link).body
-        opening, gap, rest = self._plain.body.partition("\n\n")
-        post = replace(self._plain, body=f"{opening}\n\n{where}{gap}{rest}")
         for_players = replace(
             write(self._wording, "map", **self._context, turn=shown.turn),
             attachments=(replace(blank, data=png, content_id=None),),
         )
-        return self._with_html(post, map_elsewhere=True, map_link=link), for_players
+        post = self._saying("map_elsewhere", link=link)
+        return LaidOut(self._with_html(post, map_elsewhere=True, map_link=link), (), for_players)
 
-    def _with_html(self, message: Message, **about_the_map: Any) -> Message:
-        no_map = {"map_source": None, "map_elsewhere": False, "map_link": None}
+    def _saying(self, template: str, **context: Any) -> Message:
+        """The plain text, with a line on where the map is after its first paragraph."""
+        where = write(self._wording, template, **self._context, **context).body
+        opening, gap, rest = self._plain.body.partition("\n\n")
+        return replace(self._plain, body=f"{opening}\n\n{where}{gap}{rest}")
+
+    def _with_html(self, message: Message, template: str = "", **about_the_map: Any) -> Message:
+        no_map = {"map_source": None, "map_elsewhere": False, "map_follows": 0, "map_link": None}
         try:
             html = pages(self._wording).render(
-                _html_template(self._wording, self._template),
+                _html_template(self._wording, template or self._template),
                 **(self._context | no_map | about_the_map),
                 message=message,
             )

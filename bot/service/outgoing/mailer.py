@@ -57,11 +57,15 @@ class Mailer:
             warning = self.write("replies_reach_list").body
         post = ListPost(self.wording, template, view, self._addresses() | published, warning)
         picture = picture if self.work.config.pictures else None
-        message, for_players = post.laid_out(self._room, picture)
-        for part in self._parts(message):
+        laid_out, first = post.laid_out(self._room, picture), None
+        for part in self._parts(laid_out.post):
             outgoing = self._outgoing(part, config.list_address, mark)
             self._queue(replace(outgoing, reply_to=reply_to, automatic="unmarked"), "report")
-        if for_players:
+            first = first or outgoing.message_id
+        for reply in laid_out.replies:
+            outgoing = replace(self._outgoing(reply, config.list_address, mark), in_reply_to=first)
+            self._queue(replace(outgoing, reply_to=reply_to, automatic="unmarked"), "report")
+        if for_players := laid_out.for_players:
             for name in state.players():
                 party = credentials.party_of(config, state, state.people[name])
                 self.send(party, for_players, "prompt")
