@@ -3,6 +3,7 @@
 A view is built by naming what goes in, so a secret added to the state stays out of it.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -40,3 +41,6 @@ class View:
 
     def with_status(self, status: str) -> list[Proposal]:
         return [proposal for proposal in self.proposals.values() if proposal.status == status]
+
+    def numbered(self, numbers: Iterable[int]) -> list[Proposal]:
+        return [self.proposals[number] for number in sorted(numbers) if number in self.proposals]

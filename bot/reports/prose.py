@@ -3,18 +3,19 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby, pairwise
 
 from markupsafe import Markup, escape
 
 from bot.game.rulebook.prose import comments, is_list_item, outline
-from bot.game.rulebook.rules import RULE_NUMBER
 from bot.game.working.tree import WorkingText
 from bot.reports.diffs import word_diff
 from bot.reports.messages import without_controls
 
-_CITATION = re.compile(rf"\b[Rr]ule ({RULE_NUMBER})(?![0-9])")
-# A line is taken to have been wrapped if the next word would have carried it past this column.
-_WRAPPED_AT = 60
+# No client wraps lines shorter or longer than these.
+_NARROWEST, _WIDEST = 60, 100
+# A line of a price list or a glossary: it opens with a label, or ends with an amount.
+_ENTRY = re.compile(r"^\s*[^:.,]{1,40}(?::|\s[-–—=])\s|\d(?: [^\W\d]+){0,2}[.,;]?$")
 # Fenced lines have hard ends, so they are short enough for a phone.
 _FENCE_WIDTH = 48
 # Controls stand in for the tags while a diff is wrapped.
@@ -24,36 +25,52 @@ _TAGS = {"same": "", "removed": "del", "added": "ins"}
 
 def reflowed(text: str) -> str:
     """Undo a mail client's wrapping, and keep the breaks that the writer meant."""
-    pieces: list[str] = []
-    above = ""
-    for line in text.strip("\n").expandtabs(4).split("\n"):
-        words = line.strip()
-        wrapped = (
-            words
-            and len(above) + 1 + len(words.split()[0]) > _WRAPPED_AT
-            and above[-1:] not in "{}="
-            and words[0] not in "{}=|"
-            and "   " not in words
-            and not is_list_item(words)
-        )
-        pieces += (" ", words) if wrapped else ("\n", line.rstrip())
-        above = line.rstrip()
-    return re.sub(r"\n{3,}", "\n\n", "".join(pieces[1:]))
+    lines = [line.rstrip() for line in text.expandtabs(4).split("\n")]
+    return "\n\n".join(_unwrapped(list(run)) for filled, run in groupby(lines, bool) if filled)
+
+
+def _unwrapped(lines: list[str]) -> str:
+    """A paragraph is taken to be wrapped only if some break falls within a sentence."""
+    full = [_is_full(above, line.strip()) for above, line in pairwise(lines)]
+    is_wrapped = any(
+        is_full and (line.lstrip()[0].islower() or _in_mid_sentence(above, lines[-1]))
+        for is_full, (above, line) in zip(full, pairwise(lines), strict=True)
+    )
+    return lines[0] + "".join(
+        f" {line.strip()}" if is_wrapped and is_full else f"\n{line}"
+        for is_full, line in zip(full, lines[1:], strict=True)
+    )
+
+
+def _in_mid_sentence(line: str, last: str) -> bool:
+    """The lines of a list end alike, with a stop or without."""
+    return line[-1] not in ".!?;" and last[-1] in ".!?"
+
+
+def _is_full(above: str, words: str) -> bool:
+    """Whether the line above may have ended for want of room."""
+    return (
+        len(above) + 1 + len(words.split()[0]) > _NARROWEST
+        and len(above) <= _WIDEST
+        and above[-1] not in "{}=:"
+        and words[0] not in "{}=|"
+        and "   " not in words
+        and not is_list_item(words)
+        and not (_ENTRY.search(above) and _ENTRY.search(words))
+    )
 
 
 def prose(
-    text: str, links: Mapping[str, str], root: str, working: Iterable[WorkingText] = ()
+    text: str, links: object = None, root: str = "", working: Iterable[WorkingText] = ()
 ) -> Markup:
-    """For `white-space: pre-wrap`. A cited rule is linked if `links` has a page for it."""
+    """For `white-space: pre-wrap`. The site adds links to the finished page.
+
+    `links` and `root` are taken only because operators' templates pass them.
+    """
     written, text = text, reflowed(text)
     marks = [(*extent, Markup("<i>{}</i>")) for extent in comments(text)]
     marks += [(*at, Markup("<mark>{}</mark>")) for at in _extents(written, text, working)]
     marks += [(*heading.line, Markup("<b>{}</b>")) for heading in outline(text).headings]
-    marks += [
-        (*cited.span(), Markup('<a href="{}">{{}}</a>').format(root + links[cited[1].upper()]))
-        for cited in _CITATION.finditer(text)
-        if cited[1].upper() in links
-    ]
     pieces, at = [], 0
     for start, end, form in sorted(marks):
         if start >= at:

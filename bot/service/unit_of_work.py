@@ -80,7 +80,6 @@ class UnitOfWork:
         self.outbox = Outbox(connection)
         # Scratch that outlives the transaction, but is emptied after any failure.
         self.memo = memory.memo
-        self.reported: set[str] = set()
         self._memory = memory
         self._strangers: Counter[str] | None = None
         self.journal.begin(connection)
@@ -134,8 +133,6 @@ class UnitOfWork:
         if purpose == "stranger" and not self._may_answer(recipient, at):
             log.info("Not answering a stranger: the day's replies are used up.")
             return
-        if purpose == "report" and game:
-            self.reported.add(game)
         self.outbox.queue(
             raw,
             message_id=message_id,

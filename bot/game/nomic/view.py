@@ -8,6 +8,7 @@ from bot.game.nomic.clock import end_of, next_deadline
 from bot.game.nomic.state import Clock, Election, Judgment, Nomic, Post, Results
 from bot.game.notes import Note, note
 from bot.game.records import Ranking
+from bot.game.rulebook.settings import duration
 from bot.game.shared.views import shared_view
 from bot.game.shared.voting import dependent_votes_on, votes_on
 from bot.game.view import View
@@ -17,7 +18,8 @@ from bot.game.view import View
 class NomicView(View):
     """Votes in Nomic are public as they are cast. `elections` are the open ones.
 
-    `dependent_votes` words the votes that will be worked out at the count.
+    `dependent_votes` words the votes that will be worked out at the count. `candidatures_end` is
+    this nweek's, and may have passed.
     """
 
     clock: Clock
@@ -33,10 +35,14 @@ class NomicView(View):
     judgments: tuple[Judgment, ...]
     results: tuple[Results, ...]
     dependent_votes: dict[int, dict[str, Note]]
+    voting_opened: datetime | None
+    candidatures_end: datetime | None
 
 
 def public_view(state: Nomic) -> NomicView:
     rankings = [(player, r) for player in state.players() for r in state.filed(player, Ranking)]
+    today_ends = end_of(state, state.clock.nday)
+    to_go = (state.last_candidature_day - state.clock.nday) * duration(state.setting("nday_length"))
     return NomicView(
         **shared_view(state, next_deadline(state)),
         clock=state.clock,
@@ -46,6 +52,8 @@ def public_view(state: Nomic) -> NomicView:
         },
         voting=state.voting,
         voting_ends=end_of(state, state.last_voting_day),
+        voting_opened=state.closed_at if state.voting else None,
+        candidatures_end=today_ends and today_ends + to_go,
         last_candidature_day=state.last_candidature_day,
         last_voting_day=state.last_voting_day,
         posts=tuple(state.posts.values()),

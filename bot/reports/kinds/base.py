@@ -37,7 +37,7 @@ class GameReports(ABC, Generic[V]):
 
     @abstractmethod
     def happenings(self, view: V) -> list[Happening]:
-        """Its published results, for the feed."""
+        """What it has published, for the feed, besides the notices that are posted at once."""
 
     @abstractmethod
     def balances(self, view: V) -> list[tuple[int, dict[str, dict[str, int]]]]:
@@ -46,6 +46,9 @@ class GameReports(ABC, Generic[V]):
     @abstractmethod
     def pages(self, wording: Wording, view: V) -> Iterator[Page | MapFile]:
         """Its files on the site, each before any that links to it."""
+
+    def posts(self, view: V) -> Sequence[str]:
+        return ()
 
     def powers(self, view: V) -> Sequence[str]:
         return ()

@@ -40,7 +40,12 @@ class DipnomicyReports(GameReports[DipnomicyView]):
         }
 
     def happenings(self, view: DipnomicyView) -> list[Happening]:
-        return [
+        started = [
+            Happening("notice", f"notice {n}", notice.at, f"notices.html#n{n}", notice)
+            for n, notice in enumerate(view.notices, 1)
+            if notice.what.code == "referee.started" and not notice.urgent
+        ]
+        return started + [
             Happening("report", f"report {r.era}", r.at, f"turns/{turn_name(r)}.html", r)
             for r in view.reports
         ]

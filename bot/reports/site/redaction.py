@@ -4,28 +4,32 @@ This is done to the view and not to the pages, where a diff or a shortened title
 """
 
 import re
+from collections.abc import Collection
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
-
-from bot.game.evaluator.holders import UNIT_PREFIX
 
 T = TypeVar("T")
 
 _LOCAL = r"""[^\s@<>()\[\]{},;:"“”]"""
-_ADDRESS = re.compile(
-    rf'(?:(?<!{_LOCAL}){_LOCAL}++|"[^"\n]{{1,64}}")@(?:[\w-]++(?>(?:\.[\w-]++)*)|\[[\w.:]+\])'
-)
-# What a unit's holdings are kept under.
-_UNIT_KEY = re.compile(rf"{UNIT_PREFIX}\w+( dislodged)?")
+# A domain has a dot and then a letter, which "3@5 points" and "2@1.50" lack.
+_DOMAIN = r"(?:[\w-]++\.)+[^\W\d_][\w-]*+|\[[\w.:]+\]|\d{1,3}(?:\.\d{1,3}){3}"
+_ADDRESS = re.compile(rf'(?:(?<!{_LOCAL}){_LOCAL}++|"[^"\n]{{1,64}}")@(?:{_DOMAIN})')
+# The addresses by which a list is joined and left.
+_LIST_COMMAND = re.compile(r"[-+](?:join|leave|owner|request|(?:un)?subscribe)@")
 
 
-def redacted(value: T, stand_in: str) -> T:
-    """Anything that holds no address is returned as it is, not copied."""
+def redacted(value: T, stand_in: str, public: Collection[str] = ()) -> T:
+    """The `public` addresses stay. Anything that holds no other is returned as it is."""
+    kept = {address.lower() for address in public}
+
+    def shown(found: re.Match[str]) -> str:
+        address = found[0].lower().strip("'‘*_`")
+        return found[0] if {address, _LIST_COMMAND.sub("@", address)} & kept else stand_in
 
     def visit(item: Any) -> Any:
         if isinstance(item, str):
-            is_plain = "@" not in item or _UNIT_KEY.fullmatch(item)
-            return item if is_plain else _ADDRESS.sub(lambda _: stand_in, item)
+            text = _ADDRESS.sub(shown, item) if "@" in item else item
+            return item if text == item else text
         if isinstance(item, tuple | list):
             items = [visit(each) for each in item]
             return item if all(map(_same, items, item)) else type(item)(items)

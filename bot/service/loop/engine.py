@@ -127,7 +127,7 @@ class Engine(Storage):
         return self.deliver((), at)
 
     def take_stale_sites(self) -> dict[str, Game]:
-        """The games with a site that have queued a report since the last call."""
+        """The games with a site that have changed since the last call."""
         games = self.config.games
         names = [name for name in self.stale_sites if name in games and games[name].site_dir]
         states = {name: self.state(name) for name in names}

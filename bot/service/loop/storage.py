@@ -49,12 +49,13 @@ class Storage:
                 work = UnitOfWork(self.config, connection, self._memory)
                 yield work
                 work.flush()
+                changed = journal.changed_since(0)
         except BaseException:
             journal.rolled_back()
             self._memory.wipe_memo()
             raise
         journal.committed()
-        self.stale_sites |= work.reported
+        self.stale_sites |= changed
 
     @contextmanager
     def reading(self) -> Iterator[UnitOfWork]:

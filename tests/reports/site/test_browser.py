@@ -11,11 +11,11 @@ LOOK = """(() => {
   const all = (selector, what) => [...document.querySelectorAll(selector)].map(what);
   return {
     width: Math.max(document.documentElement.scrollWidth, innerWidth),
-    links: all("a[href], link[href]", each => each.href),
+    links: all("[href]:not([href^=mailto]), script", each => each.href ?? each.src),
     ids: all("[id]", each => each.id),
     pictures: all("img", each => each.naturalWidth > 0),
     styled: getComputedStyle(document.body).margin === "0px",
-    scripts: document.scripts.length,
+    scripts: all("script:not([src='search.js'])", each => each).length,
     text: document.body.innerText,
   };
 })()"""

@@ -80,7 +80,8 @@ def test_no_address_of_a_player_and_no_script(either):
     for name, data in contents(either.site).items():
         text = data.decode()
         assert set(re.findall(r"[\w.]+@[\w.]*\w", text)) <= {BOT, LIST}, name
-        assert either.state.secret not in text and not Page(text).has_script(), name
+        others = text.replace('<script src="search.js"></script>', "", name == "search.html")
+        assert either.state.secret not in text and not Page(others).has_script(), name
     assert "Write to [address removed]." in page(either, "rules.html").text
 
 
