@@ -6,6 +6,7 @@ from bot.game.notes import Refusal
 from bot.mail.charsets import clean, decode
 from bot.mail.fields import words
 from bot.mail.letter import Line
+from bot.mail.links import without_targets
 from bot.mail.mime import ATTACHED_MAIL, MimePart
 from bot.mail.quoting import tails
 from bot.mail.quoting.intros import announces_forward
@@ -127,7 +128,7 @@ class Body:
             rows = html_rows(text)
             self._spend(0, len(rows))
             return rows
-        text = clean(text)
+        text = without_targets(clean(text))
         self._spend(0, text.count("\n"))
         if part.parameter("format").lower() == "flowed":
             return flowed_rows(text, part.parameter("delsp").lower() == "yes")

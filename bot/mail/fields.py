@@ -7,6 +7,7 @@ from email.header import decode_header
 from typing import NamedTuple
 
 from bot.mail.charsets import clean, decode
+from bot.mail.links import without_proof
 from bot.mail.mime import MimePart
 
 MAX_SUBJECT = 2000
@@ -36,10 +37,13 @@ class NamedAddress(NamedTuple):
 
 
 class Subject(NamedTuple):
+    """`answers` are the messages whose links it came from. Their proof is not in `raw`."""
+
     raw: str
     text: str
     inherited: bool
     forwarded: bool
+    answers: list[str]
 
 
 def words(value: str) -> str:
@@ -105,7 +109,7 @@ def message_ids(value: str) -> list[str]:
 
 
 def read_subject(part: MimePart) -> Subject:
-    raw = words(part.get("subject")[: 10 * MAX_SUBJECT])[:MAX_SUBJECT]
+    raw, answers = without_proof(words(part.get("subject")[: 10 * MAX_SUBJECT])[:MAX_SUBJECT])
     position, inherited, forwarded = 0, False, False
     while prefix := _SUBJECT_PREFIX.match(raw, position):
         position = prefix.end()
@@ -114,4 +118,5 @@ def read_subject(part: MimePart) -> Subject:
         forwarded |= forward and not inherited
         inherited |= forward or bool(prefix["reply"])
     text = raw[position:].strip()
-    return Subject(raw, "" if text.lower() == "(no subject)" else text, inherited, forwarded)
+    text = "" if text.lower() == "(no subject)" else text
+    return Subject(raw, text, inherited, forwarded, answers)

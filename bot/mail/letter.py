@@ -32,7 +32,7 @@ class Letter:
     `addressed` is To and Cc; `recipients` adds Delivered-To and the like. `references` has the
     message answered first, then its ancestors, newest first. `unread` names the attachments that
     are not text. `replies_go_to` is whom a plain reply reaches. `from_junk` says that the bot's
-    provider filed it as junk.
+    provider filed it as junk. `linked_tokens` stand in the bot's links, anywhere in the message.
     """
 
     lines: tuple[Line, ...]
@@ -53,3 +53,4 @@ class Letter:
     variant: str = ""
     replies_go_to: tuple[str, ...] = ()
     from_junk: bool = False
+    linked_tokens: tuple[str, ...] = ()

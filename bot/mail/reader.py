@@ -6,7 +6,7 @@ from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
 
 from bot.game.notes import Refusal
-from bot.mail import fields, mime
+from bot.mail import fields, links, mime
 from bot.mail.body import MAX_LINES, MAX_TEXT, Body
 from bot.mail.charsets import decode, unix_lines
 from bot.mail.letter import Letter, Line
@@ -98,6 +98,7 @@ def _letter(
     references = nature.returned_ids(written) if kind == "bounce" else []
     references += fields.message_ids(written.get("in-reply-to"))
     references += reversed(fields.message_ids(written.get("references")))
+    references[MAX_REFERENCES - 1 : MAX_REFERENCES - 1] = subject.answers
     message_id = next(iter(fields.message_ids(written.get("message-id"))), None)
     addressed = fields.addresses(written, "to", "cc")
     # Stored, so it must stay as it is. Whatever else tells messages apart goes into `variant`.
@@ -127,6 +128,7 @@ def _letter(
         replies_go_to=fields.addresses(delivered, "reply-to")
         or fields.addresses(delivered, "from"),
         from_junk=_JUNK_FIELD.lower() in delivered.fields,
+        linked_tokens=links.tokens_in_links(delivered) if with_body else (),
     )
 
 

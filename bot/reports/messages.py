@@ -10,6 +10,8 @@ from bot.mail.compose import Attachment
 from bot.reports.wording import Wording
 
 _BLANK_LINES = re.compile(r"\n{3,}")
+# As templates/html/links.html writes a row of them. Players' text has no "<".
+_LINKS = re.compile(r'<div class="links".*?</div>\n?', re.DOTALL)
 # Controls could steer a terminal or spoil XML, and direction marks reorder what a reader sees.
 _CONTROLS = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -44,9 +46,11 @@ def write(wording: Wording, template: str, /, **context: Any) -> Message:
 
 
 def parts_of(wording: Wording, message: Message, fits: Callable[[Message], bool]) -> list[Message]:
-    """The message whole if it fits, then without its HTML, and only then cut into parts."""
+    """Whole if it fits, then without its links, then without its HTML, and only then in parts."""
     if fits(message):
         return [message]
+    if message.html and fits(unlinked := replace(message, html=_LINKS.sub("", message.html))):
+        return [unlinked]
     plain = replace(message, html=None)
     if message.html and fits(plain):
         return [plain]

@@ -73,6 +73,16 @@ class Uncopied:
 
 
 @dataclass(frozen=True)
+class SentForm:
+    """The lines of a prompt's form. The `label` is in the prompt's Message-ID."""
+
+    label: str
+    holder: str
+    period: int
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Absence:
     """The days, in UTC, on which a player is away."""
 
@@ -121,6 +131,7 @@ class Dipnomicy(Game):
     last_word: LastWord = field(default=LastWord(), repr=False)
     daily_copies: bool = False
     uncopied: tuple[Uncopied, ...] = field(default=(), repr=False)
+    forms: tuple[SentForm, ...] = field(default=(), repr=False)
     # By label. Who wrote to whom is never public.
     press: dict[str, PressRecord] = field(default_factory=dict, repr=False)
 

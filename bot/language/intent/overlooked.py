@@ -10,6 +10,7 @@ from bot.game.actions import Action, Command, Propose, Query, Stand, Vote, Writt
 from bot.game.notes import Note, Refusal, note
 from bot.language.actions.vote_tables import is_boxed_vote
 from bot.language.context import Context
+from bot.language.form import FIRST
 from bot.language.intent.walker import Walker
 from bot.language.parser.quotes import ballot_line
 from bot.language.reading import Unclear, Understood
@@ -19,7 +20,6 @@ from bot.language.text.vocabulary import cues
 from bot.mail.letter import Line
 from bot.mail.quoting.wraps import is_fenced
 
-SUBMISSION_MARK = "--- submission ---"
 _MOST_LINES = 400
 # Most replies quote the form untouched, which is quicker to see than to read.
 _AS_PROMPTED = re.compile(r"(?:Turn \d+|[AFN] [\w/]+ H|P\d+: ABSTAIN|Proposal: \{ \})?")
@@ -128,8 +128,8 @@ def _from_a_person(quoted: list[Line]) -> list[Line]:
 
 
 def _form(quoted: list[Line]) -> list[Line]:
-    """The submission that the bot's prompt fills in."""
-    marks = [i for i, line in enumerate(quoted) if line.text.strip().lower() == SUBMISSION_MARK]
+    """A prompt's form that could not be compared with the one that was sent."""
+    marks = [i for i, line in enumerate(quoted) if line.text.strip().lower() == FIRST]
     if not marks or quoted[marks[0]].depth != 1:
         return []
     form: list[Line] = []

@@ -26,6 +26,7 @@ from bot.service.incoming.deciding import Asked, as_asked, decided
 from bot.service.incoming.queries import answer
 from bot.service.incoming.requests import Requests
 from bot.service.kinds import kind_of
+from bot.service.outgoing.private_html import with_links
 from bot.service.session import GameSession
 from bot.service.verified_letter import VerifiedLetter
 
@@ -308,7 +309,8 @@ class ActionRunner:
         party = verified.party
         to_confirm = hold is not None and not hold.for_referee
         labels = [verified.reference]
-        if to_confirm or verified.reference in state.questioned:
+        asked = verified.reference in state.questioned
+        if to_confirm or asked:
             labels.append(credentials.confirmation_code(state, party, verified.reference))
         answers: list[Answer] = [line.answer for line in self.lines if line.answer]
         message = mailer.write(
@@ -325,6 +327,10 @@ class ActionRunner:
             released=verified.released,
             unread=verified.letter.unread,
         )
+        if to_confirm or asked:
+            message = with_links(
+                mailer, party, message, "receipt", tuple(labels), held=to_confirm, asked=asked
+            )
         mailer.send(
             party,
             message,

@@ -139,7 +139,8 @@ def _leaked_secrets(incoming: IncomingMail) -> Handled | None:
     work, letter = incoming.work, incoming.letter
     if incoming.forum == "private":
         return None
-    texts = (*letter.references, *letter.recipients, "\n".join(line.text for line in letter.lines))
+    body = "\n".join(line.text for line in letter.lines)
+    texts = (*letter.references, *letter.recipients, *letter.linked_tokens, body)
     marks = [mark for mark in credentials.marks_in(texts) if mark.token != "public"]
     keys = keys_in(letter, own=False)
     index = routing.directory(work)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from bot.game import actions, waiting_actions
@@ -10,6 +11,7 @@ from bot.game.actions import Action, Query
 from bot.game.board.centres import adjustments
 from bot.game.board.map import Board
 from bot.game.board.pieces import USUAL_KINDS, Outcome, territory_of
+from bot.game.correspondence import Question
 from bot.game.decision import Decision, Request
 from bot.game.dipnomicy import copies, endings, turns
 from bot.game.dipnomicy.hidden_players import nameless
@@ -26,8 +28,11 @@ from bot.game.records import HoldReason, SecretProposal
 from bot.game.rulebook.rules import Rulebook
 from bot.game.state import Event
 from bot.language.background import Background
+from bot.language.form import with_form
 from bot.language.orders.words import GameNames
+from bot.language.reading import Reading
 from bot.mail.compose import Attachment
+from bot.mail.letter import Letter
 from bot.reports.receipts import Answer, ReceiptLine
 from bot.reports.scenes import standing_scene
 from bot.service import credentials
@@ -37,6 +42,7 @@ from bot.service.kinds.anonymity import reveals_author
 from bot.service.kinds.base import GameKind, T
 from bot.service.kinds.dipnomicy_mail import DipnomicyNotifier
 from bot.service.kinds.fog_mail import attached_map, view_for
+from bot.service.kinds.prompt_mail import form_answered
 from bot.service.kinds.review_mail import preview, send_copies
 from bot.service.maps import first_map
 from bot.service.outgoing.mailer import Mailer
@@ -103,6 +109,19 @@ class DipnomicyKind(GameKind[Dipnomicy]):
             units=tuple(territory_of(unit.at) for unit in units if unit.power in countries),
             builds=sum(due.get(power, 0) for power in countries),
         )
+
+    def read(
+        self,
+        letter: Letter,
+        state: Dipnomicy,
+        party: Party | None = None,
+        *,
+        private: bool = False,
+        questions: Sequence[Question] = (),
+    ) -> Reading:
+        read = partial(super().read, state=state, party=party, private=private, questions=questions)
+        form = form_answered(state, letter, party) if party and private else ()
+        return with_form(letter, form, read) if form else read(letter)
 
     def is_secret(self, action: Action) -> bool:
         return isinstance(action, _SUBMISSIONS) or super().is_secret(action)

@@ -4,14 +4,13 @@ from functools import partial
 
 from bot.game.decision import Announced, Request
 from bot.game.dipnomicy import turns
-from bot.game.dipnomicy.ahead import occasions
 from bot.game.dipnomicy.hidden_players import masked, nameless
 from bot.game.dipnomicy.last_word import LastWordGiven, as_published, is_withheld
 from bot.game.dipnomicy.press import PressDisowned, PressSent
 from bot.game.dipnomicy.roster import CountriesAssigned
 from bot.game.dipnomicy.schedule import PhaseOpened, Reminded
 from bot.game.dipnomicy.state import Dipnomicy
-from bot.game.dipnomicy.submissions import on_call, possible_builds, submission_of
+from bot.game.dipnomicy.submissions import on_call, submission_of
 from bot.game.dipnomicy.view import public_view
 from bot.game.evaluator.sight import fog_of
 from bot.game.shared.agents import AgencyBegun
@@ -21,7 +20,8 @@ from bot.game.state import Event
 from bot.reports.scenes import posted_map
 from bot.service.credentials import Party, party_of, referees
 from bot.service.kinds import press_mail
-from bot.service.kinds.fog_mail import send_sightings, view_for
+from bot.service.kinds.fog_mail import send_sightings
+from bot.service.kinds.prompt_mail import send_prompts
 from bot.service.kinds.review_mail import send_draft
 from bot.service.outgoing.mailer import Mailer
 from bot.service.outgoing.notifier import Notifier
@@ -79,7 +79,8 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
                 press_mail.deliver(self.mailer, self.state, event)
             case AgencyBegun(agency) if self.state.turn and agency.player in on_call(self.state):
                 teammates = self.agents(agency.player)
-                self._prompt_each([each for each in teammates if each.agent == agency.agent])
+                newcomers = [each for each in teammates if each.agent == agency.agent]
+                send_prompts(self.mailer, self.state, newcomers)
             case Reminded():
                 self._remind()
 
@@ -152,25 +153,7 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
         return [party for name in players for party in (self.party(name), *self.agents(name))]
 
     def _prompt(self, players: list[str], *, reminder: bool = False) -> None:
-        self._prompt_each(self._teams(players), reminder=reminder)
-
-    def _prompt_each(self, parties: list[Party], *, reminder: bool = False) -> None:
-        state = self.state
-        for party in parties:
-            assert party.name
-            self.mailer.tell(
-                party,
-                "prompt",
-                "prompt",
-                view=view_for(state, party),
-                file=submission_of(state, party.name),
-                reminder=reminder,
-                builds=possible_builds(state, party.name),
-                occasions=occasions(state),
-                teammate=party.agent,
-                # What someone in the game writes is their own, unless they say whose it is.
-                enclosed=bool(party.agent and state.person_at(party.address)),
-            )
+        send_prompts(self.mailer, self.state, self._teams(players), reminder=reminder)
 
     def _remind(self) -> None:
         state = self.state

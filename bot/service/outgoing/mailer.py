@@ -13,10 +13,11 @@ from bot.game.shared.draws import keyed
 from bot.game.view import View
 from bot.mail.compose import Attachment, Outgoing, compose
 from bot.mail.letter import Letter
+from bot.mail.links import is_from_link
 from bot.reports.messages import Message, parts_of, write
 from bot.reports.wording import Wording, wording
 from bot.service import credentials
-from bot.service.credentials import KEY, Party
+from bot.service.credentials import Party
 from bot.service.outgoing.list_replies import replies_reach_list
 from bot.service.stamps import stamp_for
 from bot.service.unit_of_work import OpenGame, Purpose, UnitOfWork
@@ -156,9 +157,9 @@ def threaded(outgoing: Outgoing, letter: Letter | None) -> Outgoing:
         return outgoing
     return replace(
         outgoing,
-        subject=KEY.sub("...", outgoing.subject),
+        subject=credentials.without_secrets(outgoing.subject),
         in_reply_to=letter.message_id,
-        references=letter.references[::-1],
+        references=tuple(each for each in letter.references[::-1] if not is_from_link(each)),
         automatic="replied",
     )
 
