@@ -11,6 +11,7 @@ import jinja2
 
 from bot.game.notes import BY_DEPUTY, Note
 from bot.game.seasons import season_of
+from bot.game.working.nouns import singular
 from bot.reports.compiled import template_cache
 from bot.reports.overrides import OverridingLoader
 from bot.resources import TEMPLATES
@@ -84,6 +85,23 @@ def listed(items: Any, last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
+def counted(amount: int, noun: str) -> str:
+    """Attributes are named in the plural: "1 ducat", "2 ducats"."""
+    return f"{amount} {singular(noun) if amount in (1, -1) else noun}"
+
+
+def _headline(notice: Any) -> Note:
+    from bot.reports.notices import headline
+
+    return headline(notice)
+
+
+def _task_groups(tasks: Any) -> Any:
+    from bot.reports.tasks import task_groups
+
+    return task_groups(tasks)
+
+
 def _diff(old: str, new: str, context: int = 12) -> str:
     from bot.reports.diffs import plain_diff
 
@@ -129,6 +147,9 @@ class Wording:
             day=day,
             turn_name=self._turn_name,
             listed=listed,
+            counted=counted,
+            headline=_headline,
+            task_groups=_task_groups,
             diff=_diff,
             notation=_notation,
             state_groups=_state_groups,

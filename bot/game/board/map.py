@@ -87,5 +87,7 @@ class Board:
     def name_of(self, place: str) -> str:
         """Such as "Spain" or "Spain (nc)"."""
         territory, _, coast = place.partition("/")
-        name = self.territories[territory].name if territory in self.territories else territory
+        known = self.territories.get(territory)
+        # An order on file may name a territory that has since been taken off the map.
+        name = known.name if known else territory.capitalize()
         return f"{name} ({coast})" if coast else name

@@ -1,12 +1,13 @@
 """The referee's powers in both games. Each use is journalled and announced."""
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from bot.game import actions
 from bot.game.actions import Change
 from bot.game.decision import Decision, G
 from bot.game.notes import Note, Refusal, note
-from bot.game.records import Proposal
+from bot.game.records import Amendment, Proposal
 from bot.game.rulebook.amend import find_rule, renumber
 from bot.game.rulebook.changes import Create, Freeform, RuleChange
 from bot.game.rulebook.rules import Origin, Rulebook
@@ -132,7 +133,12 @@ def _review(
         remarks, amendments = proposal.remarks, proposal.amendments
     else:
         proposal = with_marks(decision, _with_changes(decision, proposal, attached))
-        remarks, amendments = rehearse(decision, proposal.changes).remarks, ()
+        trial = rehearse(decision, proposal.changes)
+        remarks, amendments = trial.remarks, ()
+        if any(isinstance(change, RuleChange) for change in attached):
+            remarks = (*map(_would_change, trial.amendments), *remarks)
+        if attached:
+            proposal = _showing_attached(decision, proposal, remarks)
         remarks = (note("law.if_adopted"), *remarks) if remarks else ()
         remarks += (note("law.rider", text=proposal.rider),) if proposal.rider else ()
     decision.record(ProposalRecorded(replace(proposal, reviewed=proposal.reviewed or settles)))
@@ -140,6 +146,26 @@ def _review(
         close_tasks_on_proposal(decision, proposal.number)
     decision.announce(told, details=remarks, amendments=amendments)
     decision.preview = amendments
+
+
+def _would_change(amendment: Amendment) -> Note:
+    old, new = amendment.before, amendment.after
+    return note(
+        "referee.would_change",
+        rule=new.number,
+        before=old.text if old and not old.repealed else None,
+        after=None if new.repealed else new.text,
+    )
+
+
+def _showing_attached(
+    decision: Decision[G], proposal: Proposal, effects: tuple[Note, ...]
+) -> Proposal:
+    """What is attached is not in the proposal's text, so voters are told wherever that is shown."""
+    heading = note("referee.with_attached")
+    earlier = tuple(takewhile(lambda each: each != heading, proposal.remarks))
+    shown = (heading, *effects) if effects else ()
+    return with_marks(decision, replace(proposal, remarks=(*earlier, *shown)))
 
 
 def _carried_out(

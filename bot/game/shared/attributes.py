@@ -219,6 +219,7 @@ def _define(decision: Decision[G], effect: DefineAttribute, rule: str | None) ->
         income=terms.income,
         reward=terms.reward,
         transferable=terms.transferable,
+        period="turn" if decision.state.has_countries else "nweek",
     )
 
 

@@ -1,7 +1,7 @@
 """Which sentences of a changed rule work: in full for its author, and in short for the voters."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import NamedTuple
 
 from bot.game.decision import Request
@@ -97,7 +97,7 @@ class Marks:
                 advice = self._advice(sentence) if explained else []
                 if sentence.linked:
                     notes += _working_mark(sentence.linked)
-                elif is_mixed or advice or flag is not None:
+                elif advice or flag is not None or (is_mixed and not self._ranks(rule, sentence)):
                     notes.append(note("authors.prose", sentence=excerpt(sentence.text, 240)))
                 else:
                     continue
@@ -107,6 +107,10 @@ class Marks:
             if unmarked and is_mixed:
                 notes.append(note("authors.more_sentences", count=unmarked))
         return notes
+
+    def _ranks(self, rule: Rule, sentence: _Sentence) -> bool:
+        """A claim of precedence is no working sentence, but neither is it left to people."""
+        return bool(self.request.read_stances(replace(rule, text=sentence.text)))
 
     def _new_sentences(self, amendment: Amendment) -> list[_Sentence]:
         """Those that are new, or that start or stop working, or are newly flagged."""

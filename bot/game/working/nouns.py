@@ -42,9 +42,42 @@ _ENDINGS = (
     ("um", "a"),
 )
 
+# Endings of a plural and of its singular. The first that fits is taken.
+_SINGULARS = (
+    *((same, same) for same in ("ss", "us", "is", "ics", "news", "series", "species")),
+    *((word + "s", word) for word in ("cookie", "zombie", "brownie", "movie", "pixie", "axe")),
+    *((word + "es", word) for word in ("bonus", "hero", "potato", "tomato", "torpedo")),
+    *((hiss + "es", hiss) for hiss in ("ss", "x", "ch", "sh")),
+    ("spies", "spy"),
+    ("ppies", "ppy"),
+    ("copies", "copy"),
+    ("pies", "pie"),
+    ("ies", "y"),
+    ("knives", "knife"),
+    ("olives", "olive"),
+    ("lives", "life"),
+    ("lves", "lf"),
+    ("eaves", "eaf"),
+    ("oaves", "oaf"),
+    ("mice", "mouse"),
+    ("geese", "goose"),
+    ("teeth", "tooth"),
+    ("dice", "die"),
+    ("s", ""),
+)
+
 
 def plural(noun: str) -> str:
     return _plurals(noun.lower())[0]
+
+
+def singular(noun: str) -> str:
+    """The likeliest. A noun that does not look plural, such as "gold", stays as it is."""
+    head, of, rest = noun.partition(" of ")
+    for many, one in _SINGULARS:
+        if head.endswith(many):
+            return head.removesuffix(many) + one + of + rest
+    return noun
 
 
 def _plurals(noun: str) -> list[str]:

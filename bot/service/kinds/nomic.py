@@ -13,6 +13,7 @@ from bot.game.nomic.view import public_view
 from bot.game.rulebook.rules import Rulebook
 from bot.game.state import Event
 from bot.language.background import Background
+from bot.reports.notices import for_results
 from bot.service.kinds.base import GameKind
 from bot.service.outgoing.mailer import Mailer
 from bot.service.outgoing.notifier import Notifier
@@ -48,10 +49,11 @@ class NomicNotifier(Notifier[Nomic]):
             case VotingOpened():
                 self.mailer.post("ballot", public_view(self.state))
             case VotingClosed():
-                self._post_results(event)
+                self._post_results(before, event)
 
-    def _post_results(self, event: VotingClosed) -> None:
+    def _post_results(self, before: Nomic, event: VotingClosed) -> None:
         view = public_view(self.state)
-        self.mailer.post("results", view, results=event.results)
+        notices = for_results(view.notices, before.era, before.law)
+        self.mailer.post("results", view, results=event.results, notices=notices)
         if any(view.proposals[number].amendments for number in event.results.proposals):
             self.mailer.post("rule_changes", view, results=event.results)

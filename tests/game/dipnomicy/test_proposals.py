@@ -101,7 +101,8 @@ def test_the_referee_attaches_effects_to_prose(dip, before_the_vote):
 
 
 def test_a_change_with_no_effects_waits_to_be_marked_text_only(dip):
-    assert "Mark P1 as text only" in dip.adopt("Create a rule: { Be kind. }").one(REFEREE, "to-do")
+    sent = dip.adopt("Create a rule: { Be kind. }")
+    assert "Mark proposal 1 as text only" in sent.one(REFEREE, "to-do")
     dip.rule("Mark P1 as text only.\nNumber P1 as rule 40.")
     assert dip.text("40") == "Be kind." and not dip.state.tasks
 

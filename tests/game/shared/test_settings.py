@@ -16,7 +16,7 @@ def test_ndays_change_at_their_hour_and_go_by_their_names(nomic):
     nomic.wait(days=2)
     assert nomic.state.clock.ends.hour == 6
     nomic.rule("Set the clock to Noon.")
-    assert "Today is Noon, 1.2" in nomic.mail("Moth", "status").receipt("Moth")
+    assert "Today is Noon, nday 2 of nweek 1" in nomic.mail("Moth", "status").receipt("Moth")
 
 
 def test_a_game_closed_to_newcomers(nomic):

@@ -146,7 +146,7 @@ def test_every_wording_that_help_teaches_is_understood(game, request):
 @pytest.mark.parametrize(
     "query, answer",
     [
-        ("status", "Today is Breakday, 1.1."),
+        ("status", "Today is Breakday, nday 1 of nweek 1."),
         ("rules", "Rule 4-2/0: Points and Winning"),
         ("rule 3-4", "It governs candidatures_close"),
         ("settings", "unlisted_rank_below: on (rule 3-4)"),
