@@ -64,6 +64,8 @@ class _Block:
     rows: list[str] = field(default_factory=list)
     # Of braces, if its text began with one.
     depth: int = 0
+    # How much that is no press stands before it on its line.
+    column: int = 0
 
     @property
     def text(self) -> str:
@@ -147,6 +149,8 @@ class _Cutter:
             else:
                 before, rest = self._outside(line.number, text)
                 outside += before
+                if self._open:
+                    self._open.column = len(outside.strip())
             if not rest:
                 break
             text = rest
@@ -268,21 +272,32 @@ def _is_only_actions(reading: Reading) -> bool:
     return bool(reading.understood) and not talk
 
 
+def _position(part: Understood | Sentence) -> tuple[int, int]:
+    return part.line, part.offset
+
+
+def _offset(reading: Reading, block: _Block) -> int:
+    """Its place among the rest of its line, which may open or close a transaction."""
+    beside = (s.offset for s in reading.sentences if s.line == block.line and s.rule != "press")
+    return min(beside, default=1) + block.column - 1
+
+
 def _added(reading: Reading, block: _Block, *, private: bool) -> Reading:
     press, line, heading = replace(block.press, text=block.text), block.line, block.heading
     understood, unclear = reading.understood, reading.unclear
+    offset = _offset(reading, block)
     if block.problem:
-        unclear += (Unclear(line, heading, block.problem),)
-        sentence = Sentence(line, heading, "asked", "press")
+        unclear += (Unclear(line, heading, block.problem, offset=offset),)
+        sentence = Sentence(line, heading, "asked", "press", offset=offset)
     elif not (private or press.to or press.anonymous):
         # On the list it has reached everyone already.
-        sentence = Sentence(line, heading, "chat", "press", idle=True)
+        sentence = Sentence(line, heading, "chat", "press", idle=True, offset=offset)
     else:
-        understood += (Understood(line, heading, press),)
-        sentence = Sentence(line, heading, "acted", "press")
+        understood += (Understood(line, heading, press, offset),)
+        sentence = Sentence(line, heading, "acted", "press", offset=offset)
     return replace(
         reading,
-        understood=tuple(sorted(understood, key=lambda each: each.line)),
+        understood=tuple(sorted(understood, key=_position)),
         unclear=unclear,
-        sentences=tuple(sorted((*reading.sentences, sentence), key=lambda each: each.line)),
+        sentences=tuple(sorted((*reading.sentences, sentence), key=_position)),
     )

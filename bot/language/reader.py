@@ -23,12 +23,12 @@ from bot.language.parser.quotes import passage_of
 from bot.language.parser.subjects import CASE, SubjectLine, read_subject
 from bot.language.press import with_press
 from bot.language.proposals.proposals import reference
-from bot.language.reading import Reading, Sentence, Unclear, Understood
+from bot.language.reading import Marker, Reading, Sentence, Unclear, Understood
 from bot.language.statements import next_statement
 from bot.language.suggestions import with_suggestion
 from bot.language.text.passage import Passage
 from bot.language.text.source import Source
-from bot.language.transactions import Marker, with_transactions
+from bot.language.transactions import with_transactions
 from bot.mail.letter import Letter, Line
 
 
@@ -38,7 +38,8 @@ def read_letter(letter: Letter, kind: Kind, background: Background | None = None
         return Reading()
     background = background or Background()
     read = partial(_read, kind=kind, background=background)
-    return with_press(letter, background, read) if kind == "dipnomicy" else read(letter)
+    reading = with_press(letter, background, read) if kind == "dipnomicy" else read(letter)
+    return with_transactions(reading)
 
 
 def _read(letter: Letter, kind: Kind, background: Background) -> Reading:
@@ -73,7 +74,7 @@ def _read(letter: Letter, kind: Kind, background: Background) -> Reading:
         sentences = [each for each in sentences if each.line]
         sentences.insert(0, Sentence(0, context.subject, "asked", "subject_only"))
     unclear += overlooked(letter.lines, passage, understood, blank)
-    reading = Reading(
+    return Reading(
         tuple(understood),
         tuple(unclear),
         labels.turn,
@@ -81,8 +82,8 @@ def _read(letter: Letter, kind: Kind, background: Background) -> Reading:
         labels.game,
         tuple(body.noted),
         tuple(sentences),
+        tuple(_markers(body)),
     )
-    return with_transactions(reading, _markers(body))
 
 
 def _markers(ledger: Ledger) -> list[Marker]:

@@ -70,6 +70,15 @@ class Sentence:
 
 
 @dataclass(frozen=True)
+class Marker:
+    """BEGIN TRANSACTION or END TRANSACTION."""
+
+    begins: bool
+    line: int
+    offset: int
+
+
+@dataclass(frozen=True)
 class Reading:
     """`turn`, `phase` and `game` are what the sender's own text names, if anything."""
 
@@ -80,3 +89,4 @@ class Reading:
     game: str | None = None
     noted: tuple[Noted, ...] = ()
     sentences: tuple[Sentence, ...] = ()
+    markers: tuple[Marker, ...] = field(default=(), compare=False)

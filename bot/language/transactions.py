@@ -10,15 +10,7 @@ from dataclasses import dataclass, replace
 from sys import maxsize
 
 from bot.game.notes import Note, note
-from bot.language.reading import Noted, Reading, Sentence, Unclear, Understood
-
-
-@dataclass(frozen=True)
-class Marker:
-    begins: bool
-    line: int
-    offset: int
-
+from bot.language.reading import Marker, Noted, Reading, Sentence, Unclear, Understood
 
 _Part = Marker | Understood | Unclear | Noted | Sentence
 _Position = tuple[int, int]
@@ -59,8 +51,8 @@ def _is_unknown(sentence: Sentence) -> bool:
     return is_talk or sentence.outcome == "noted"
 
 
-def with_transactions(reading: Reading, markers: Iterable[Marker]) -> Reading:
-    spans = list(_spans(markers))
+def with_transactions(reading: Reading) -> Reading:
+    spans = list(_spans(reading.markers))
     if not spans:
         return reading
     starts = [span.start for span in spans]
@@ -89,7 +81,7 @@ def with_transactions(reading: Reading, markers: Iterable[Marker]) -> Reading:
             faults.setdefault(index, note("transactions.stopped", line=each.line))
     # A statement may give several actions, and is shown once.
     stopped = {
-        each.offset: Unclear(each.line, each.text, fault, offset=each.offset)
+        (_position(each), each.text): Unclear(each.line, each.text, fault, offset=each.offset)
         for each in reading.understood
         if (fault := faults.get(place(each)))
     }
@@ -105,7 +97,7 @@ def with_transactions(reading: Reading, markers: Iterable[Marker]) -> Reading:
         understood=tuple(
             replace(each, transaction=place(each))
             for each in reading.understood
-            if each.offset not in stopped
+            if place(each) not in faults
         ),
         unclear=tuple(sorted((*unclear, *stopped.values()), key=_position)),
         noted=tuple(each for each in reading.noted if place(each) is None),

@@ -270,3 +270,25 @@ def test_the_public_view_has_no_trace_of_it(table):
     raw = got(table, send(table, "France", "Press to Turkey: Grüße."), "Turkey").raw
     assert "Grüße" in message_from_bytes(raw, policy=policy.default).get_content()
     assert table.view == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "BEGIN TRANSACTION\nA Par - Bur\nPress to Turkey:\nDone.\nEndpress\n{}\nEND TRANSACTION",
+        "BEGIN TRANSACTION. Press to Turkey: {{ Done. }}\nA Par - Bur\n{}\nEND TRANSACTION",
+        "BEGIN TRANSACTION\n{}\nA Par - Bur. Press to Turkey: {{ Done. }} END TRANSACTION",
+    ],
+)
+def test_in_a_transaction_it_goes_with_the_rest_or_not_at_all(table, text):
+    for spoiler in ("A Mar - Mos", "A Mar - Xyzzy", "Press to Turky: { Hello. }"):
+        sent = send(table, "France", text.format(spoiler))
+        assert not sent.to(who(table, "Turkey")) and not orders_on_file(table)
+    sent = send(table, "France", text.format("A Mar H"))
+    assert words(got(table, sent, "Turkey")) == "Done."
+    assert orders_on_file(table) == ["order mar", "order par"]
+
+
+def test_outside_a_transaction_it_goes_by_itself(table):
+    text = "BEGIN TRANSACTION\nA Mar - Mos\nEND TRANSACTION. Press to Turkey: Hello."
+    assert words(got(table, send(table, "France", text), "Turkey")) == "Hello."
