@@ -75,7 +75,7 @@ class GameRules(Generic[G]):
     on_due: Callable[["Decision[G]"], None]
     destroy_units: Callable[["Decision[G]", Sequence[Unit]], None] = lambda decision, units: None
     # The game with only what this player may know of the board.
-    known_to: Callable[[G, str], G] = lambda state, player: state
+    known_to: Callable[[G, str | None], G] = lambda state, player: state
 
 
 @dataclass(frozen=True)
@@ -133,9 +133,14 @@ class Decision(Generic[G]):
 
     def rehearsal(self) -> "Decision[G]":
         """A trial whose outcome the sender will be told, so it lacks what fog hides from them."""
-        sender = None if self.request.referee else self.state.person_at(self.request.address)
-        state = self.rules.known_to(self.state, sender.name) if sender else self.state
-        return Decision(state, self.request, self.rules)
+        if self.request.referee:
+            return self.trial()
+        sender = self.state.person_at(self.request.address)
+        return self.as_known_to(sender.name if sender else None)
+
+    def as_known_to(self, player: str | None) -> "Decision[G]":
+        """A trial with only what this player sees of the board, or with None, what all see."""
+        return Decision(self.rules.known_to(self.state, player), self.request, self.rules)
 
     def player(self) -> str:
         """The sender's name, who must be playing."""

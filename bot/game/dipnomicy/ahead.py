@@ -14,6 +14,7 @@ from bot.game.board.names import find_place
 from bot.game.board.orders import fault, interpret, notation
 from bot.game.board.pieces import Dislodged, Order, Phase, Position, Unit, territory_of
 from bot.game.decision import Decision
+from bot.game.dipnomicy.fog import known_to
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.submissions import on_call, submitter
 from bot.game.evaluator.standing import order_prohibition
@@ -121,7 +122,9 @@ def file_for_phase(decision: Decision[Dipnomicy], phase: Phase) -> bool:
         return False
     covered = []
     for player in on_call(state):
-        chosen, due = (_retreats if phase == "retreat" else _adjustments)(state, player)
+        # Which choice was taken must not show what stands out of sight.
+        known = known_to(state, player)
+        chosen, due = (_retreats if phase == "retreat" else _adjustments)(known, player)
         for number, (order, entry) in enumerate(chosen):
             slot = f"order {territory_of(order.at) or f'waive {number}'}"
             decision.record(Filed(player, slot, replace(entry, item=FiledOrder(order))))

@@ -15,6 +15,7 @@ from bot.game.dipnomicy.hidden_players import are_hidden
 from bot.game.dipnomicy.schedule import DAY
 from bot.game.dipnomicy.state import Absence, Dipnomicy
 from bot.game.dipnomicy.submissions import on_call, submitter
+from bot.game.evaluator.sight import fog_of
 from bot.game.notes import Refusal, note
 from bot.game.state import Event, Game, without
 from bot.game.waiting_actions import Away, Back, WrittenDay
@@ -109,8 +110,8 @@ def wait_for_absent(decision: Decision[Dipnomicy]) -> None:
     state = decision.state
     if not state.absences or state.covered_at or schedule.next_deadline(state) is None:
         return
-    # Where it is secret who plays what, a retreat that waited for one player would tell.
-    awaited = state.players() if are_hidden(state) else on_call(state)
+    # Where it is secret who plays what, or who must retreat, waiting for one player would tell.
+    awaited = state.players() if are_hidden(state) or fog_of(state) else on_call(state)
     seats = {state.people[name].seat for name in awaited}
     # By their first day, since waiting for one may bring the deadline into the next.
     for seat, absence in sorted(state.absences.items(), key=lambda each: each[1].first):

@@ -4,17 +4,19 @@ Players often send a whole submission again, so an action replaces the same one 
 letter. It also replaces those of its wording that would leave it no room under a limit.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.game.actions import WrittenOrder
 from bot.game.board.orders import interpret, notation
 from bot.game.board.pieces import territory_of
 from bot.game.decision import Decision
+from bot.game.dipnomicy.fog import unseen_by
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.submissions import submitter
 from bot.game.evaluator.program import program_of
 from bot.game.execution import deeds
-from bot.game.notes import Refusal, note
+from bot.game.notes import Note, Refusal, note
 from bot.game.records import FiledOrder
 from bot.game.shared.filing import Filed, file
 from bot.game.working import tree
@@ -96,8 +98,12 @@ def _file_order(decision: Decision[Dipnomicy], player: str, attempt: Attempt) ->
 
 def _is_repeat(state: Dipnomicy, player: str, one: Attempt, other: Attempt) -> bool:
     """Whether both have the same actor and target, however those were spelt."""
+    unseen = unseen_by(state, state.countries(player))
     try:
-        meant = [deeds.entitlements(state, player, each, by_intent=False) for each in (one, other)]
+        meant = [
+            deeds.entitlements(state, player, each, by_intent=False, unseen=unseen)
+            for each in (one, other)
+        ]
     except Refusal:
         return False
     return meant[0][0][1:3] == meant[1][0][1:3]
@@ -108,12 +114,29 @@ def _rehearse(
 ) -> str | None:
     """Tried now, after the player's other actions, so that a mistake can be mended in time."""
     trial = decision.rehearsal()
+    unseen = unseen_by(trial.state, trial.state.countries(player))
     for each in earlier:
-        try:
-            deeds.carry_out(trial, player, each, rehearsal=True)
-        except Refusal:
-            continue
-    return deeds.carry_out(trial, player, attempt, rehearsal=True)
+        with suppress(Refusal):
+            _try(trial, player, each, unseen)
+    rule, doubts = _try(trial, player, attempt, unseen)
+    decision.say(*doubts)
+    return rule
+
+
+def _try(
+    trial: Decision[Dipnomicy], player: str, attempt: Attempt, unseen: frozenset[str]
+) -> tuple[str | None, list[Note]]:
+    """Its rule, and a warning if only something that is out of sight could allow it."""
+    try:
+        return deeds.carry_out(trial, player, attempt, rehearsal=True), []
+    except Refusal as refusal:
+        why, board = refusal.note, trial.state.board
+        if why.code == "working.no_unit_there" and why.facts["place"] in map(board.name_of, unseen):
+            raise Refusal("fog.target_unseen", place=why.facts["place"]) from None
+        if not unseen or why.code not in ("working.condition_unmet", "working.wrong_target"):
+            raise
+    rule = deeds.carry_out(trial, player, attempt, rehearsal=True, unseen=unseen)
+    return rule, [note("fog.may_fail", rule=rule)]
 
 
 def cancel_actions(decision: Decision[Dipnomicy], action: deeds.CancelActions) -> None:

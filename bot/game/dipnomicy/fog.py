@@ -7,10 +7,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
+from bot.game.board.legality import Situation
 from bot.game.board.map import Board
 from bot.game.board.mechanics import Mechanics
 from bot.game.board.orders import fault
-from bot.game.board.pieces import Order, Outcome, Phase, Position, Unit, territory_of
+from bot.game.board.pieces import Dislodged, Order, Outcome, Phase, Position, Unit, territory_of
 from bot.game.dipnomicy.state import Dipnomicy, Report
 from bot.game.evaluator.holders import UNIT_PREFIX
 from bot.game.evaluator.sight import fog_of, in_sight
@@ -29,16 +30,17 @@ def unseen_by(state: Dipnomicy, countries: Collection[str]) -> frozenset[str]:
     return frozenset(state.board.territories) - seen
 
 
-def known_to(state: Dipnomicy, player: str) -> Dipnomicy:
+def known_to(state: Dipnomicy, player: str | None) -> Dipnomicy:
     """For trying out a player's orders and actions. It has no reports."""
-    unseen = unseen_by(state, state.countries(player))
-    return replace(without(state, unseen, state.countries(player)), reports=()) if unseen else state
+    countries = state.countries(player) if player else []
+    unseen = unseen_by(state, countries)
+    return replace(without(state, unseen, countries), reports=()) if unseen else state
 
 
 def without(state: Dipnomicy, unseen: frozenset[str], countries: Collection[str]) -> Dipnomicy:
     return replace(
         state,
-        position=_position(state.position, unseen, countries),
+        position=_position(state.board, state.mechanics, state.position, unseen, countries),
         balances={name: seen_holders(held, unseen) for name, held in state.balances.items()},
         working=replace(state.working, states=seen_holders(state.working.states, unseen)),
     )
@@ -53,17 +55,34 @@ def seen_holders(held: Mapping[str, T], unseen: Collection[str]) -> dict[str, T]
     return {key: value for key, value in held.items() if place(key) not in unseen}
 
 
-def _position(position: Position, unseen: Collection[str], countries: Collection[str]) -> Position:
-    """Where another's unit may retreat to would show what lies around it."""
-    return Position(
+def _position(
+    board: Board,
+    mechanics: Mechanics,
+    position: Position,
+    unseen: Collection[str],
+    countries: Collection[str],
+) -> Position:
+    """Where a unit may retreat to would show what lies around it.
+
+    So another's unit has no retreats, and one's own may try any place that is out of sight.
+    """
+    seen = Position(
         tuple(unit for unit in position.units if territory_of(unit.at) not in unseen),
         {centre: power for centre, power in position.owners.items() if centre not in unseen},
-        tuple(
-            each if each.unit.power in countries else replace(each, retreats=())
-            for each in position.dislodged
-            if territory_of(each.unit.at) not in unseen
-        ),
     )
+
+    def retreats(beaten: Dislodged) -> tuple[str, ...]:
+        steps = Situation(board, Position(), mechanics, "retreat").steps(beaten.unit)
+        untried = {place for place in steps if territory_of(place) in unseen}
+        known = {place for place in beaten.retreats if territory_of(place) not in unseen}
+        return tuple(sorted(known | untried))
+
+    dislodged = tuple(
+        replace(each, retreats=retreats(each) if each.unit.power in countries else ())
+        for each in position.dislodged
+        if territory_of(each.unit.at) not in unseen
+    )
+    return replace(seen, dislodged=dislodged)
 
 
 def certain_fault(
@@ -104,14 +123,14 @@ def seen_report(state: Dipnomicy, report: Report, countries: Collection[str], ru
     unseen = board_after.territories.keys() - in_sight(
         board_after, report.after, report.sight, countries
     )
-    before = _position(report.before, was_unseen, countries)
-    after = _position(report.after, unseen, countries)
+    before = _position(board, report.mechanics, report.before, was_unseen, countries)
+    after = _position(board_after, report.mechanics, report.after, unseen, countries)
     # A centre that has only now come into sight may have changed hands long ago.
     newly_seen = {c: p for c, p in after.owners.items() if c in was_unseen and p not in countries}
     seen = replace(
         report,
         before=replace(before, owners=before.owners | newly_seen),
-        moved=_position(report.moved, unseen, countries),
+        moved=_position(board, report.mechanics, report.moved, unseen, countries),
         after=after,
         states=seen_holders(report.states, unseen),
         silent=tuple(power for power in report.silent if power in countries),
@@ -120,11 +139,23 @@ def seen_report(state: Dipnomicy, report: Report, countries: Collection[str], ru
     )
     beyond = note("fog.out_of_sight", rule=rule)
     outcomes = [
-        each if _is_explained(board, seen, each, was_unseen) else replace(each, why=beyond)
+        _with_seen_retreats(board, seen, each)
+        if _is_explained(board, seen, each, was_unseen)
+        else replace(each, why=beyond)
         for each in report.outcomes
         if each.order.power in countries or (each.order.at and not _places(each.order) & was_unseen)
     ]
     return replace(seen, outcomes=tuple(outcomes))
+
+
+def _with_seen_retreats(board: Board, seen: Report, outcome: Outcome) -> Outcome:
+    """The reason for a failed retreat lists the places that were open."""
+    if outcome.why is None or outcome.why.code != "board.cannot_retreat":
+        return outcome
+    beaten = (each for each in seen.before.dislodged if each.unit.at == outcome.order.at)
+    choices = [board.name_of(place) for each in beaten for place in each.retreats]
+    why = replace(outcome.why, facts=outcome.why.facts | {"choices": choices})
+    return replace(outcome, why=why)
 
 
 def _is_known(remark: Note, countries: Collection[str]) -> bool:

@@ -8,7 +8,8 @@ from bot.game.decision import Decision
 from bot.game.dipnomicy.roster import holder_named
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.submissions import submitter
-from bot.game.effects import DefineAttribute, Effect
+from bot.game.effects import BoardEffect, DefineAttribute, Effect
+from bot.game.evaluator.sight import fog_of
 from bot.game.names import skeleton
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Entry, Proposal, SecretProposal
@@ -89,6 +90,8 @@ def _file(decision: Decision[Dipnomicy], draft: Draft, replaces: str | None) -> 
     )
     decision.say(*read_back(decision.state.law.rulebook, draft))
     show_rehearsal(decision, changes, rider)
+    if fog_of(state) and any(isinstance(change, BoardEffect) for change in changes):
+        decision.say(note("fog.as_far_as_seen"))
     decision.say(*suggestions(decision, draft))
     if bundle := bundle_warning(decision, changes):
         decision.say(bundle)
@@ -185,8 +188,9 @@ def publish(decision: Decision[Dipnomicy], filed_under: Dipnomicy) -> tuple[Prop
             None if anonymous else author,
             "open",
         )
-        checked = decision.trial()
-        checked.say(*_sentences_that_expose(decision, changes))
+        # Whether it would apply today must not show what fog hides.
+        checked = decision.as_known_to(None)
+        checked.say(*_sentences_that_expose(checked, changes))
         _warn_of_exposure(checked, changes)
         proposal = with_marks(decision, replace(proposal, remarks=tuple(checked.notes)))
         decision.record(ProposalRecorded(proposal), AuthorNoted(number, author))

@@ -1,6 +1,6 @@
 """The actions that rules define: who may take one, what it costs, and what follows."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from bot.game.board.names import find_place, find_power
 from bot.game.board.pieces import territory_of
 from bot.game.decision import Decision
 from bot.game.evaluator.evaluation import Evaluator, Overrun, acting
-from bot.game.evaluator.holders import Holder, all_of_sort, as_sort, shown, unit_holder
+from bot.game.evaluator.holders import Holder, all_of_sort, as_sort, place_of, shown, unit_holder
 from bot.game.evaluator.program import Linked, Program, program_of
 from bot.game.evaluator.standing import prohibition
 from bot.game.execution.effects import Performance
@@ -50,9 +50,9 @@ def perform(decision: Decision[Any], action: Perform) -> None:
 
 
 def entitlements(
-    state: Game, player: str, attempt: Attempt, *, by_intent: bool
+    state: Game, player: str, attempt: Attempt, *, by_intent: bool, unseen: Collection[str] = ()
 ) -> list[Entitlement]:
-    """In order of rule. Raises why there is none."""
+    """In order of rule. Raises why there is none. An `unseen` territory passes for any target."""
     program = program_of(state)
     if not 1 <= attempt.times <= MOST_TIMES or attempt.number == 0:
         raise Refusal("working.impossible_count", most=MOST_TIMES)
@@ -60,7 +60,7 @@ def entitlements(
     refusals: list[Refusal] = []
     for linked in program.actions.get(attempt.deed, ()):
         try:
-            mine = list(_entitlements(state, program, linked, player, attempt))
+            mine = list(_entitlements(state, program, linked, player, attempt, unseen))
         except Refusal as refusal:
             refusals.append(refusal)
             continue
@@ -84,7 +84,12 @@ def _too_much(linked: Linked[Any], overrun: Overrun) -> Refusal:
 
 
 def _entitlements(
-    state: Game, program: Program, linked: Linked[tree.Permission], player: str, attempt: Attempt
+    state: Game,
+    program: Program,
+    linked: Linked[tree.Permission],
+    player: str,
+    attempt: Attempt,
+    unseen: Collection[str],
 ) -> Iterator[Entitlement]:
     action, rule, sentence = linked.provision, linked.rule, linked.text
     if linked.checked.fault:
@@ -111,7 +116,8 @@ def _entitlements(
         return
     written = attempt.target or ""
     target = _find_target(state, aim.sort, player if written.lower() == "myself" else written)
-    actors = [actor for actor in actors if evaluator.as_member(aim, target, acting(actor))]
+    if place_of(target) not in unseen:
+        actors = [actor for actor in actors if evaluator.as_member(aim, target, acting(actor))]
     if not actors:
         name = shown(state, target)
         raise Refusal("working.wrong_target", rule=rule, name=name, sentence=sentence)
@@ -151,14 +157,17 @@ def carry_out(
     *,
     rehearsal: bool = False,
     stage: Edge | None = None,
+    unseen: Collection[str] = (),
 ) -> str | None:
     """By the first sentence that allows it, whose rule is returned. `consent` has been obtained.
 
     A `rehearsal` passes over a condition that would tell the player another's secret. With a
-    `stage`, only the sentences for that side of the moves are tried.
+    `stage`, only the sentences for that side of the moves are tried. Where territories are
+    `unseen`, they may hold whatever the condition or the target needs.
     """
     moment, refusals = Moment(decision), []
-    for entitled in entitlements(decision.state, player, attempt, by_intent=bool(consent)):
+    allowed = entitlements(decision.state, player, attempt, by_intent=bool(consent), unseen=unseen)
+    for entitled in allowed:
         linked, actor, target, _ = entitled
         if stage not in (None, stage_of(linked.provision)):
             continue
@@ -167,7 +176,8 @@ def carry_out(
             continue
         done = Performance(decision, moment.program, linked)
         try:
-            _take(done, entitled, attempt, rehearsal=rehearsal)
+            unchecked = bool(unseen or (rehearsal and linked.checked.secrets_read))
+            _take(done, entitled, attempt, unchecked=unchecked)
         except Refusal as refusal:
             refusals.append(refusal)
         except Overrun as overrun:
@@ -194,7 +204,7 @@ def _heading(state: Game, entitled: Entitlement, attempt: Attempt) -> Note:
     return note(code, rule=linked.rule, by=by, text=attempt.text)
 
 
-def _take(done: Performance, entitled: Entitlement, attempt: Attempt, *, rehearsal: bool) -> None:
+def _take(done: Performance, entitled: Entitlement, attempt: Attempt, *, unchecked: bool) -> None:
     linked, actor, target, recipient = entitled
     action, glossary = linked.provision, done.program.glossary
     if action.secret:
@@ -205,7 +215,6 @@ def _take(done: Performance, entitled: Entitlement, attempt: Attempt, *, rehears
     _count_uses(done, entitled, attempt)
     bound = acting(actor, target, attempt.number)._replace(recipient=recipient)
     costs = [c for c in action.costs if not c.optional or glossary.number(c.lot.noun or "")]
-    unchecked = rehearsal and bool(linked.checked.secrets_read)
     for _ in range(attempt.times):
         if not (unchecked or done.evaluator.holds(action.condition, bound)):
             raise Refusal("working.condition_unmet", rule=linked.rule, sentence=linked.text)

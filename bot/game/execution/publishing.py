@@ -59,7 +59,10 @@ def _publish_in_fog(
     always = bool(parties) and not places
     _announce(decision, before, done, unplaced, lambda each: not place_of(each), always=always)
     actors = as_sort(before, parties[0], "player") if parties and parties[0] else []
-    for player, seen in sights.items():
+    for player, sight in sights.items():
+        # Whoever is given a unit sees where it stands from now on.
+        gifts = (unit for unit, to in done.handed_over.items() if to in before.countries(player))
+        seen = sight | {place_of(unit) for unit in gifts}
         details = _changes(before, done, lambda each: place_of(each) in seen)  # noqa: B023
         if places and (places <= seen or Holder("player", player) in actors):
             tell_privately(decision, player, heading, details)

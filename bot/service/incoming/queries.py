@@ -73,8 +73,12 @@ def _context(session: GameSession, verified: VerifiedLetter, query: Query) -> di
 
 def _as_sender(session: GameSession, verified: VerifiedLetter) -> Decision[Any]:
     """Never committed."""
-    request = session.request(verified.at, verified.address, referee=verified.party.referee)
-    return new_decision(session.state, request)
+    party, state, address = verified.party, session.state, verified.address
+    if party.agent and party.name:
+        address = state.people[party.name].addresses[0]
+    if not party.referee:
+        state = kind_of(state.kind).as_published(state)
+    return new_decision(state, session.request(verified.at, address, referee=party.referee))
 
 
 def _private(state: Game, verified: VerifiedLetter) -> dict[str, Any]:

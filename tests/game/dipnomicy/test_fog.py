@@ -159,3 +159,108 @@ def test_the_last_report_of_the_game_shows_everything(game):
     game.order(Turkey="A Con - Bul")
     assert "A Con - Bul" in game.deadline().to(LIST)[0]
     assert game.unit("bul") == "Turkey"
+
+
+ZEPPELIN = "A zeppelin is a unit that moves up to 3 territories, over land or sea."
+
+
+def dislodge_a_zeppelin(folder, russia):
+    """What France is sent, where Russia's army ends out of sight but in the zeppelin's range."""
+    with fogged(folder, ZEPPELIN) as game:
+        game.rule("Change the setting dislodgement to retreat.")
+        game.rule("Decree: { Add a French zeppelin in Burgundy. Add a German army in Ruhr. }")
+        france, start = game.player("France"), len(game.sent)
+        game.order(Germany="A Ruh - Bur\nA Mun S Ruh - Bur", Russia=russia)
+        game.deadline()
+        for probe in ("Zeppelin Bur - Sil", "Zeppelin Bur - Gal", "status", "Zeppelin Bur - Mun"):
+            game.mail(france, probe)
+        game.deadline()
+        mails = (mail for mail in game.sent[start:] if mail.to == address(france))
+        return [re.sub(r"\bM[0-9A-F]{8}\b", "", mail.text) for mail in mails]
+
+
+def test_where_a_unit_may_retreat_shows_nothing_out_of_sight(tmp_path):
+    one = dislodge_a_zeppelin(tmp_path / "one", "A War - Sil")
+    assert one == dislodge_a_zeppelin(tmp_path / "other", "A War - Gal")
+    assert "cannot retreat to Munich" in one[-2]
+
+
+def test_a_retreat_given_ahead_is_chosen_by_what_its_player_sees(tmp_path):
+    with fogged(tmp_path, ZEPPELIN) as game:
+        game.rule("Change the setting dislodgement to retreat.")
+        game.rule("Decree: { Add a French zeppelin in Burgundy. Add a German army in Ruhr. }")
+        game.order(
+            France="If dislodged, Zeppelin Bur retreats to Mun, then Sil, then Gas.",
+            Germany="A Ruh - Bur\nA Mun S Ruh - Bur",
+            Russia="A War - Sil",
+        )
+        last = game.deadline().to(game.player("France"), "what you see")[-1]
+        assert "Zeppelin Bur - Sil FAILED The cause lies beyond your sight" in last
+
+
+def test_a_teammate_sees_and_tries_only_what_the_player_does(tmp_path):
+    with fogged(tmp_path, ROB) as game:
+        game.order(France="I authorise Finch <finch@example.org> to act for me.")
+        tried = game.mail("Finch", "Try: { Move the unit in Mos to Ukr. }").receipt("Finch")
+        assert "no unit in Moscow" in tried
+        assert "REFUSED" not in game.mail("Finch", "Try: { Move the unit in Par to Gas. }")[0]
+        assert "I sabotage" in game.mail("Finch", "What can I do?").receipt("Finch")
+        sent = game.deadline()
+        theirs, mine = (sent.one(who, "see") for who in ("Finch", game.player("France")))
+        assert "A Par H" in theirs and theirs.text == mine.text
+
+
+def test_a_deputy_gets_the_whole_board(game):
+    game.rule("Appoint Robin <robin@example.org> as deputy.")
+    assert "A Mos H" in game.deadline().one("Robin", "the whole board")
+
+
+def test_a_unit_out_of_sight_is_not_said_to_be_absent(tmp_path):
+    with fogged(tmp_path, ROB) as game:
+        france = game.player("France")
+        assert "Munich is out of your sight" in game.mail(france, "I sabotage A Mun.")[-1]
+        assert "no unit in Gascony" in game.mail(france, "I sabotage A Gas.")[-1]
+
+
+@pytest.mark.parametrize(
+    ("action", "written"),
+    [
+        ("A country may skate, if the Black Sea is Frozen.", "I skate."),
+        ("A country may drill a Frozen territory.", "I drill the Black Sea."),
+    ],
+)
+def test_an_action_that_depends_on_the_unseen_is_judged_with_the_turn(tmp_path, action, written):
+    reward = "Each country has fish, starting at 0. {} If they do, the actor gains 1 fish."
+    with fogged(tmp_path, MORALE, reward.format(action)) as game:
+        game.order(Russia="I freeze the Black Sea.")
+        game.deadline()
+        for _ in range(2):
+            filed = game.order(France=written).receipt(game.player("France"))
+            assert "as far as you can see" in filed
+        game.deadline()
+        assert game.shown["attributes"]["fish"]["France"] == 1
+
+
+def test_whoever_is_given_a_unit_out_of_sight_is_told(tmp_path):
+    with fogged(tmp_path, "A country may give a unit to another country.") as game:
+        game.order(France="I give the army in Paris to Turkey.")
+        told = game.deadline().one(game.player("Turkey"), "For you alone")
+        assert "Given to Turkey: the French army in Paris" in told
+
+
+def test_an_absence_does_not_show_who_must_retreat(game):
+    game.rule("Change the setting dislodgement to retreat.")
+    game.rule("Decree: { Add a French army in Burgundy. Add a German army in Ruhr. }")
+    game.order(Germany="A Ruh - Bur\nA Mun S Ruh - Bur", Turkey="I am away from 9 to 12 March.")
+    game.deadline()
+    assert (game.state.phase, game.view.deadline.day) == ("retreat", 13)
+
+
+def test_a_trial_in_review_knows_nothing_of_the_referees_decrees(tmp_path):
+    with Table(tmp_path, "dipnomicy") as game:
+        game.start()
+        game.rule("Review reports before publishing.")
+        game.deadline()
+        game.rule("Decree: { Remove the unit in Moscow. }")
+        tried = game.mail(game.player("France"), "Try: { Move the unit in Mos to Ukr. }")
+        assert "This was a trial" in tried[0]
