@@ -162,3 +162,19 @@ def test_help_is_short_and_every_line_of_it_is_understood(tmp_path, kind):
             ),
         )
         assert reading.understood and not reading.unclear, line
+
+
+def test_move_reports_leave_out_what_was_posted(dip):
+    dip.rule("Clarification: Ports are quiet.")
+    dip.rule("Resolve turn 1.")
+    dip.rule("Review reports before publishing.")
+    dip.rule("Clarification: Roads are long.")
+    dip.deadline()
+    draft = dip.rule("Clarification: Seas are wide.").one(REFEREE, "review")
+    assert "Seas are wide" in draft and "Roads are long" not in draft
+    dip.rule("Publish the report.")
+    dip.deadline()
+    dip.rule("Publish the report.")
+    for words in ("Ports are", "Roads are", "Seas are", "has started the game", "without waiting"):
+        assert times_posted(dip, words) == 1, words
+    assert times_posted(dip, "has joined") == 0

@@ -17,6 +17,7 @@ from bot.game.shared.agents import AgencyBegun
 from bot.game.shared.filing import Filed
 from bot.game.shared.people import Joined, Left
 from bot.game.state import Event
+from bot.reports.notices import for_move_report
 from bot.reports.scenes import posted_map
 from bot.service.credentials import Party, party_of, referees
 from bot.service.kinds import press_mail
@@ -39,6 +40,9 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
         if is_withheld(self.state):
             if request.referee and any(isinstance(e, Announced | LastWordGiven) for e in events):
                 self._to_draft = request
+            # What came just before the review is not withheld, so the report will not have it.
+            earlier = as_published(self.state).notices[len(before.notices) :]
+            self._notices += [notice for notice in earlier if notice.urgent]
         elif is_withheld(before) and not _any(turns.PhaseResolved, events):
             withheld = before.notices[len(as_published(before).notices) :]
             self._notices += [notice for notice in withheld if notice.urgent]
@@ -47,8 +51,8 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
         super().follow(before, events, request)
 
     def reports_notices(self, events: list[Event]) -> bool:
-        reported = _any(PhaseOpened, events) or _any(turns.PhaseResolved, events)
-        return reported or is_withheld(self.state)
+        opens = any(isinstance(e, PhaseOpened) and e.covered_at is None for e in events)
+        return opens or _any(turns.PhaseResolved, events) or is_withheld(self.state)
 
     def on_event(
         self, before: Dipnomicy, event: Event, events: list[Event], request: Request
@@ -115,7 +119,8 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
         view = public_view(self.state)
         report = view.reports[-1]
         picture = None if view.is_fogged(report) else partial(posted_map, view=view, report=report)
-        self.mailer.post("move_report", view, picture, report=report)
+        notices = for_move_report(view.notices, report.era, len(as_published(before).notices))
+        self.mailer.post("move_report", view, picture, report=report, notices=notices)
         if picture is None:
             self._send_sightings(resolved=True)
 

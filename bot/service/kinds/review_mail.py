@@ -4,12 +4,14 @@ import logging
 
 from bot.game.decision import Request
 from bot.game.dipnomicy import copies, turns
+from bot.game.dipnomicy.last_word import as_published
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.submissions import submission_of
 from bot.game.dipnomicy.view import clear_view
 from bot.game.games import new_decision
 from bot.game.state import Event
 from bot.mail.compose import Attachment
+from bot.reports.notices import for_move_report
 from bot.reports.scenes import posted_map
 from bot.service.credentials import referees
 from bot.service.faults import describe
@@ -34,7 +36,8 @@ def preview(
             maps = (attached_map(mailer, shown.scene, f"{shown.name}-draft"),)
         except Exception as error:
             log.error("A draft goes without its map: %s.", describe(error))
-    return mailer.write("move_report", view=view, report=report).body, maps
+    notices = for_move_report(view.notices, report.era, len(as_published(state).notices))
+    return mailer.write("move_report", view=view, report=report, notices=notices).body, maps
 
 
 def send_draft(mailer: Mailer, state: Dipnomicy, request: Request) -> None:
