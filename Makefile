@@ -9,12 +9,17 @@ MAILMAN_VENV ?= .venv-mailman
 export MAILMAN MAILMAN_VENV
 MAILMAN_IF_WANTED := $(if $(MAILMAN)$(filter true True TRUE,$(CI)),$(MAILMAN_VENV)/.installed)
 
+# So does the site's accessibility check, which needs npm: make test AXE=1
+AXE_DIR ?= .axe
+export AXE_DIR
+AXE_IF_WANTED := $(if $(AXE)$(filter true True TRUE,$(CI)),$(AXE_DIR)/node_modules/axe-core)
+
 .PHONY: demo test lint bench installs versions
 
 demo: $(VENV)/.installed
 	$(BIN)/spoonbot demo $(ARGS)
 
-test: $(VENV)/.installed-dev $(MAILMAN_IF_WANTED)
+test: $(VENV)/.installed-dev $(MAILMAN_IF_WANTED) $(AXE_IF_WANTED)
 	$(BIN)/python -m pytest -n 2 --dist loadgroup $(ARGS)
 
 lint: $(VENV)/.installed-dev
@@ -45,6 +50,9 @@ $(MAILMAN_VENV)/.installed: .ci/mailman.txt | $(BIN)/pip
 	$(BIN)/python -m venv $(MAILMAN_VENV)
 	$(MAILMAN_VENV)/bin/python -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
+
+$(AXE_DIR)/node_modules/axe-core:
+	npm install --silent --no-save --no-audit --ignore-scripts --prefix $(AXE_DIR) axe-core@4.14.1
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "spoonbot needs Python 3.11 or later. Name one, as in: make PYTHON=python3.11")'
