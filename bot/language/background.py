@@ -20,6 +20,8 @@ class Background:
     players: tuple[str, ...] = ()
     posts: tuple[str, ...] = ()
     titles: tuple[str, ...] = ()
+    # Whether the game keeps a number of this name, in the singular or the plural.
+    knows_holding: Callable[[str], bool] = lambda noun: False
     knows_place: Callable[[str], bool] | None = None
     # The territory that a misspelt name was surely meant for, if there is one.
     nearest_place: Callable[[str], str | None] | None = None

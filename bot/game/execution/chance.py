@@ -1,14 +1,15 @@
 """Dice and cards, as draws that anyone can check."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from bot.game.decision import Decision
+from bot.game.decision import Announced, Decision
 from bot.game.evaluator.holders import Holder, shown
 from bot.game.evaluator.program import Linked
 from bot.game.notes import note
 from bot.game.records import Draw
 from bot.game.shared.draws import draw, keyed, standing_draw
+from bot.game.state import Event
 from bot.game.working import tree
 from bot.game.working.glossary import Glossary
 
@@ -78,3 +79,9 @@ def deal(
     drew = note("working.drew", rule=rule, names=names, cards=cards, deck=deck)
     decision.announce(drew, draw=made)
     return cards
+
+
+def took_a_chance(events: Iterable[Event]) -> bool:
+    """Whether a rule rolled dice or dealt cards among these."""
+    said = (event.notice.what.code for event in events if isinstance(event, Announced))
+    return not {"working.rolled", "working.drew", "working.drew_secretly"}.isdisjoint(said)

@@ -1,5 +1,6 @@
 """`What can I do?`: the actions that the rules give one player, and what stands in their way."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,8 +12,11 @@ from bot.game.evaluator.standing import PROPOSE, VOTE, prohibition
 from bot.game.execution.deeds import uses_left
 from bot.game.execution.effects import Performance
 from bot.game.notes import Note, Refusal, note
+from bot.game.state import Game
 from bot.game.working import tree
-from bot.game.working.nouns import deed_key
+from bot.game.working.nouns import deed_key, deed_words, forms
+
+_MOST_WORDS, _MOST_CLOSE = 30, 3
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,16 @@ def options(decision: Decision[Any]) -> Options:
     bans = [(deed.verb, prohibition(state, sender, deed)) for deed in (VOTE, PROPOSE)]
     forbidden = [(verb, why) for verb, why in bans if why]
     return Options(player, actions, gifts, forbidden, program.live(tree.Fee))
+
+
+def close_to(state: Game, deed: str) -> list[Linked[tree.Permission]]:
+    """The actions that a deed may be a slip for: with its verb, and if any has, with its noun."""
+    words = re.findall(r"[\w-]+", deed.lower())[:_MOST_WORDS]
+    actions = [each[0] for each in program_of(state).actions.values()]
+    same_verb = [each for each in actions if each.provision.deed.verb in words[:3]]
+    known = {form for word in words for form in forms(word)}
+    same_noun = [each for each in same_verb if known.intersection(deed_words(each.provision.deed))]
+    return (same_noun or same_verb)[:_MOST_CLOSE]
 
 
 def _options_under(

@@ -283,6 +283,14 @@ def _verdict(match: Match, context: Context) -> Meaning | None:
     return Meaning(match.stop, [actions.Judge(case, word)])
 
 
+def _gives_one(match: Match, context: Context) -> bool:
+    """Only a game that has hats can tell "I give Quill a hat" from "I give Quill a hand"."""
+    thing = next(label for label in match.labels if label[0] == "THING")
+    formal = "transfer" in _said(match) and thing == match.labels[0]
+    known = formal or context.background.knows_holding(match.text(thing))
+    return known and match.passage.tokens[thing[1] - 1].word in ("a", "an")
+
+
 def _transfer(match: Match, context: Context) -> Meaning | None:
     to, source = match.get("PERSON", "PROPER") or "", match.get("OTHER")
     third_person = match.labels[0][0] == "OTHER"
@@ -298,7 +306,7 @@ def _transfer(match: Match, context: Context) -> Meaning | None:
         )
         if buys or ("transfer" not in _said(match) and not (amount_written or "").isdigit()):
             return None
-    if amount_written is None and tokens[match.labels[0][1] - 1].word not in ("a", "an"):
+    if amount_written is None and not _gives_one(match, context):
         return None
     gifts: list[Action] = []
     amount: list[str] = []

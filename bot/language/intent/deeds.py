@@ -1,5 +1,8 @@
 """Deeds that the bot has no action for: "I buy a Hat", or "Nuke Munich" among orders."""
 
+from collections.abc import Callable
+from itertools import pairwise
+
 from bot.game.actions import WrittenOrder
 from bot.language.clauses import is_doing, shares_subject, starts
 from bot.language.intent.exhibit import Exhibit
@@ -27,7 +30,7 @@ def is_deed(exhibit: Exhibit) -> bool:
         if start >= limit:
             continue
         found = grammar("deeds").matches(passage, start, limit, implied_i=implied_i)
-        if any(map(_does_something, found)):
+        if any(_does_something(match, exhibit, follows=implied_i) for match in found):
             before = Preamble(passage, first, start)
             thought = before.runs_in and "i" in before.clause[-3:]
             if not (thought or before.embeds or before.cites or before.subordinates):
@@ -47,7 +50,8 @@ def _follows_own(exhibit: Exhibit) -> bool:
     return all(not t.text.islower() or t.word in cues("NOBODY") or t.word == "a" for t in following)
 
 
-def _does_something(match: Match) -> bool:
+def _does_something(match: Match, exhibit: Exhibit, *, follows: bool) -> bool:
+    """`follows` if it shares its "I" with an earlier verb."""
     tokens = match.passage.tokens
     if not match.has("DOING"):
         return True
@@ -65,17 +69,22 @@ def _does_something(match: Match) -> bool:
     rest = tokens[stop : min(tokens[match.first].stop, stop + _OBJECT)]
     if rest and rest[0].word == "that":
         return verb in cues("PROCLAIMING") or any(t.word in cues("GAME_THING") for t in rest[1:2])
-    return verb not in cues("EVERYDAY") or _is_of_the_game(rest)
+    if verb not in cues("EVERYDAY") or (follows and exhibit.done and verb in cues("VERB")):
+        return True
+    return _is_of_the_game(rest, exhibit.context.background.knows_holding)
 
 
 def _in_capitals(tokens: list[Token]) -> bool:
     return all(token.text.isupper() for token in tokens) and tokens[1].gap == Gap.SPACE
 
 
-def _is_of_the_game(rest: list[Token]) -> bool:
+def _is_of_the_game(rest: list[Token], knows_holding: Callable[[str], bool]) -> bool:
     """What sets "I take a Card" and "I give Moth 5 of them" apart from "I take your point"."""
     # Two capitalised words need no article: "I play Wild Card".
     determined = len(rest) > 1 and all(token.text.istitle() for token in rest[:2])
+    # "A point" is one of the game's, and "your point" is not.
+    if any(a.word in ("a", "an", "my") and knows_holding(b.word) for a, b in pairwise(rest[:4])):
+        return True
     for token in rest:
         if token.kind in ENCLOSED or token.word.removesuffix("s") in cues("GAME_THING"):
             return True

@@ -77,6 +77,7 @@ FOR_STATEMENTS = (
     _ask("talk_for_text", signs.has_talk_for_text, note("reading.no_text")),
     _ask("slogan", signs.is_slogan, note("reading.stand")),
     _ask("about_the_ballot", vote_signs.is_about_the_ballot, note("reading.vote")),
+    _doubt("cut_deed", signs.is_cut_deed),
     _doubt("post_holders", vote_signs.may_name_holders, note("reading.ranking")),
     _doubt("stray_names", vote_signs.are_stray_names, note("reading.ranking")),
     _doubt("in_record", signs.is_in_record, note("reading.on_show")),

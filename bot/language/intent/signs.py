@@ -4,11 +4,15 @@ import re
 from itertools import pairwise
 
 from bot.game.actions import Forfeit, Join, Judge, Propose, Query, Resign, Transfer
+from bot.game.execution.deeds import Perform
+from bot.game.execution.intents import Intend
 from bot.game.notes import Note
+from bot.game.working.nouns import ARTICLES
 from bot.language.finder import Form
 from bot.language.intent.exhibit import Exhibit
 from bot.language.intent.framing import Stance
 from bot.language.parser.grammar import grammar
+from bot.language.text.numerals import count_in
 from bot.language.text.qualifiers import repeats
 from bot.language.text.tokens import BULLETS, FIRST_PERSON, Gap
 from bot.language.text.tone import is_sign_off
@@ -160,6 +164,23 @@ def is_cut_name(exhibit: Exhibit) -> bool:
         return False
     named = after[1].text.istitle() and after[1].word not in FIRST_PERSON
     return named and after[0].word in ("and", "&")
+
+
+def is_cut_deed(exhibit: Exhibit) -> bool:
+    """A rule's action that goes on: "and a pony", "and Tansy too", "- no, two", "(x3)"."""
+    if not isinstance(exhibit.actions[0], Perform | Intend) or exhibit.ends_sentence:
+        return False
+    passage, stop = exhibit.passage, exhibit.statement.meaning.stop
+    if exhibit.statement.form is not Form.LINE or passage.starts_line(stop):
+        return False
+    rest = [token for token in passage.tokens[stop : exhibit.limit][:12] if token.kind != "mark"]
+    listed = any(token.word == "and" for token in rest[:6])
+    first = next((token for token in rest if token.word not in ("and", "then", "but")), None)
+    if first is None or first.word in FIRST_PERSON:
+        return False
+    if count_in(first.word.strip("x")) is not None or first.word in cues("AMENDING"):
+        return True
+    return listed and (bool(first.names) or first.text.istitle() or first.word in ARTICLES)
 
 
 def is_in_record(exhibit: Exhibit) -> bool:

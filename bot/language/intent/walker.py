@@ -114,7 +114,9 @@ class Walker:
                 while at < limit and tokens[at].word in _JOINERS:
                     at += 1
                 joined = any(token.word in ("and", "then", ",") for token in tokens[clause:at])
-                implied_i = entry.exhibit.statement.first_person and joined
+                said = entry.exhibit.statement
+                own = said.form is Form.LINE and (implied_i or tokens[said.first].word == "i")
+                implied_i = (said.first_person or own) and joined
                 clause, tried, passed_over = at, at, None
             if clause >= limit or (self._several and clause > first):
                 return clause

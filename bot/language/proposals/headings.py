@@ -84,7 +84,7 @@ def note_heading(passage: Passage, at: int, headings: Headings) -> int:
         headings.note_index(match["TITLE"])
     elif match.shape == "header":
         name = match["NAME"].strip("-* ").capitalize()
-        if value := match["TITLE"].rstrip(","):
+        if value := match["TITLE"].rstrip(",:"):
             headings.headers[_ADOPTION_INDEX if name == "Ai" else name] = value
     elif match.shape == "depends":
         headings.depends += references(match)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.game.actions import Action
@@ -16,7 +17,7 @@ from bot.game.shared.working_rules import CarryOutRule
 from bot.game.state import Game
 from bot.game.working import tree
 from bot.game.working.nouns import ARTICLES, plural, same_noun
-from bot.game.working.records import Attempt
+from bot.game.working.records import Attempt, Intent
 from bot.language.text.numerals import count_in, value_of
 from bot.language.working.parsing import Builder, Parts, Unreadable, earley, plain, read
 from bot.mail.letter import Letter
@@ -34,6 +35,7 @@ _FIXED_VERBS = {
     "carry",
     "carrying",
 }
+_INDIRECT_VERBS = frozenset({"pay", "spend", "object", "support"})
 _SECRETLY = frozenset({"secretly", "anonymously"})
 _AROUND_A_UNIT = frozenset({"order", "my", "our", "to", "will", "shall", "-", ":"})
 _SMALL_WORDS = (tree.FixedWord("in"), tree.FixedWord("on"), tree.FixedWord("at"))
@@ -48,20 +50,31 @@ class RuleWordings:
         verbs = {key.partition(" ")[0] for key in program_of(state).actions}
         if state.game_board():
             verbs |= {plural(verb) for verb in verbs}
-        self._cues = verbs | _FIXED_VERBS
+        self._cues = verbs | _FIXED_VERBS | ({"pay", "spend"} if "buy" in verbs else set())
 
     def __call__(self, sentence: str) -> Sequence[Action]:
         text = plain(sentence).rstrip(".!")
         words = re.findall(r"[\w-]+", text.lower())
         if len(words) > LONGEST_WORDING or self._cues.isdisjoint(words):
             return ()
-        return read(earley("working_wordings"), self._builder, text) or ()
+        found = read(earley("working_wordings"), self._builder, text)
+        if not (found or _INDIRECT_VERBS.isdisjoint(words)):
+            found = read(earley("working_wordings", "working_indirect"), self._builder, text)
+        return found or ()
 
 
 @dataclass(frozen=True)
 class _Price:
     amount: int
     noun: str
+
+
+@dataclass(frozen=True)
+class _Read:
+    """`borrows` if it has no verb of its own, as the second in "I rob Quill and Tansy"."""
+
+    attempt: Attempt
+    borrows: bool = False
 
 
 class _WordingBuilder(Builder):
@@ -72,19 +85,48 @@ class _WordingBuilder(Builder):
     # Actions
 
     def build_doing(self, parts: Parts) -> list[Action]:
-        return [Perform(_by(attempt, parts)) for attempt in parts[-1]]
+        return [Perform(_by(each.attempt, parts)) for each in parts[-1]]
+
+    def build_paying(self, parts: Parts) -> list[Action]:
+        words, *extras = parts[-1]
+        verb = ["buy"] if parts.token("PAID_FOR") else []
+        return [Perform(self._deed(Parts([verb + words, parts[0], *extras])))]
 
     def build_unclaimed(self, parts: Parts) -> list[Action]:
         """Without "I", it is an action only in a list of secret orders."""
         if not self.state.secret_play:
-            raise Refusal("working.say_it_plainly", texts=[attempt.text for attempt in parts[-1]])
+            raise Refusal("working.say_it_plainly", texts=[each.attempt.text for each in parts[-1]])
         return self.build_doing(parts)
 
     def build_intending(self, parts: Parts) -> list[Action]:
-        return [Intend(_by(parts.first(Attempt), parts))]
+        """A second verb may be done now, so it is left to be read by itself."""
+        if not all(each.borrows for each in parts[-1][1:]):
+            raise Unreadable
+        return [Intend(_by(each.attempt, parts)) for each in parts[-1]]
 
-    def build_deeds(self, parts: Parts) -> list[Attempt]:
-        return parts.every(Attempt)
+    def build_deeds(self, parts: Parts) -> list[_Read]:
+        deeds, joins = parts[::2], parts[1::2]
+        found: list[_Read] = []
+        for index, deed in enumerate(deeds):
+            try:
+                found.append(_Read(self._deed(deed)))
+                whole = deed
+            except Unreadable:
+                # Without "and", the name in "I rob Quill, Tansy" may be whom it is said to.
+                if not found or not any("and" in join.lower() for join in joins[index - 1 :]):
+                    raise
+                found.append(_Read(self._with_verb_of(whole, deed), borrows=True))
+        return found
+
+    def _with_verb_of(self, whole: Parts, rest: Parts) -> Attempt:
+        """With "twice" on either, it is unsure whether that goes for both."""
+        if not (whole.every(int) or rest.every(int)):
+            for length in range(1, len(whole[0])):
+                with suppress(Unreadable):
+                    attempt = self._deed(Parts([whole[0][:length] + rest[0], *rest[1:]]))
+                    if self._is_known(attempt.target) and self._is_known(attempt.recipient):
+                        return attempt
+        raise Unreadable
 
     def build_words(self, parts: Parts) -> list[str]:
         return [str(piece) for piece in parts]
@@ -99,7 +141,10 @@ class _WordingBuilder(Builder):
         """What is not a country belongs to the wording, as in "pray for rain"."""
         return {"written": str(parts[-1])}
 
-    def build_deed(self, parts: Parts) -> Attempt:
+    def build_deed(self, parts: Parts) -> Parts:
+        return parts
+
+    def _deed(self, parts: Parts) -> Attempt:
         words, last = parts[0], parts.first(dict, {}).get("written")
         quiet = len(words) > 1 and not _SECRETLY.isdisjoint(map(str.lower, words))
         words = [word for word in words if not (quiet and word.lower() in _SECRETLY)]
@@ -252,24 +297,52 @@ class _WordingBuilder(Builder):
         return [AnswerIntent(n, "support" if parts.token("SUPPORT") else "object") for n in numbers]
 
     def _intent_meant(self, parts: Parts) -> int:
-        """The one that the sender names by its author, or that the letter quotes."""
-        intents, opened = self.state.working.intents, self.state.working.open_intents()
-        if owner := parts.first(dict, {}).get("owner"):
-            meant = {each.number for each in opened if same_name(owner, [each.player])}
-        else:
-            quoted = plain(" ".join(ln.text for ln in self.letter.lines if ln.role == "quoted"))
-            meant = {int(number) for number in _CITED_INTENT.findall(quoted)} & intents.keys()
-            meant = meant or {
+        """The one that the sender names by its author or its deed, or that the letter answers."""
+        opened = self.state.working.open_intents()
+        owner, words = parts.first(dict, {}).get("owner"), parts.first(list)
+        if owner or words:
+            meant = {
                 each.number
                 for each in opened
-                if re.search(rf"intend.* to {re.escape(each.attempt.text)}\b", quoted[:5000], re.I)
+                if (not owner or same_name(owner, [each.player]))
+                and (not words or self._describes(words, each))
             }
-            # "I support this" may be about anything, where no intent is in view.
-            if not meant and (parts.token("SUPPORT") or not opened) and not parts.token("INTENT"):
+        else:
+            meant = set() if (parts.token("INTENT") or "").endswith("s") else self._in_view()
+        if not (meant or parts.token("INTENT")):
+            # "I support this" and "I object to your tone" may be about anything.
+            supports = parts.token("SUPPORT")
+            vague = words or (supports and parts.token("THIS"))
+            if vague or not any(each.consent.support or not supports for each in opened):
                 raise Unreadable
         if len(meant) != 1:
             raise Refusal("working.which_intent", numbers=[each.number for each in opened])
         return meant.pop()
+
+    def _in_view(self) -> set[int]:
+        """Those that the letter quotes, or else that its subject cites."""
+        working = self.state.working
+
+        def cited(text: str) -> set[int]:
+            return {int(number) for number in _CITED_INTENT.findall(text)} & working.intents.keys()
+
+        quoted = plain(" ".join(ln.text for ln in self.letter.lines if ln.role == "quoted"))
+        worded = (
+            each.number
+            for each in working.open_intents()
+            if re.search(rf"intend.* to {re.escape(each.attempt.text)}\b", quoted[:5000], re.I)
+        )
+        return cited(quoted) or set(worded) or (set() if quoted else cited(self.letter.subject))
+
+    def _describes(self, words: list[str], intent: Intent) -> bool:
+        """As "banish Quill" and "banishing Quill" do."""
+        meant = intent.attempt
+        verb = meant.deed.partition(" ")[0]
+        stems = (verb, verb.removesuffix("e"), verb + verb[-1])
+        if words[0].lower() not in (verb, *(f"{stem}ing" for stem in stems)):
+            return False
+        found = self._attempt([verb, *words[1:]])
+        return found is not None and _gist(found[0]) == _gist(meant)
 
     # The rest
 
@@ -280,6 +353,11 @@ class _WordingBuilder(Builder):
 
     def build_carry_out(self, parts: Parts) -> list[Action]:
         return [CarryOutRule(str(part)) for part in parts if part.type == "RULE_NUMBER"]
+
+
+def _gist(attempt: Attempt) -> tuple[object, ...]:
+    names = (name and name.lower() for name in (attempt.target, attempt.recipient))
+    return attempt.deed, attempt.times, attempt.number, *names
 
 
 def _by(attempt: Attempt, parts: Parts) -> Attempt:

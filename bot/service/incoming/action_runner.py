@@ -5,6 +5,7 @@ put them in a transaction.
 """
 
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -16,6 +17,7 @@ from bot.game.people_actions import OnBehalf
 from bot.game.press_actions import Press
 from bot.game.records import Hold, HoldReason
 from bot.game.referee.mail_events import HoldsEnded, KeyRenewed, MailHeld
+from bot.game.shared.working_rules import CarryOutRule, would_start
 from bot.language.reading import Understood
 from bot.reports.receipts import Answer, ReceiptLine
 from bot.service import credentials
@@ -37,8 +39,8 @@ def _in_order(lines: list[ReceiptLine]) -> list[ReceiptLine]:
     return sorted(lines, key=lambda line: (line.number, line.offset))
 
 
-def _with(line: ReceiptLine, told: Note) -> ReceiptLine:
-    return replace(line, notes=(*line.notes, told))
+def _with(line: ReceiptLine, *told: Note) -> ReceiptLine:
+    return replace(line, notes=(*line.notes, *told))
 
 
 class ActionRunner:
@@ -140,6 +142,9 @@ class ActionRunner:
         self.held[index] = reasons
         notes = tuple(_why_held(self.verified, _deed(statement), reason) for reason in reasons)
         notes = notes or (note("transactions.held_together"),)
+        if isinstance(statement.action, CarryOutRule):
+            decision = new_decision(self.session.state, self.session.request(self.verified.at))
+            notes += tuple(would_start(decision, statement.action))
         self.lines.append(replace(_line_for(statement), verdict="held", notes=notes))
 
     def _mark_refused(self, statement: Understood, notes: tuple[Note, ...]) -> None:
@@ -168,7 +173,10 @@ class ActionRunner:
         session, verified, party = self.session, self.verified, self.verified.party
         if deeds := [line.text for line in self.lines if line.mark == "noted"]:
             told = leftovers.note_deeds(session, verified, deeds)
-            self.lines = [_with(line, told) if line.mark else line for line in self.lines]
+            close = partial(leftovers.wordings_close_to, session.state)
+            self.lines = [
+                _with(line, told, *close(line.text)) if line.mark else line for line in self.lines
+            ]
         elif self.not_done and verified.forum == "private" and party.name and not party.referee:
             told = leftovers.pass_on(
                 session,

@@ -5,12 +5,13 @@ mail, all that is not acted on is passed on. The referee is told which lines wer
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import timedelta
 from itertools import groupby
 
 from bot.game.actions import Command
 from bot.game.correspondence import Excerpt
+from bot.game.execution.options import close_to
 from bot.game.notes import Note, note
 from bot.game.referee.correspondence_events import AddedToDigest, PassedOn, PlayerWrote
 from bot.game.state import Game
@@ -98,6 +99,14 @@ def note_deeds(session: GameSession, verified: VerifiedLetter, deeds: Sequence[s
     if _add_to_digest(session, _excerpt(session.state, verified, deeds)):
         return note("receipts.noted", referee=session.state.referee_title)
     return note("receipts.digest_full", referee=session.state.referee_title)
+
+
+def wordings_close_to(state: Game, deed: str) -> list[Note]:
+    """For a noted deed that may have been meant as one of the rules' own actions."""
+    return [
+        note("guidance.close_to", rule=each.rule, provision=asdict(each.provision), text=each.text)
+        for each in close_to(state, deed)
+    ]
 
 
 def pass_on(

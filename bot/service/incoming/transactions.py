@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.game import actions
 from bot.game.decision import Decision
+from bot.game.execution.chance import took_a_chance
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import HoldReason
 from bot.game.state import Step
@@ -55,6 +56,9 @@ def try_transaction(
         try:
             decision = decided(session, state, asked, tuple(pending))
             _check_whole(asked, decision)
+            # A later action that could fail would let the sender throw away each unlucky draw.
+            if statement is not statements[-1] and took_a_chance(decision.events):
+                raise Refusal("transactions.chance_not_last")
         except Refusal as refusal:
             # What is held is judged when it is released, perhaps in another turn.
             if any(reasons):

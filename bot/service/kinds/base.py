@@ -83,6 +83,7 @@ class GameKind(ABC, Generic[G]):
         return Background(
             players=(*state.people, *(board.powers if board else ())),
             titles=tuple(filter(None, (each.draft.title for each in state.live.values()))),
+            knows_holding=lambda noun: state.law.glossary.number(noun) is not None,
             knows_place=partial(knows, board) if board else None,
             nearest_place=partial(nearest_place, board) if board else None,
             phrases=[Phrase(action.name, action.grammar) for action in added],
