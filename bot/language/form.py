@@ -6,9 +6,11 @@ letter of its own, so that it cannot run on from press or a proposal above the q
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from functools import partial
+from itertools import accumulate, groupby, pairwise
 
 from bot.game.notes import note
 from bot.game.press_actions import Press
@@ -21,6 +23,8 @@ from bot.mail.quoting.wraps import is_fenced
 FIRST, LAST = "--- submission ---", "--- end ---"
 # From the top of the quote to the form, and from there to its end.
 MOST_LINES = 2000
+# Of a form that was run together, where each word is tried against each line.
+MOST_WORDS = 2000
 
 _DASHES = r"(?:-{2,3}|[–—]-?)"
 _FIRST, _LAST = (
@@ -81,25 +85,39 @@ def _find(lines: Sequence[Line]) -> _Quoted | None:
     lines = lines[: top + MOST_LINES]
     # A client may have broken a mark in two.
     text = "\n".join(line.text for line in lines)
-    first = next(
-        (m for m in _FIRST.finditer(text) if lines[text.count("\n", 0, m.start())].role != "own"),
-        None,
-    )
+    ends = list(accumulate(len(line.text) + 1 for line in lines))
+    line_at = partial(bisect_right, ends)
+    marks = (m for m in _FIRST.finditer(text) if lines[line_at(m.start())].role != "own")
+    first = next(marks, None)
     last = first and _LAST.search(text, first.end())
     if not first or not last:
         return None
-    start, inner, end = (text.count("\n", 0, at) for at in (first.start(), first.end(), last.end()))
+    start, inner, end = map(line_at, (first.start(), first.end(), last.end()))
     texts = text[first.end() : last.start()].split("\n")
     between = [replace(line, text=row) for line, row in zip(lines[inner:], texts, strict=False)]
-    if lines[start].depth != 1 or any(line.depth > 1 for line in between):
-        return None
-    # The bot's prompt has no player's text, and no other message, above its form.
-    above = [Row(line.text) for line in lines[top:start] if line.role == "quoted"]
-    if any(row.text and (is_fenced(row.text) or intro_at(above, i)) for i, row in enumerate(above)):
+    depth = lines[start].depth
+    if not _is_the_prompt(lines[:start], depth) or any(line.depth > depth for line in between):
         return None
     if any(is_fenced(line.text) or line.role == "attribution" for line in between):
         return None
     return _Quoted(start, end, between, bool(_words(texts[0]) or _words(texts[-1])))
+
+
+def _is_the_prompt(above: Sequence[Line], depth: int) -> bool:
+    """A prompt has no player's text above its form, and only one introduction as a quote."""
+    quoted = [line for line in above if line.role == "quoted"]
+    rows = [Row(line.text) for line in quoted]
+    if any(is_fenced(row.text) for row in rows):
+        return False
+    roles = groupby(line.role for line in above if line.text)
+    intros, at = sum(role == "attribution" for role, _ in roles), 0
+    while at < len(rows):
+        intro = intro_at(rows, at) if rows[at].text else None
+        intros, at = intros + bool(intro), max(at + 1, intro.end if intro else 0)
+    # Outlook's HTML marks its quote twice: by an element, and by the headers in it.
+    opening = next((line for line in quoted if line.text), None)
+    whole = opening is not None and opening.depth == depth and "[spoonbot]" in opening.text
+    return intros <= 1 and (depth == 1 or whole)
 
 
 def _words(text: str) -> Words:
@@ -176,6 +194,8 @@ def _between_sent_lines(lines: Sequence[Line], sent: Sequence[str]) -> list[Line
     pieces = [(line.number, piece) for line in lines for piece in line.text.split()]
     pieces = [(number, piece) for number, piece in pieces if piece.strip(">")]
     words = [_words(piece) for _, piece in pieces]
+    if len(pieces) > MOST_WORDS:
+        return None
     untouched: set[int] = set()
     for form in map(_words, sent):
         runs = [(at, _sent_line_at(words, at, {form})) for at in range(len(words))]
@@ -186,11 +206,19 @@ def _between_sent_lines(lines: Sequence[Line], sent: Sequence[str]) -> list[Line
         if len(places) > 1 or (places and _is_in_braces(words[: places[0].start], sent, form)):
             return None
         untouched.update(*places)
-    left = []
-    for is_untouched, run in groupby(enumerate(pieces), lambda each: each[0] in untouched):
-        numbers, texts = zip(*(piece for _, piece in run), strict=True)
-        if not is_untouched and _words(text := " ".join(texts)):
-            left.append(Line(numbers[0], text))
+    labels = {_words(line.split()[0]) for line in sent if line.split()[0].endswith(":")}
+    left: list[Line] = []
+    depth, goes_on = 0, False
+    for at, (number, piece) in enumerate(pieces):
+        if at in untouched or not (words[at] or goes_on):
+            goes_on = False
+            continue
+        # "P1:" began a line before the client joined it to the one above.
+        if goes_on and (depth or words[at] not in labels):
+            left[-1] = replace(left[-1], text=f"{left[-1].text} {piece}")
+        else:
+            left.append(Line(number, piece))
+        depth, goes_on = depth + piece.count("{") - piece.count("}"), True
     return left
 
 

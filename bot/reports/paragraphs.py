@@ -44,7 +44,8 @@ def _blocks(lines: list[str]) -> list[Block]:
             blocks.append(Block("form", text))
             in_form = True
         elif text.startswith("|"):
-            if last.sort == "fenced":
+            # The bot sets in its remarks, so that no player's text can pass for them.
+            if last.sort == "fenced" and last.indent == indent:
                 last.text += f"\n{text[2:]}"
             else:
                 blocks.append(Block("fenced", text[2:], indent))

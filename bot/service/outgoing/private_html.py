@@ -12,6 +12,9 @@ from bot.service.outgoing.mailer import Mailer
 
 log = logging.getLogger(__name__)
 
+# Characters of plain text. Gmail would clip the HTML of more, and its links with it.
+LONGEST = 50_000
+
 
 def with_links(
     mailer: Mailer,
@@ -22,6 +25,8 @@ def with_links(
     **context: Any,
 ) -> Message:
     """The links prove what a reply to a message with these `labels` would, and no more."""
+    if len(message.body) > LONGEST:
+        return message
     # Slow to import, and most receipts offer no choice.
     from bot.reports.pages import pages
     from bot.reports.paragraphs import paragraphs
