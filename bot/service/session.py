@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from bot.language.stances import read_stances
 from bot.language.working.compiler import compile_rules
 from bot.language.working.near_misses import rule_sentences, suggest
 from bot.language.working.wishes import read_wish
+from bot.service.allowance import Allowance
 from bot.service.kinds import kind_of
 from bot.service.maps import MapError, load_map, map_names
 from bot.service.outgoing.mailer import Mailer
@@ -30,6 +31,11 @@ class GameSession:
     @property
     def state(self) -> Game:
         return self.game.state
+
+    @cached_property
+    def allowance(self) -> Allowance:
+        """A letter has a session of its own."""
+        return Allowance(self.state.law)
 
     def request(
         self, at: datetime, address: str | None = None, name: str = "", *, referee: bool = False

@@ -38,7 +38,7 @@ class Club:
             )
             for number, kind in enumerate(kinds, 1)
         )
-        config = parse_config(f'address = "{BOT}"\npictures = false\n{self._games}', folder)
+        config = self.config_in(folder)
         self.games = list(config.games.values())
         self.engine = Engine(config, create=True)
         with self.engine.unit_of_work() as work:
@@ -51,6 +51,9 @@ class Club:
 
     def __exit__(self, *_):
         self.engine.close()
+
+    def config_in(self, folder):
+        return parse_config(f'address = "{BOT}"\npictures = false\n{self._games}', folder)
 
     def of_kind(self, kind):
         return [game for game in self.games if game.kind == kind]
@@ -134,9 +137,8 @@ class Club:
 
     def _keep_prompt(self, game, raw):
         prompt = message_from_bytes(raw)
-        text = prompt.get_payload(decode=True).decode()
         if "Reminder" not in prompt["Subject"]:
-            self.traffic.prompts[game, prompt["To"]] = prompt["Message-ID"], text
+            self.traffic.prompts[game, prompt["To"]] = prompt["Message-ID"], text_of(raw)
 
     def _seat_players(self):
         self.deliver(
@@ -173,6 +175,12 @@ def receipt_for(raw, sink, start):
     found = next((each for each in sink.received[start:] if wanted in each.raw), None)
     assert not (found and _TROUBLE.search(found.raw)), found.raw.decode()
     return found
+
+
+def text_of(raw):
+    parts = message_from_bytes(raw).walk()
+    plain = next(part for part in parts if part.get_content_type() == "text/plain")
+    return plain.get_payload(decode=True).decode()
 
 
 def _table(name, values):

@@ -83,6 +83,21 @@ class Traffic:
         headers = {"To": BOT, "Subject": f"[{game.name}] A request"}
         return self._letter(who, headers, f"{text}\n", at)
 
+    def bare(self, game, who, text, at, *, html=False):
+        """Just this text, where moves are made: on the list in Nomic, and else in private."""
+        fields = {
+            "From": address(who),
+            "To": game.list_address if game.kind == "nomic" else BOT,
+            "Date": format_datetime(at),
+            "Message-ID": f"<{next(self._numbers)}@example.org>",
+            "Subject": f"Re: [{game.name}] Lamps",
+            "Content-Type": f"text/{'html' if html else 'plain'}; charset=utf-8",
+        }
+        if game.kind == "nomic":
+            fields["List-Id"] = f"<{game.list_address.replace('@', '.')}>"
+        head = "".join(f"{name}: {value}\n" for name, value in fields.items())
+        return f"{head}\n{text}\n".replace("\n", "\r\n").encode()
+
     def proposal(self, state, changes=None):
         title = f"{self._phrase().title()} {next(self._numbers)}"
         return f'I propose "{title}":\n{{\n{changes or self._change(state)}\n}}'

@@ -45,8 +45,8 @@ def _set_up(club, sentences, players):
     )
     texts = (RULE.format(noun=w, state=f"{w.title()}ed") for w in _words(sentences // 10))
     decrees = [f"Create a rule that reads: {{{text}}}" for text in texts]
-    for start in range(0, len(decrees), 20):
-        text = "\n".join(decrees[start : start + 20])
+    for start in range(0, len(decrees), 10):
+        text = "\n".join(decrees[start : start + 10])
         club.deliver([traffic.private(game, "Referee", text, club.now)], trusted=True)
     state = club.engine.state(game.name)
     live = [each for each in program_of(state).all if each.provision.kind != "settings"]

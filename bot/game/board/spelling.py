@@ -17,6 +17,8 @@ _WORD = re.compile(r"[^\W_]+")
 
 def plain(name: str) -> str:
     """Without case, accents or punctuation."""
+    if name.isascii() and name.isalpha():
+        return name.lower()
     if not name.isascii():
         letters = unicodedata.normalize("NFKD", name).replace("’", "")
         name = "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -28,6 +28,8 @@ from bot.game.shared.prose import goes_apart, with_foreign_effects_as_prose
 from bot.game.shared.stated_settings import governing, plain_sentence, stated_by
 from bot.game.state import without
 
+_NEVER_APPLIES = ("law.setting_locked", "law.wrong_game", "rulebook.too_much", "rulebook.too_long")
+
 
 def values_set(decision: Decision[G], changes: Sequence[Change]) -> dict[str, Value]:
     effects = [change for change in changes if isinstance(change, SetSetting)]
@@ -137,7 +139,7 @@ def show_rehearsal(decision: Decision[G], changes: Sequence[Change], rider: str)
     try:
         enactment = enact(trial, [change for change in changes if change not in prose], Origin())
     except Refusal as refusal:
-        if refusal.note.code in ("law.setting_locked", "law.wrong_game"):
+        if refusal.note.code in _NEVER_APPLIES:
             raise
         decision.say(note("law.would_not_apply"), refusal.note)
     else:

@@ -76,13 +76,18 @@ class Ledger:
         self.noted: list[Noted] = []
 
     def add(self, entry: Entry) -> None:
+        self._count_sentence(entry.exhibit)
         self._pending.append(entry)
         acted = entry.outcome == "acted"
         self._tally(len(entry.exhibit.actions) if acted else entry.outcome == "asked")
 
     def defer(self, talk: Exhibit, passed_over: Entry | None) -> None:
         """Talk is judged once the letter's actions are known."""
+        self._count_sentence(talk)
         self._pending.append((talk, passed_over))
+
+    def _count_sentence(self, exhibit: Exhibit) -> None:
+        self._passage.source.count_sentence(self._passage.tokens[exhibit.statement.first].start)
 
     def close(self) -> None:
         acted = [e for e in self._pending if isinstance(e, Entry) and e.outcome == "acted"]

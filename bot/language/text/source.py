@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 
 from bot.game.notes import Refusal
-from bot.language.limits import MAX_BRACE_DEPTH
+from bot.language.limits import MAX_BRACE_DEPTH, MAX_OWN_TEXT, MAX_SENTENCES
 from bot.mail.letter import Line
 
 # Each stands alone on a line, where a run of quoted lines or a key was.
@@ -40,6 +40,9 @@ class Source:
         self._numbers: list[int] = []
         self._missing: set[str] = set()
         self.text = "\n".join(self._gather(lines))
+        if len(self.text) > MAX_OWN_TEXT:
+            raise Refusal("reading.too_much_text", limit=MAX_OWN_TEXT)
+        self._judged: set[int] = set()
         self.plain = self.text.translate(_PLAIN)
         self.closers = self._pair_braces()
 
@@ -83,6 +86,12 @@ class Source:
             elif found[0] == "}" and opened:
                 closers[opened.pop()] = found.start()
         return closers
+
+    def count_sentence(self, offset: int) -> None:
+        """Those inside blocks count too, and one that is read again counts once."""
+        self._judged.add(offset)
+        if len(self._judged) > MAX_SENTENCES:
+            raise Refusal("reading.too_many_sentences", limit=MAX_SENTENCES)
 
     def comment_end(self, start: int) -> int:
         """A comment ends at its first closer or, with none, at the end of its paragraph."""

@@ -11,7 +11,7 @@ from bot.game.working import tree
 from bot.game.working.tree import Provision, SentenceSpan, WorkingText
 from bot.language.working.board import is_sure
 from bot.language.working.consequences import Alternative, extended, with_antecedents
-from bot.language.working.parsing import Parts, Unreadable, earley, plain, read
+from bot.language.working.parsing import Attempt, Parts, Unreadable, attempt, earley, plain
 from bot.language.working.permissions import with_effects
 from bot.language.working.players import PlayersBuilder
 from bot.language.working.provisions import Cases, IfDone, Sequel
@@ -21,6 +21,7 @@ from bot.language.working.settings import read_setting
 LONGEST_SENTENCE = 80
 LONGEST_WITH_QUOTATIONS = 1500
 MOST_WORDS_AT_ONCE = 15_000
+_SETTING_STEPS = 200
 
 _MARKER = re.compile(r"^(?:[-*•]|\(?(?:\d{1,3}|[a-z])[.)]) ")
 _BLANK_LINE = re.compile(r"\n\s*\n")
@@ -31,9 +32,13 @@ _Meant = tuple[SentenceSpan, Provision | Sequel | None]
 
 def compile_rules(texts: Sequence[str]) -> list[tuple[WorkingText, ...]]:
     """The rules of one enactment. Raises Refusal past the limit."""
+    check_length(texts)
+    return [compile_rule(text) for text in texts]
+
+
+def check_length(texts: Sequence[str]) -> None:
     if sum(len(text.split()) for text in texts) > MOST_WORDS_AT_ONCE:
         raise Refusal("working.too_long_to_read", most=MOST_WORDS_AT_ONCE)
-    return [compile_rule(text) for text in texts]
 
 
 def compile_rule(text: str) -> tuple[WorkingText, ...]:
@@ -56,18 +61,29 @@ def sentences_of(text: str) -> list[SentenceSpan]:
     return [sentence for sentence, _ in _sentences(text, False)[0]]
 
 
-@lru_cache(maxsize=4096)
+def blocks_of(text: str) -> list[str]:
+    return [block.strip() for block in _BLANK_LINE.split(prose.masked(text))]
+
+
 def read_sentence(sentence: str, kinds: tuple[str, ...] = ()) -> Provision | Sequel | None:
     """`kinds` are those of unit that its rule has defined so far."""
-    words = _MARKER.sub("", plain(sentence)).removesuffix(".")
-    if len(words) > LONGEST_WITH_QUOTATIONS:
-        return None
-    if len(_QUOTATION.sub("", words).split()) > LONGEST_SENTENCE:
-        return None
-    if setting := read_setting(words):
-        return setting
-    meaning: Provision | Sequel | None = read(earley("working"), PlayersBuilder(), words)
+    meaning: Provision | Sequel | None = parse_sentence(sentence).meaning
     return meaning if is_sure(meaning, kinds) else None
+
+
+def parse_sentence(sentence: str) -> Attempt:
+    return parse_words(_MARKER.sub("", plain(sentence)).removesuffix("."))
+
+
+@lru_cache(maxsize=4096)
+def parse_words(words: str) -> Attempt:
+    if len(words) > LONGEST_WITH_QUOTATIONS:
+        return Attempt(None, 0, 0)
+    if len(_QUOTATION.sub("", words).split()) > LONGEST_SENTENCE:
+        return Attempt(None, 0, 0)
+    if setting := read_setting(words):
+        return Attempt(setting, None, _SETTING_STEPS)
+    return attempt(earley("working"), PlayersBuilder(), words)
 
 
 def _meanings(text: str) -> Iterator[_Meant]:

@@ -7,17 +7,14 @@ result, so nothing is offered that would not work.
 import re
 import tomllib
 from collections import deque
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
-
-from lark import UnexpectedCharacters, UnexpectedInput
 
 from bot.game.names import is_slip
 from bot.game.working.advice import RuleSentence, Suggestion
-from bot.language.working.compiler import compile_rule, sentences_of
+from bot.language.working.compiler import compile_rule, parse_words, sentences_of
 from bot.language.working.parsing import earley, plain
-from bot.language.working.settings import read_setting
 from bot.resources import GRAMMAR
 
 MOST_TRIES = 16
@@ -57,17 +54,23 @@ def rule_sentences(text: str) -> list[RuleSentence]:
     return [RuleSentence(span, bool(sequel.match(span.text))) for span in sentences_of(text)]
 
 
-def suggest(sentence: str, before: str) -> Iterator[Suggestion]:
-    """The fewest steps first. `before` is the working text that the sentence may complete."""
+def suggest(
+    sentence: str, before: str, afford: Callable[[int], bool] = lambda cost: True
+) -> Iterator[Suggestion]:
+    """The fewest steps first. `before` is the working text that the sentence may complete.
+
+    `afford` is told what each try has cost, and says whether the search may go on.
+    """
     words = _LIST_MARKER.sub("", plain(sentence)).rstrip(".!;")
     if len(words.split()) > MOST_WORDS or len(words) > 15 * MOST_WORDS:
         return
     waiting, seen = deque([_Candidate(words)]), {words}
+    cost = 0
     for _ in range(MOST_TRIES):
-        if not waiting:
+        if not waiting or not afford(cost):
             return
         tried = waiting.popleft()
-        stuck = None if read_setting(tried.text) else _stuck_at(tried.text)
+        _, stuck, cost = parse_words(tried.text)
         if stuck is None and (found := _as_suggestion(tried, before)):
             yield found
         if tried.steps < _MOST_STEPS:
@@ -82,18 +85,6 @@ def _as_suggestion(tried: _Candidate, before: str) -> Suggestion | None:
     compiled = compile_rule(f"{before} {text}".strip())
     if compiled and compiled[-1].sentences[-1].text == text:
         return Suggestion(text, compiled[-1], tried.left_out)
-    return None
-
-
-@lru_cache(maxsize=1024)
-def _stuck_at(text: str) -> int | None:
-    """How far the grammar reads. None if it reads all."""
-    try:
-        earley("working").parse(text)
-    except UnexpectedCharacters as error:
-        return error.pos_in_stream or 0
-    except UnexpectedInput:
-        return len(text)
     return None
 
 

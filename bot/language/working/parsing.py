@@ -2,14 +2,18 @@
 
 import re
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from lark import Lark, Token, Transformer, Tree, UnexpectedInput
+from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput
 from lark.lexer import PatternRE, TerminalDef
 
 from bot.language.grammar_files import grammar_text
+from bot.language.working.lookahead import Parse, TooManySteps, grammar_of
 
 T = TypeVar("T")
+
+# For one sentence. The dearest that people write take a few thousand.
+MOST_STEPS = 10_000
 
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 # Files that add to a grammar's rules with %extend.
@@ -68,8 +72,28 @@ def earley(*names: str) -> Lark:
 
 def read(parser: Lark, builder: Builder, text: str) -> Any:
     """What the builder makes of the whole text, or None."""
+    return attempt(parser, builder, text).meaning
+
+
+class Attempt(NamedTuple):
+    """`stuck` is how far the grammar read, if not to the end. `steps` is what that cost."""
+
+    meaning: Any
+    stuck: int | None
+    steps: int
+
+
+def attempt(parser: Lark, builder: Builder, text: str) -> Attempt:
+    parse = Parse(grammar_of(parser), text, MOST_STEPS)
     try:
-        parsed: Tree[Token] = parser.parse(text)
-        return builder.transform(parsed)
-    except (UnexpectedInput, Unreadable):
-        return None
+        parsed = parse.tree()
+    except UnexpectedCharacters as error:
+        at = error.pos_in_stream or 0
+        return Attempt(None, at + text.startswith(" ", at), parse.steps)
+    except (UnexpectedInput, TooManySteps):
+        return Attempt(None, len(text), parse.steps)
+    # Choosing among the readings costs as much again as finding them.
+    try:
+        return Attempt(builder.transform(parsed), None, 2 * parse.steps)
+    except Unreadable:
+        return Attempt(None, None, 2 * parse.steps)

@@ -81,9 +81,22 @@ def decided(
         deputy=party.deputy if rules else None,
         past=lambda: chain(session.game.past(), pending),
     )
+    drafts = _drafts_in(action)
     if party.agent and party.name and not isinstance(action, PERSONAL):
         action = OnBehalf(party.name, action)
-    return decide(state, action, request)
+    if not drafts:
+        return decide(state, action, request)
+    with session.allowance.drafting(request, drafts) as limited:
+        decision = decide(state, action, limited)
+    session.allowance.count_text(decision.preview)
+    return decision
+
+
+def _drafts_in(action: Action) -> int:
+    """A count that the referee's letter sets off is no part of that letter's allowance."""
+    if isinstance(action, actions.ActFor):
+        return sum(map(_drafts_in, action.actions))
+    return isinstance(action, actions.Propose | actions.Repropose | actions.Revise | actions.Decree)
 
 
 def _check_addresses(session: GameSession, action: Action) -> None:

@@ -42,7 +42,10 @@ def _context(session: GameSession, verified: VerifiedLetter, query: Query) -> di
     if isinstance(query, TryText):
         if not verified.party.known:
             raise Refusal("authors.try_players_only")
-        return {"forecast": forecast(_as_sender(session, verified), query)}
+        with session.allowance.drafting(_as_sender(session, verified).request) as limited:
+            tried = forecast(new_decision(session.state, limited), query)
+        session.allowance.count_text(tried.amendments)
+        return {"forecast": tried}
     match query.topic:
         case "help":
             return {"referee": verified.party.referee}

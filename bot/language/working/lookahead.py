@@ -1,0 +1,113 @@
+"""Lark's Earley parser, made to look one word ahead, and to count its steps.
+
+By itself it predicts every rule that could start at each word, and nearly all fail at once. Leaving
+those out changes no result.
+"""
+
+import re
+from collections.abc import Sequence
+from copy import copy
+from functools import cache
+from typing import Any
+
+from lark import Lark, Token, Tree
+from lark.grammar import Rule, Symbol
+from lark.parsers import xearley
+
+
+class TooManySteps(Exception):
+    """The text can be taken in so many ways that the parser has given up."""
+
+
+class Grammar:
+    """`lark` has a dynamic lexer that ignores spaces. A set of terminals is an int of bits."""
+
+    def __init__(self, lark: Lark) -> None:
+        self.lark = lark
+        self.parser: xearley.Parser = lark.parser.parser
+        flags = lark.options.g_regex_flags
+        self.bits = {each.name: 1 << place for place, each in enumerate(lark.terminals)}
+        self._patterns = [
+            (self.bits[each.name], re.compile(each.pattern.to_regexp(), flags).match)
+            for each in lark.terminals
+        ]
+        self._firsts = {
+            symbol: sum(self.bits.get(each.name, 0) for each in first)
+            for symbol, first in self.parser.FIRST.items()
+        }
+        self._starts = {rule: self._start_of(rule) for rule in lark.rules}
+        self._predictions: dict[tuple[str, int], list[Rule]] = {}
+
+    def terminals_at(self, text: str, at: int) -> int:
+        return sum(bit for bit, match in self._patterns if match(text, at))
+
+    def predictions(self, symbol: Symbol, ahead: int) -> list[Rule]:
+        """Those that can start with one of the terminals `ahead`, or be empty."""
+        ahead &= self._firsts[symbol]
+        if (key := (symbol.name, ahead)) not in self._predictions:
+            self._predictions[key] = [
+                rule
+                for rule in self.parser.predictions[symbol]
+                if (start := self._starts[rule]) is None or start & ahead
+            ]
+        return self._predictions[key]
+
+    def _start_of(self, rule: Rule) -> int | None:
+        """None for a rule that can be empty."""
+        terminals = 0
+        for symbol in rule.expansion:
+            terminals |= self._firsts[symbol]
+            if symbol not in self.parser.NULLABLE:
+                return terminals
+        return None
+
+
+@cache
+def grammar_of(lark: Lark) -> Grammar:
+    return Grammar(lark)
+
+
+class Parse:
+    """One text's. A step is one way of having read the text up to some word."""
+
+    def __init__(self, grammar: Grammar, text: str, most_steps: int) -> None:
+        self.steps = 0
+        self._grammar, self._text, self._most_steps = grammar, text, most_steps
+        self._ahead = grammar.terminals_at(text, 0)
+        self._predicted: set[str] = set()
+
+    def tree(self) -> Tree[Token]:
+        """Raises UnexpectedInput or TooManySteps."""
+        parser: Any = copy(self._grammar.parser)
+        self._advance = parser.predict_and_complete
+        parser.predictions, parser.predict_and_complete = self, self._at
+        parsed: Tree[Token] = parser.parse(self._text, "start")
+        return parsed
+
+    def __getitem__(self, symbol: Symbol) -> Sequence[Rule]:
+        """Stands in for the parser's table of predictions. Once at each word is enough."""
+        if symbol.name in self._predicted:
+            return ()
+        rules = self._grammar.predictions(symbol, self._ahead)
+        self._predicted.update(rule.origin.name for rule in rules)
+        return rules
+
+    def _at(self, at: int, to_scan: Any, columns: Any, *rest: Any) -> None:
+        if not columns[at]:
+            return
+        if at:
+            self._ahead = self._grammar.terminals_at(self._text, _past_spaces(self._text, at))
+            self._predicted.clear()
+        self._advance(at, to_scan, columns, *rest)
+        self.steps += len(columns[at]) + len(to_scan)
+        if self.steps > self._most_steps:
+            raise TooManySteps
+        bits = self._grammar.bits
+        for item in [each for each in to_scan if not bits[each.expect.name] & self._ahead]:
+            to_scan.remove(item)
+
+
+def _past_spaces(text: str, at: int) -> int:
+    while text.startswith(" ", at):
+        at += 1
+    return at
