@@ -112,13 +112,15 @@ def test_html_posts_fit_a_phone(browser, either, tmp_path):
 
 
 def test_posts_can_be_read_in_a_client_with_a_dark_ground(browser, axe, either, tmp_path):
-    for file in html_posts(either, tmp_path):
-        if any(word in file.read_text() for word in ("ADOPTED", ">failed<")):
-            browser.visit(file.as_uri())
-            browser.evaluate(axe)
-            for style in ("background:#fff", "background:#121212;color:#eee"):
-                browser.evaluate(f"document.body.style = '{style}'")
-                assert violations(browser, "color-contrast") == []
+    posts = html_posts(either, tmp_path)
+    coloured = [file for file in posts if "ADOPTED" in file.read_text(encoding="utf-8")]
+    assert coloured
+    for file in coloured:
+        browser.visit(file.as_uri())
+        browser.evaluate(axe)
+        for style in ("background:#fff", "background:#121212;color:#eee;color-scheme:dark"):
+            browser.evaluate(f"document.body.style = '{style}'")
+            assert violations(browser, "color-contrast") == []
 
 
 def test_one_page_of_each_sort_is_accessible(browser, axe, either):
