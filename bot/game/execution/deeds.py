@@ -8,10 +8,11 @@ from bot.game.actions import Action
 from bot.game.board.names import find_place, find_power
 from bot.game.board.pieces import territory_of
 from bot.game.decision import Decision
-from bot.game.evaluator.evaluation import Evaluator, Overrun, acting
+from bot.game.evaluator.evaluation import Bindings, Evaluator, Overrun, acting
 from bot.game.evaluator.holders import Holder, all_of_sort, as_sort, place_of, shown, unit_holder
 from bot.game.evaluator.program import Linked, Program, program_of
 from bot.game.evaluator.standing import prohibition
+from bot.game.execution.chance import took_a_chance
 from bot.game.execution.effects import Performance
 from bot.game.execution.events import UseCounted, times_used
 from bot.game.execution.moments import Incident, Moment
@@ -215,11 +216,18 @@ def _take(done: Performance, entitled: Entitlement, attempt: Attempt, *, uncheck
     _count_uses(done, entitled, attempt)
     bound = acting(actor, target, attempt.number)._replace(recipient=recipient)
     costs = [c for c in action.costs if not c.optional or glossary.number(c.lot.noun or "")]
-    for _ in range(attempt.times):
+    short = _shortage(done, costs, bound, attempt.times)
+    for taken in range(attempt.times):
+        # Winnings pay for nothing more, or a refusal would undo each bad result.
+        if taken and short and took_a_chance(done.scratch.events):
+            raise short
         if not (unchecked or done.evaluator.holds(action.condition, bound)):
             raise Refusal("working.condition_unmet", rule=linked.rule, sentence=linked.text)
-        for cost in costs:
-            done.charge(cost, bound)
+        try:
+            for cost in costs:
+                done.charge(cost, bound)
+        except Refusal as refusal:
+            raise short or refusal from None
         for lot in _stakes(action.effects) if attempt.number else ():
             done.check_means(actor, lot.noun, attempt.number or 0)
         if action.bought and glossary.number(action.bought.noun or ""):
@@ -228,6 +236,19 @@ def _take(done: Performance, entitled: Entitlement, attempt: Attempt, *, uncheck
         if action.effects and not unchecked:
             done.run(action.effects, bound)
             done.look_again()
+
+
+def _shortage(
+    done: Performance, costs: list[tree.Cost], bound: Bindings, times: int
+) -> Refusal | None:
+    """Why the actor could not pay for all of a multiple now, if they could not."""
+    assert bound.actor
+    try:
+        for cost in costs if times > 1 else ():
+            done.check_means(bound.actor, cost.lot.noun, done.size(cost.lot, bound) * times)
+    except Refusal as refusal:
+        return refusal
+    return None
 
 
 def _stakes(effects: tuple[tree.Consequence, ...]) -> Iterator[tree.Lot]:

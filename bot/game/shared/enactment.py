@@ -175,7 +175,9 @@ def carry_out_rule(decision: Decision[G], action: working_rules.CarryOutRule) ->
     working_rules.keep_holdings(decision, before)
     remarks += working_rules.review(decision, before)
     decision.announce(note("working.carried_out", rule=rule.number), details=remarks)
-    started = working_rules.read_as(decision.state.law.working_in(rule.number))
+    # The receipt has the fuller marks in place of the notice's list.
+    decision.notes[:] = [each for each in decision.notes if each.code != "working.starts"]
+    started = working_rules.read_as(decision.state, rule.number)
     decision.say(note("guidance.how_read", rule=rule.number), *started)
 
 

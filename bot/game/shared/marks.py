@@ -96,7 +96,7 @@ class Marks:
                     continue
                 advice = self._advice(sentence) if explained else []
                 if sentence.linked:
-                    notes += _working_mark(sentence.linked)
+                    notes += working_mark(sentence.linked)
                 elif advice or flag is not None or (is_mixed and not self._ranks(rule, sentence)):
                     notes.append(note("authors.prose", sentence=excerpt(sentence.text, 240)))
                 else:
@@ -139,7 +139,7 @@ class Marks:
 
     def _advice(self, sentence: _Sentence) -> list[Note]:
         if sentence.linked:
-            return [_meaning(sentence.linked.provision, sentence.linked.text)]
+            return [meaning(sentence.linked.provision, sentence.linked.text)]
         if self._searched >= MOST_SEARCHED:
             return []
         self._searched += 1
@@ -177,7 +177,7 @@ def _is_idle(provision: tree.Provision) -> bool:
     )
 
 
-def _working_mark(linked: Linked[tree.Provision]) -> list[Note]:
+def working_mark(linked: Linked[tree.Provision]) -> list[Note]:
     if fault := linked.checked.fault:
         return [
             note("authors.dormant", sentence=linked.text),
@@ -186,5 +186,5 @@ def _working_mark(linked: Linked[tree.Provision]) -> list[Note]:
     return [note("authors.works", sentence=linked.text)]
 
 
-def _meaning(provision: tree.Provision, text: str) -> Note:
+def meaning(provision: tree.Provision, text: str) -> Note:
     return note("authors.means", provision=asdict(provision), text=text)

@@ -115,6 +115,23 @@ def test_a_transaction_cannot_throw_away_a_bad_roll(game):
     assert held(game, "coins")["Moth"] in (1, 31)
 
 
+def test_a_multiple_cannot_be_paid_for_by_luck(game):
+    assert "asks for 30 coins, with only 20" in refused(game, "Moth", "I gamble twice.")
+    assert "asks for 80 coins, with only 20" in refused(game, "Moth", "I buy 20 hats.")
+
+
+def test_a_state_may_start_with_a_preposition(game):
+    rule = decree(
+        game,
+        "Each player is Working or On Hold, starting as Working.",
+        "A player may become On Hold. An On Hold player may not buy a hat.",
+        "On Mondays players may not vote.",
+    )
+    assert len(game.state.law.working_in(rule)) == 3
+    game.do("Moth", "I become On Hold.")
+    assert "forbids" in refused(game, "Moth", "I buy a hat.")
+
+
 def test_an_index_before_a_colon(game):
     game.do("Moth", 'I submit a proposal "Weak", AI=2: {\nRepeal rule 3-2.\n}')
     assert game.view.proposals[1].draft.headers == (("Adoption index", "2"),)

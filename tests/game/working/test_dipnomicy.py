@@ -46,7 +46,7 @@ def test_a_later_letter_replaces_the_same_action_and_can_cancel_it(game):
     game.order(France=f"I buy a hat.\nI rob {italy}.", Italy="I buy a hat.")
     assert "It replaces" in game.order(France="Buy a hat\nI rob Russia.").receipt(france)
     game.order(Italy="I cancel my actions.")
-    assert "asks for 5" in refused(game, russia, "I buy 5 hats.")
+    assert "asks for 25" in refused(game, russia, "I buy 5 hats.")
     game.deadline()
     assert [held(game, "coins")[name] for name in (france, italy, russia)] == [18, 20, 15]
     assert [held(game, "hats")[name] for name in (france, italy)] == [1, 0]

@@ -49,7 +49,7 @@ def test_a_shop_is_voted_in_amended_and_repealed_with_no_referee(game):
     game.do("Quill", "I sell a hat.")
     assert held(game, "coins") == {"Moth": 10, "Quill": 5, "Tansy": 20}
     assert held(game, "hats") == {"Moth": 1, "Quill": 1, "Tansy": 0}
-    assert f"Rule {shop} asks for 10" in refused(game, "Moth", "I buy two hats.")
+    assert f"Rule {shop} asks for 20" in refused(game, "Moth", "I buy two hats.")
     refused(game, "Tansy", "I sell a hat.")
     game.adopt(f'In rule {shop}, replace "10" with "12".')
     assert "not the price" in refused(game, "Tansy", "I buy a hat for 10 coins.")
