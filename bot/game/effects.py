@@ -51,6 +51,15 @@ class SetAttribute:
 
 
 @dataclass(frozen=True)
+class SetState:
+    """`holder` is a player, a country, a territory or a state of the game, as the weather is."""
+
+    holder: str
+    state: str
+    kind: Literal["set_state"] = "set_state"
+
+
+@dataclass(frozen=True)
 class DeclareWinners:
     winners: tuple[str, ...]
     kind: Literal["declare_winners"] = "declare_winners"
@@ -152,4 +161,4 @@ AttributeEffect = DefineAttribute | RemoveAttribute | SetAttribute
 PostEffect = CreatePost | AbolishPost | SetTerm | SetHolder
 MapEffect = AddTerritory | RemoveTerritory | SetBorder | SetCentre
 BoardEffect = MapEffect | AddUnit | MoveUnit | RemoveUnit | SetOwner
-Effect = SetSetting | DeclareWinners | AttributeEffect | PostEffect | BoardEffect
+Effect = SetSetting | SetState | DeclareWinners | AttributeEffect | PostEffect | BoardEffect

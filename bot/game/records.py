@@ -123,7 +123,7 @@ class Tally:
     `weights` has all who may vote, and `abstaining` includes those of them who were silent.
     `votes` are as they counted: `dependent` has those that were cast otherwise, and `workings` how
     each was worked out. `index` is the adoption index, if rules had power. Tallies of one `era`
-    were counted together.
+    were counted together. `barred` had voted, and might no longer vote at the count.
     """
 
     in_favour: int
@@ -141,10 +141,11 @@ class Tally:
     index: str | None = None
     quorum_share: str | None = None
     era: int | None = None
+    barred: tuple[str, ...] = ()
 
     @property
     def reasons(self) -> list[Note]:
-        return [
+        return [note("guidance.vote_not_counted", name=name) for name in self.barred] + [
             note("votes.worked_out", name=name, vote=asdict(self.dependent[name]), **asdict(how))
             for name, how in self.workings.items()
         ]

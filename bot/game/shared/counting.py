@@ -30,7 +30,7 @@ def count_votes(state: Game, *, secret: bool, conflicts: str = "margin") -> list
         replace(
             proposal,
             status="rejected" if proposal.number in failed else "adopted",
-            tally=replace(tally, votes={}, weights={}) if secret else tally,
+            tally=replace(tally, votes={}, weights={}, barred=()) if secret else tally,
             remarks=(failed[proposal.number],) if proposal.number in failed else (),
         )
         for proposal, tally in zip(ballot, tallies.values(), strict=True)

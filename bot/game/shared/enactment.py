@@ -11,7 +11,7 @@ from functools import partial
 
 from bot.game.actions import Change
 from bot.game.decision import Decision, G
-from bot.game.effects import AttributeEffect, DeclareWinners, Effect, SetSetting
+from bot.game.effects import AttributeEffect, DeclareWinners, Effect, SetSetting, SetState
 from bot.game.evaluator.statements import statements_in
 from bot.game.names import same_name
 from bot.game.notes import Note, Refusal, note
@@ -24,6 +24,7 @@ from bot.game.shared import attributes, stated_settings, working_rules
 from bot.game.shared.people import find_player
 from bot.game.shared.power import outranks, uses_power
 from bot.game.shared.proposals import matching
+from bot.game.shared.states import set_state
 from bot.game.shared.tasks import close_tasks_on_setting, open_task
 from bot.game.state import Event, Game, without
 
@@ -236,6 +237,8 @@ def _carry_out(decision: Decision[G], effect: Effect, rule: str | None) -> list[
     state = decision.state
     if isinstance(effect, AttributeEffect):
         return [attributes.carry_out(decision, effect, rule)]
+    if isinstance(effect, SetState):
+        return [set_state(decision, effect)]
     if isinstance(effect, DeclareWinners):
         winners = list(dict.fromkeys(_winner(state, name) for name in effect.winners))
         attributes.declare_win(decision, winners, note("law.won_by_declaration"))

@@ -92,6 +92,7 @@ def as_cast(state: Game, proposal: Proposal, weights: dict[str, int]) -> Tally:
         index=index_of(proposal.draft) if uses_power(state.law) else None,
         quorum_share=share,
         era=state.era,
+        barred=tuple(n for n in (*votes_on(state, proposal), *dependent) if n not in weights),
     )
 
 

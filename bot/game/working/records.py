@@ -97,10 +97,17 @@ class WorkingState:
 
         def intent(old: Intent) -> Intent:
             target = same_name(old.attempt.target or "", names)
+            attempt = old.attempt
+            if target:
+                # Another player may take the old name while the intent is open.
+                before, _, after = attempt.text.rpartition(attempt.target or "")
+                attempt = replace(
+                    attempt, target=names[target], text=before + names[target] + after
+                )
             return replace(
                 old,
                 player=names.get(old.player, old.player),
-                attempt=replace(old.attempt, target=names[target]) if target else old.attempt,
+                attempt=attempt,
                 supporters=players(old.supporters),
                 objectors=players(old.objectors),
             )

@@ -34,7 +34,10 @@ def _setting(match: Match) -> Effect | None:
     if match.has("TOGGLE"):
         value = "on" if match["TOGGLE"].lower() == "enable" else "off"
     words = _name(match).split()
-    if words[0] in ("rule", "rules", "clock", "deadline", "map", "title", "text"):
+    if words[0] in ("rule", "rules", "clock", "deadline", "map", "title", "text") or words[:2] == [
+        "state",
+        "of",
+    ]:
         return None
     if not match.has("NAMED_SETTING") and any(t.kind != "word" for t in match.tokens("SETTING")):
         return None
@@ -137,6 +140,7 @@ BUILDERS: dict[str, Callable[[Match], Effect | None]] = {
     "set_attribute": _amount,
     "give": _amount,
     "take": _amount,
+    "set_state": lambda match: effects.SetState(match["PLACE"], match["VALUE"].rstrip(".")),
     "declare_winners": lambda match: effects.DeclareWinners(tuple(match.names("PERSON"))),
     "create_post": lambda match: effects.CreatePost(_post(match), _term(match)),
     "abolish_post": lambda match: effects.AbolishPost(_post(match)),

@@ -132,6 +132,41 @@ def test_a_state_may_start_with_a_preposition(game):
     assert "forbids" in refused(game, "Moth", "I buy a hat.")
 
 
+def test_a_state_is_set_by_decree_or_proposal(game):
+    decree(game, "The weather is Calm or Very Stormy, starting as Calm.")
+    assert "Now Inactive: Moth" in game.rule("Set the state of Moth to inactive.").one(LIST)
+    game.adopt("Set the state of the weather to Very Stormy.")
+    states = game.shown["states"]
+    assert (states["Moth"], states["weather"]) == (["Inactive"], ["Very Stormy"])
+    assert "Calm" in refused(game, REFEREE, "Set the state of Moth to Calm.")
+    assert "Mouth" in refused(game, REFEREE, "Set the state of Mouth to Active.")
+    refused(game, "Moth", "Set the state of Moth to Active.")
+
+
+def test_a_state_on_the_board_is_set_by_decree(tmp_path):
+    with Table(tmp_path, "dipnomicy") as game:
+        game.start(3)
+        decree(game, "Each territory is Open or Frozen, starting as Open.")
+        game.rule("Set the state of the Black Sea to Frozen.")
+        assert game.shown["states"]["bla"] == ["Frozen"]
+
+
+def test_the_results_say_why_a_vote_is_left_out(game):
+    decree(game, "A player may become Inactive. Inactive players may not vote.")
+    game.do("Moth", 'I propose "Less": { Repeal rule 3-2. }')
+    game.deadline()
+    game.do("Quill", "I vote FOR 1.\nI become Inactive.")
+    assert "Quill voted, but the rules did not let them" in game.deadline().one(LIST, "Results")
+    game.do("Quill", "I change my name to Plume.")
+    assert game.view.proposals[1].tally.barred == ("Plume",)
+
+
+def test_an_intent_follows_its_target_to_a_new_name(game):
+    game.do("Moth", "I intend to banish Quill.")
+    game.do("Quill", "I change my name to Plume.")
+    assert game.shown["intents"][0]["text"] == "banish Plume"
+
+
 def test_an_index_before_a_colon(game):
     game.do("Moth", 'I submit a proposal "Weak", AI=2: {\nRepeal rule 3-2.\n}')
     assert game.view.proposals[1].draft.headers == (("Adoption index", "2"),)
