@@ -41,6 +41,7 @@ class Board:
 
     `adjectives` maps a country to its adjective. `impassable` names what no unit may enter.
     `positions` shape its picture. `not_honoured` has the lines of its file that have no effect.
+    `first_year` is for a game whose turns are named by season.
     """
 
     name: str
@@ -53,6 +54,7 @@ class Board:
     impassable: tuple[str, ...] = ()
     positions: dict[str, tuple[float, float]] = field(default_factory=dict)
     not_honoured: tuple[str, ...] = ()
+    first_year: int | None = None
 
     @cached_property
     def steps(self) -> dict[UnitType, dict[str, frozenset[str]]]:

@@ -134,7 +134,7 @@ def choose_map(decision: Decision[Dipnomicy], action: actions.ChooseMap) -> None
     board, old = maps[name](), decision.state.board
     decision.record(BoardChanged(board), PositionChanged(starting_position(board)))
     chosen = note("referee.map_chosen", name=board.name, players=sorted(board.setups))
-    decision.announce(chosen, details=_follow_victory(decision, old))
+    decision.announce(chosen, details=(*_follow_victory(decision, old), *_follow_year(decision)))
     if board.not_honoured:
         decision.say(note("referee.map_not_honoured", lines=list(board.not_honoured)))
 
@@ -147,6 +147,15 @@ def _follow_victory(decision: Decision[Dipnomicy], old: Board) -> tuple[Note, ..
         return ()
     change = SetSetting("victory_centres", str(board.victory_centres))
     return enact(decision, [change], Origin(era=decision.state.era + 1, by_referee=True)).remarks
+
+
+def _follow_year(decision: Decision[Dipnomicy]) -> tuple[Note, ...]:
+    """Numbered turns stay numbered."""
+    state = decision.state
+    if not state.first_year() or state.board.first_year in (None, state.first_year()):
+        return ()
+    change = SetSetting("first_year", str(state.board.first_year))
+    return enact(decision, [change], Origin(era=state.era + 1, by_referee=True)).remarks
 
 
 def start_game(decision: Decision[Dipnomicy], action: actions.StartGame) -> None:

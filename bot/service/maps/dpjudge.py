@@ -23,6 +23,7 @@ _TERRAINS: dict[str, Literal["land", "sea", "coast"]] = {
 }
 _NOBODY = ("UNOWNED", "NEUTRAL", "CENTERS")
 # These change how DPjudge plays, and have no counterpart here.
+_BEGINNING = re.compile(r"BEGIN SPRING ([1-9][0-9]{0,3}) MOVEMENT", re.IGNORECASE)
 _UNSUPPORTED = re.compile(
     "ALTERNATIVE|CONTROL|DUMM(Y|IES)|FLAG|FLOW|HOMES?|INHABITS|LEAGUE|MILITIA|MONEY|NEWYEAR|OWNS"
     "|RESERVES|ROTATE|RULES?|TEXTONLY|UNPLAYED"
@@ -64,6 +65,7 @@ class _Reader:
         self._power: _Power | None = None
         self._neutral: list[str] = []
         self._victory: int | None = None
+        self._first_year: int | None = None
 
     def read(self, path: Path) -> None:
         self._files.append(path)
@@ -84,7 +86,9 @@ class _Reader:
         elif first in ("USE", "USES", "MAP"):
             self._use(rest, path, needed=first != "MAP")
         elif first == "BEGIN":
-            if line.upper().split()[1::2] != ["SPRING", "MOVEMENT"]:
+            if begins := _BEGINNING.fullmatch(line):
+                self._first_year = int(begins[1])
+            else:
                 self._ignored.append(line)
         elif first == "VICTORY":
             return self._set_victory(rest, line)
@@ -188,6 +192,7 @@ class _Reader:
                 self._names.get(at, (at,))[0] for at in self._places if at not in playable
             ),
             not_honoured=tuple(self._ignored),
+            first_year=self._first_year,
         )
 
     def _territory(self, at: str, centre: bool, home: str | None, uses: Counter[str]) -> Territory:

@@ -126,6 +126,7 @@ def test_a_misspelt_preference_is_asked_about_and_other_wishes_are_talk(table):
 def test_victory_follows_the_map_and_so_does_its_rule(table):
     assert "victory_centres" in table.rule("Use the map grove.").one(LIST)
     assert "A country that owns 2 centres wins." in table.text("13")
+    assert table.state.first_year() == 1
     table.start(2)
     table.order(North="A Aaa - Bbb")
     table.deadline()
