@@ -9,12 +9,13 @@ from bot.game.rulebook.changes import RuleChange
 
 @dataclass(frozen=True)
 class RuleOnOrder(Command, json_kind="rule_on_order"):
-    """With no `order`, whatever is ordered `at` that place."""
+    """With no `order`, whatever is ordered `at` that place, or the invented order `called` so."""
 
     at: str
     succeeds: bool
     order: WrittenOrder | None = None
     reason: str = ""
+    called: str | None = None
 
 
 @dataclass(frozen=True)

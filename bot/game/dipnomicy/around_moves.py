@@ -13,6 +13,7 @@ from bot.game.board.names import find_place
 from bot.game.board.pieces import Adjudication, Order, Strength, territory_of
 from bot.game.decision import Decision
 from bot.game.dipnomicy.filed_actions import on_file, sentences_for
+from bot.game.dipnomicy.last_word import rulings_in
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.evaluator.sight import fog_of
 from bot.game.evaluator.strengths import standing_strengths
@@ -59,14 +60,16 @@ def before_the_moves(decision: Decision[Dipnomicy]) -> Start:
     for due in _actions(state):
         _try_before(decision, start, due)
     # No unit's order stops another that takes effect at the same time.
-    halted = _halted(decision, first)
+    halted, ruled = _halted(decision, first), rulings_in(state)
     for due in _unit_orders(state):
-        if due.order and territory_of(due.order.at) not in halted:
+        assert due.order
+        ruling = ruled.get(due.order)
+        if ruling.succeeds if ruling else territory_of(due.order.at) not in halted:
             _try_before(decision, start, due)
     halted = _halted(decision, first)
     for order in (f.order for player in state.players() for f in state.filed(player, FiledOrder)):
         is_idle = order in start.done or (order.kind == "hold" and not order.called)
-        if territory_of(order.at) in halted and not is_idle:
+        if territory_of(order.at) in halted and not is_idle and order not in ruled:
             rule = halted[territory_of(order.at)]
             start.stopped[order] = note("inventions.held_instead", rule=rule)
     start.state, start.strengths = decision.state, standing_strengths(decision.state)
@@ -101,7 +104,7 @@ def after_the_moves(
             start.done |= {due.order: rule} if due.order else {}
     outcomes = [
         replace(each, remarks=(_fate(start, each.order), *each.remarks))
-        if each.order.called and each.order not in start.stopped
+        if each.order.called and each.order.ruled is not False and each.order not in start.stopped
         else each
         for each in judged.outcomes
     ]
@@ -109,8 +112,8 @@ def after_the_moves(
 
 
 def _fate(start: Start, order: Order) -> Note:
-    if order in start.done:
-        return note("inventions.order_under", rule=start.done[order])
+    if (given := replace(order, ruled=None)) in start.done:
+        return note("inventions.order_under", rule=start.done[given])
     return note("inventions.came_to_nothing")
 
 

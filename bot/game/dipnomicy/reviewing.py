@@ -23,9 +23,7 @@ def rule_on_order(decision: Decision[Dipnomicy], action: RuleOnOrder) -> None:
     if not state.in_review:
         raise Refusal("last_word.not_in_review", reviewing=bool(state.setting("review")))
     order = _on_file(state, action)
-    if order.called:
-        raise Refusal("last_word.invented", order=notation(order))
-    if order.kind == "hold" and not action.succeeds:
+    if order.kind == "hold" and not (order.called or action.succeeds):
         raise Refusal("last_word.hold_cannot_fail")
     before = _outcomes(decision)
     decision.record(LastWordGiven(OrderRuling(order, action.succeeds, action.reason)))
@@ -63,13 +61,18 @@ def _on_file(state: Dipnomicy, action: RuleOnOrder) -> Order:
     place = territory_of(meant.at if meant else find_place(state.board, action.at))
     here = [order for order in filed if order.at and territory_of(order.at) == place]
     for order in here:
-        if meant is None or _gist(order) == _gist(meant):
+        if (meant is None or _gist(order) == _gist(meant)) and _is_called(order, action.called):
             return order
     raise Refusal(
         "last_word.no_such_order",
         place=state.board.name_of(place),
         orders=[notation(order) for order in here],
     )
+
+
+def _is_called(order: Order, called: str | None) -> bool:
+    """By its verb, since a target has many spellings."""
+    return called is None or (order.called or "").split()[:1] == called.split()[:1]
 
 
 def _gist(order: Order) -> tuple[str, str | None, str | None]:

@@ -1,8 +1,10 @@
 """Builders for the referee's rulings on orders and private words, in grammar/referee.lark."""
 
 from bot.game.actions import WrittenOrder
+from bot.game.execution.deeds import Perform
 from bot.game.last_word_actions import RuleOnOrder, Tell
 from bot.game.notes import note
+from bot.game.working.records import Attempt
 from bot.language.actions.free_text import free_text
 from bot.language.context import Context, Meaning
 from bot.language.orders.lines import Terms, orders_at
@@ -25,6 +27,10 @@ def rule_on_order(match: Match, context: Context) -> Meaning | None:
     match found.actions if found and found.stop >= len(passage.tokens) else ():
         case [WrittenOrder(at=str(at)) as order]:
             return Meaning(match.stop, [RuleOnOrder(at, succeeds, order, reason)])
+    for wording in context.background.wordings if context.background.from_referee else ():
+        match wording(written):
+            case [Perform(Attempt(unit=str(at), text=called))]:
+                return Meaning(match.stop, [RuleOnOrder(at, succeeds, None, reason, called)])
     if not context.background.from_referee:
         return None
     return Meaning(match.stop, problem=note("last_word.unread_ruling"))
