@@ -76,6 +76,8 @@ class GameRules(Generic[G]):
     destroy_units: Callable[["Decision[G]", Sequence[Unit]], None] = lambda decision, units: None
     # The game with only what this player may know of the board.
     known_to: Callable[[G, str | None], G] = lambda state, player: state
+    # The game with its players called what the public calls them.
+    disguised: Callable[[G], G] = lambda state: state
 
 
 @dataclass(frozen=True)

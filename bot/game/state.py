@@ -141,6 +141,14 @@ class Game:
         """The year of turn 1, where turns are named by season. Otherwise 0."""
         return 0
 
+    def public_name(self, player: str) -> str:
+        """What a report calls them, which is not their name if that would give away a secret."""
+        return player
+
+    def time_of_draws(self, at: datetime) -> datetime:
+        """The time that goes into the dice of a request that is made `at` this time."""
+        return at
+
     def voters(self) -> set[str]:
         """Those who have a vote on file that can count."""
         return {

@@ -4,22 +4,23 @@ Each player is called after their countries. The value is searched, and no list 
 kept, so whatever is added to a view or a report is covered too. All is shown once the game is over.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, Literal, TypeVar, get_origin
 
-from bot.game.actions import Draft, Transfer
+from bot.game.actions import Change, Draft, Transfer
 from bot.game.board.map import Board
 from bot.game.board.pieces import Outcome, Position
 from bot.game.decision import Decision
 from bot.game.dipnomicy.state import Dipnomicy
-from bot.game.effects import Effect
+from bot.game.effects import Effect, SetAttribute
 from bot.game.execution.deeds import Perform
 from bot.game.execution.intents import Intend
 from bot.game.names import same_name
 from bot.game.notes import Note, Refusal
 from bot.game.records import Amendment, Law, Notice, Proposal
 from bot.game.rulebook.changes import RuleChange
+from bot.game.shared.renaming import renamed
 from bot.game.view import View
 
 T = TypeVar("T")
@@ -32,7 +33,7 @@ _AS_WRITTEN = Law | Amendment | RuleChange | Effect | Draft | Board | Position |
 
 
 def are_hidden(state: Dipnomicy) -> bool:
-    return bool(state.turn and not state.over and state.setting("anonymous_players"))
+    return state.hides_players
 
 
 def masked(state: Dipnomicy, value: T) -> T:
@@ -49,8 +50,27 @@ def nameless(state: Dipnomicy, value: T) -> T:
     """For notes that may repeat a name that a player wrote, and must not put a country to it."""
     if not are_hidden(state):
         return value
-    result: T = _Mask(dict.fromkeys(_seated(state), _ANYONE), set()).over(value)
+    seated = _seated(state)
+    result: T = _Mask(dict.fromkeys(seated, _ANYONE), set(), _Mask(seated, set())).over(value)
     return result
+
+
+def disguised(state: Dipnomicy) -> Dipnomicy:
+    """For trying any text: no player has a name in it that the text could use or show."""
+    return renamed(state, _aliases(state)) if are_hidden(state) else state
+
+
+def refuse_names(state: Dipnomicy, changes: Iterable[Change]) -> None:
+    """A proposal's text is public, and so is which country gains by it."""
+    holders = (each.holder for each in changes if isinstance(each, SetAttribute) and each.holder)
+    if are_hidden(state):
+        _refuse_if_named(state, holders)
+
+
+def _refuse_if_named(state: Dipnomicy, written: Iterable[str]) -> None:
+    names = state.people.keys() - set(state.board.powers)
+    if any(same_name(each, names) for each in written):
+        raise Refusal("press.name_the_country")
 
 
 def by_country(decider: Decider[A]) -> Decider[A]:
@@ -59,9 +79,7 @@ def by_country(decider: Decider[A]) -> Decider[A]:
     def decide(decision: Decision[Dipnomicy], action: A) -> None:
         state = decision.state
         if are_hidden(state) and not decision.request.referee:
-            names = state.people.keys() - set(state.board.powers)
-            if any(same_name(written, names) for written in _aims(action)):
-                raise Refusal("press.name_the_country")
+            _refuse_if_named(state, _aims(action))
         decider(decision, action)
 
     return decide
@@ -102,10 +120,16 @@ def _aliases(state: Dipnomicy) -> dict[str, str]:
 
 
 class _Mask:
-    def __init__(self, aliases: Mapping[str, str], spared: set[int]) -> None:
-        self._aliases, self._spared = aliases, spared
+    """`for_payments` takes over for a payment, since nobody can have aimed that by name."""
+
+    def __init__(
+        self, aliases: Mapping[str, str], spared: set[int], for_payments: "_Mask | None" = None
+    ) -> None:
+        self._aliases, self._spared, self._for_payments = aliases, spared, for_payments
 
     def over(self, value: Any) -> Any:
+        if self._for_payments and isinstance(value, Note) and value.code == "law.transferred":
+            return self._for_payments.over(value)
         if isinstance(value, str):
             return self._aliases.get(value, value)
         if isinstance(value, tuple | list):

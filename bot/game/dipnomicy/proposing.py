@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.game import actions
 from bot.game.actions import Change, Draft
 from bot.game.decision import Decision
+from bot.game.dipnomicy.hidden_players import refuse_names
 from bot.game.dipnomicy.roster import holder_named
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.submissions import submitter
@@ -83,6 +84,7 @@ def _file(decision: Decision[Dipnomicy], draft: Draft, replaces: str | None) -> 
     if not choices:
         raise Refusal("dipnomicy.too_many_proposals", limit=limit)
     changes, rider = prepare(decision, draft)
+    refuse_names(state, changes)
     file(decision, player, choices[0], SecretProposal(draft, changes, rider))
     anonymous = bool(state.setting("anonymous_proposals"))
     decision.say(

@@ -28,7 +28,7 @@ from bot.game.dipnomicy import (
     turns,
     view,
 )
-from bot.game.dipnomicy.hidden_players import by_country
+from bot.game.dipnomicy.hidden_players import by_country, disguised
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.execution import deeds
 from bot.game.execution.intents import Intend, intend
@@ -137,5 +137,6 @@ DIPNOMICY: GameRules[Dipnomicy] = GameRules(
     next_deadline=schedule.next_deadline,
     on_due=turns.on_due,
     known_to=fog.known_to,
+    disguised=disguised,
     destroy_units=terrain.destroy_units,
 )

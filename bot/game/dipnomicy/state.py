@@ -186,7 +186,22 @@ class Dipnomicy(Game):
         holding = {
             holder for power, holder in self.holders_of.items() if power not in self.eliminated
         }
-        return [name for name in self.people if name in holding]
+        playing = [name for name in self.people if name in holding]
+        # The order in which they joined is known, and must not be matched with the countries.
+        return sorted(playing, key=self.public_name) if self.hides_players else playing
+
+    @property
+    def hides_players(self) -> bool:
+        return bool(self.turn and not self.over and self.setting("anonymous_players"))
+
+    def public_name(self, player: str) -> str:
+        held = (power for power, holder in self.holders_of.items() if holder == player)
+        power = next(held, None) if self.hides_players else None
+        return f"{power}'s player" if power else player
+
+    def time_of_draws(self, at: datetime) -> datetime:
+        """Every draft of a report in review has the dice that it will be published with."""
+        return self.deadline if self.in_review and self.deadline else at
 
     def holders(self, held_by: Literal["player", "country"]) -> list[str]:
         if held_by == "player":

@@ -411,6 +411,8 @@ class _Checker:
                     raise self._unknown_name(party.name)
                 if isinstance(meant, PostHolder):
                     return _PLAYER
+                if meant.sort == "player" and meant.name in self.vocabulary.hidden:
+                    raise Refusal("press.name_the_country")
                 return meant if meant.sort == "game" else Holder(meant.sort, "")
             case tree.Group():
                 member = self._sort(party.sort)

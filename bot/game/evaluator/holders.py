@@ -124,6 +124,8 @@ def shown(state: Game, holder: Holder) -> str:
         return f"the {power} {unit.type} in {board.name_of(unit.at)}"
     if board and holder.sort == "territory":
         return board.name_of(holder.name)
+    if holder.sort == "player":
+        return state.public_name(holder.name)
     return f"the {holder.name}" if holder.sort == "game" else holder.name
 
 

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from bot.game.evaluator.built_in import provisions_of_settings
 from bot.game.evaluator.checker import CheckResult, check
-from bot.game.evaluator.vocabulary import Vocabulary
+from bot.game.evaluator.vocabulary import Vocabulary, hidden_people
 from bot.game.state import Game
 from bot.game.working import tree
 from bot.game.working.nouns import deed_key
@@ -72,7 +72,7 @@ class _Inputs:
 
 
 def program_of(state: Game) -> Program:
-    names = (tuple(state.post_holders()), tuple(state.people))
+    names = (tuple(state.post_holders()), tuple(state.people), hidden_people(state))
     return _linked(_Inputs((id(state.law), id(state.game_board()), names), state))
 
 

@@ -27,6 +27,11 @@ class PostHolder(NamedTuple):
     post: str
 
 
+def hidden_people(state: Game) -> tuple[str, ...]:
+    """Those whose country would be shown by whatever a sentence did to them by name."""
+    return tuple(name for name in state.people if state.public_name(name) != name)
+
+
 class Vocabulary:
     """It stays true while the law, the board, the Posts and the people do."""
 
@@ -34,6 +39,7 @@ class Vocabulary:
         self.glossary, self.board = state.law.glossary, state.game_board()
         self.kind, self.law = state.kind, state.law
         self.posts, self.people = list(state.post_holders()), list(state.people)
+        self.hidden = hidden_people(state)
         self.unit_kinds = UnitKinds(state.law)
         self._meant: dict[str, Holder | PostHolder | None] = {}
 

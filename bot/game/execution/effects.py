@@ -89,8 +89,8 @@ class Performance:
                     bound = self.run(effect.then if met else effect.otherwise, bound)
                 case tree.DiceRoll():
                     self._count_notice()
-                    roller = None if self.unnamed else bound.actor
-                    total = chance.roll(self.scratch, self.linked, effect, roller)
+                    named = not self.unnamed
+                    total = chance.roll(self.scratch, self.linked, effect, bound.actor, named=named)
                     bound = bound._replace(rolled=total, latest=total)
                 case tree.Announcement():
                     self._count_notice()
@@ -267,7 +267,8 @@ class Performance:
         if drawers:
             self._count_notice()
             self.budget.spend(len(drawers) * len(self.program.glossary.deck))
-            cards = chance.deal(self.scratch, self.linked, self.program.glossary, drawers)
+            glossary = self.program.glossary
+            cards = chance.deal(self.scratch, self.linked, glossary, drawers, self.unnamed)
             for drawer, card in zip(drawers, cards, strict=False):
                 self.add(drawer, card, 1)
             self.scratch.record(CardsDrawn(dict(Counter(cards))))

@@ -34,6 +34,8 @@ def forecast(decision: Decision[Any], action: TryText) -> Forecast:
     if not decision.state.law.works:
         raise Refusal("game.switched_off", setting="working_rules")
     trial = decision.rehearsal()
+    if not decision.request.referee:
+        trial.state = decision.rules.disguised(trial.state)
     before = trial.state = without_secrets(trial.state)
     changes = _instructions(decision, action)
     unread = [each.text for each in changes if isinstance(each, Freeform)]

@@ -76,6 +76,10 @@ def change_name(decision: Decision[G], action: ChangeName) -> None:
     decision.announce(note("roster.renamed", old=old, new=rename(decision, old, action.name)))
 
 
+def renamed(state: G, names: Mapping[str, str]) -> G:
+    return _Renamer(names).renamed(state)
+
+
 def with_names_of(now: Game, earlier: G) -> G:
     """An earlier state, with each player called what they are called `now`."""
     return _renamer_since(earlier, now).renamed(earlier)

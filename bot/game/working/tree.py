@@ -452,6 +452,7 @@ class Branch:
 class DiceRoll:
     count: int = 1
     sides: int = 6
+    secret: bool = False
     kind: Literal["dice_roll"] = "dice_roll"
 
 

@@ -231,7 +231,7 @@ class ConsequenceBuilder(ExpressionBuilder):
                 raise Unreadable from None
         if not 1 <= count <= MOST_DICE or sides < 2:
             raise Unreadable
-        return tree.DiceRoll(count, sides)
+        return tree.DiceRoll(count, sides, bool(parts.token("SECRETLY")))
 
     def build_announcement(self, parts: Parts) -> tree.Announcement:
         return tree.Announcement(parts[0][1:-1])

@@ -264,3 +264,11 @@ def test_a_trial_in_review_knows_nothing_of_the_referees_decrees(tmp_path):
         game.rule("Decree: { Remove the unit in Moscow. }")
         tried = game.mail(game.player("France"), "Try: { Move the unit in Mos to Ukr. }")
         assert "This was a trial" in tried[0]
+
+
+def test_a_units_die_is_told_to_its_player_alone(tmp_path):
+    forage = "An army may forage, instead of moving. If it does, roll a die. On 1, it is destroyed."
+    with fogged(tmp_path, forage) as game:
+        game.order(France="A Par forages")
+        told = [m.to for m in game.deadline() if "rolls 1d6" in m or "rolls in secret" in m]
+        assert told == [address(game.player("France"))]

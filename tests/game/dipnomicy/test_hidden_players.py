@@ -6,7 +6,8 @@ import pytest
 
 from bot.game.audit import audit, public_record
 from bot.service.admin.export_import import export_public
-from tests.table import LIST, NAMES, REFEREE, Table, address
+from tests.game.working.play import decree
+from tests.table import LIST, NAMES, REFEREE, Table, address, flat
 
 
 @pytest.fixture
@@ -85,9 +86,48 @@ def test_writing_a_name_does_not_bring_back_its_country(table):
     tries = f"I give 1 coin to {italy}.\nI rob {italy}.\nI give 1 coin to {italy}x.\n"
     tries += f'I propose "Pay": {{ Give {italy} 2 coins. }}\nPress to {italy}: Hello.'
     receipt = table.mail(france, tries).receipt(france)
-    assert " ".join(receipt.text.split()).count("name the country and not the player") == 2
+    assert " ".join(receipt.text.split()).count("name the country and not the player") == 3
     assert "Italy's" not in receipt
     table.do(france, "I give 1 coin to Italy.")
     table.deadline()
     assert "Italy" not in repr(table.view.proposals[1])
     assert table.view.balances["coins"]["Italy's player"] == 10
+
+
+COINS = "Each player has coins, starting at 5."
+
+
+def test_a_trial_knows_no_player_by_name(table):
+    decree(table, COINS)
+    france, italy = table.state.holders_of["France"], table.state.holders_of["Italy"]
+    text = "Try: {{ At the end of each turn, {} gains 1 coin. }}"
+    by_country = table.mail(france, text.format("Italy")).receipt(france)
+    assert "Italy's player +1" in by_country and not names_in(by_country.text)
+    by_name = table.mail(france, text.format(italy)).receipt(france)
+    assert "DORMANT" in by_name and "+1" not in by_name
+
+
+def test_no_proposal_or_rule_pays_a_player_by_name(table):
+    france, italy = table.state.holders_of["France"], table.state.holders_of["Italy"]
+    decree(table, COINS, f"At the end of each turn, {italy} gains 1 coin.")
+    refused = table.mail(france, f"Proposal: {{ Give {italy} 3 coins. }}").receipt(france)
+    assert "REFUSED" in refused and "name the country" in refused
+    table.do(france, "Proposal: { Give Italy 3 coins. }")
+    table.deadline()
+    assert set(table.shown["attributes"]["coins"].values()) == {5}
+
+
+def test_what_rules_do_shows_neither_a_name_nor_the_order_of_joining(table):
+    mug = "A player may secretly mug another player. If they do, the target loses 1 coin."
+    decree(table, COINS, mug, "At the end of each turn, each player gains 2 coins.")
+    table.do(table.state.holders_of["France"], "I mug Italy.")
+    report = table.deadline().one(LIST, "move report")
+    assert "I mug Italy's player" in report and not names_in(report.text)
+    paid = re.findall(r"(\w+)'s player \+2", flat(report.text))
+    assert paid == sorted(table.state.holders_of)
+
+
+def test_whoever_is_paid_in_secret_is_told_by_which_country(table):
+    decree(table, COINS, "Coins are secret.")
+    sent = table.do(table.state.holders_of["France"], "I give 2 coins to Italy.")
+    assert "France's player gave 2 coins" in sent.one(table.state.holders_of["Italy"])

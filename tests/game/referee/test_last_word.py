@@ -6,7 +6,8 @@ import pytest
 
 from bot.game.audit import audit, public_record
 from bot.store import codec
-from tests.table import LIST, REFEREE, Table
+from tests.game.working.play import decree, held
+from tests.table import LIST, REFEREE, Table, flat
 
 
 @pytest.fixture
@@ -265,3 +266,50 @@ def test_the_sheet_takes_the_place_of_the_last_digest(table):
     table.order(France="A Par - Bur")
     assert "A Par - Bur" in table.deadline().one(REFEREE, "sheet")
     assert not table.wait(days=1).to(REFEREE)
+
+
+def test_the_dice_of_the_draft_are_published_whatever_is_ruled(table):
+    decree(table, "At the end of each turn, roll 8d20.", "At the start of each turn, roll 8d20.")
+    draft = in_review(table, Italy="A Rom - Tus").one(REFEREE, "review")
+    table.wait(hours=5)
+    table.rule("Rule that A Rom - Tus fails.")
+    rolls = [re.findall(r"8d20: [\d, ]+", flat(each.text)) for each in (draft, publish(table))]
+    assert rolls[0] == rolls[1] and len(set(rolls[0])) == 2
+
+
+DIGGING = (
+    "Each country has ducats, starting at 9.",
+    "An army may dig in, instead of moving, by paying 2 ducats.",
+    "If it does, its strength is 2 for that turn.",
+    "A country may bribe a unit. If it does, before the moves, that unit holds instead.",
+)
+
+
+@pytest.mark.parametrize("order", ["A Par digs in", "the order in Paris"])
+def test_an_invented_order_can_be_ruled_to_fail(table, order):
+    decree(table, *DIGGING)
+    in_review(table, France="A Par digs in\nA Mar H")
+    assert "on file for Marseilles is A Mar H" in refusal(table, "Rule that A Mar digs in fails.")
+    table.rule(f"Rule that {order} fails.")
+    assert "A Par digs in FAILED The referee has ruled" in publish(table)
+    assert held(table, "ducats")["France"] == 9
+
+
+def test_an_invented_order_that_is_ruled_to_succeed_is_not_stopped_by_a_bribe(table):
+    decree(table, *DIGGING)
+    in_review(table, France="A Par digs in", Italy="I bribe the army in Paris.")
+    table.rule("Rule that A Par digs in succeeds.")
+    assert "A Par digs in succeeded The order is carried out" in publish(table)
+    assert held(table, "ducats")["France"] == 7
+
+
+def test_a_rule_can_roll_in_secret(table):
+    spy = "A country may spy. If they do, secretly roll 2d6, and the actor gains that many secrets."
+    decree(table, "Each country has secrets, starting at 0. Secrets are secret.")
+    decree(table, spy)
+    table.order(France="I spy.")
+    sent = table.deadline()
+    assert "rolls in secret" in sent.one(LIST) and "2d6 for" not in sent.one(LIST)
+    told = sent.one(table.player("France"), "For you alone")
+    one, two = map(int, re.search(r"2d6 for France: (\d), (\d)", told.text).groups())
+    assert f"France +{one + two}" in told
