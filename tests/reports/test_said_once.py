@@ -92,9 +92,10 @@ def test_reminder_shows_what_the_referee_attached(dip):
     dip.deadline()
     dip.rule("Attach to P1: { Change the setting support to on. }")
     dip.rule("Attach to P1: { Create a rule: { Units are friendly. } }")
+    dip.do("Quill", "P1: FOR")
     dip.now = dip.state.deadline
     reminder = flat(dip.wait(hours=-1).one("Quill", "Reminder").text.replace("|", " "))
-    assert reminder.count("With what the referee has attached") == 1
+    assert reminder.count("With what the referee has attached") == reminder.count("issing:") == 1
     assert "The setting support becomes on." in reminder and "Units are friendly." in reminder
 
 
