@@ -89,6 +89,7 @@ def test_writing_a_name_does_not_bring_back_its_country(table):
     assert " ".join(receipt.text.split()).count("name the country and not the player") == 3
     assert "Italy's" not in receipt
     table.do(france, "I give 1 coin to Italy.")
+    table.do(france, f"Proposal: {{ Create a rule: {{ At the end of each turn, {italy} wins. }} }}")
     table.deadline()
     assert "Italy" not in repr(table.view.proposals[1])
     assert table.view.balances["coins"]["Italy's player"] == 10
