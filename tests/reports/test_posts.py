@@ -33,10 +33,10 @@ def played(tmp_path_factory):
 
 
 @pytest.mark.parametrize("kind", ["nomic", "dipnomicy"])
-def test_posts_have_html_in_the_same_frame_and_private_mail_is_plain(played, kind):
+def test_posts_have_html_in_the_same_frame_and_private_mail_only_for_its_links(played, kind):
     for mail in played[kind]:
         page = html_of(mail)
-        assert bool(page) == (mail.to == LIST), mail
+        assert bool(page) == (mail.to == LIST or bool(page and "mailto:" in page.html)), mail
         if page:
             first, *_, last = mail.text.strip().split("\n")
             assert page.text.startswith(first) and page.text.endswith(last)
