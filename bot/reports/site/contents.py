@@ -106,8 +106,10 @@ class Site:
         for number in self._rule_pages:
             revisions = self._histories[self._moved.get(number, number)]
             yield self._page(f"rules/{number}.html", "rule.html", revisions=revisions)
-        for number, proposal in view.proposals.items():
-            yield self._page(f"proposals/{number}.html", "proposal.html", proposal=proposal)
+        for proposal in view.proposals.values():
+            yield self._page(
+                f"proposals/{proposal.number}.html", "proposal.html", proposal=proposal
+            )
         for name, path in self._player_pages.items():
             yield self._page(path, "player.html", player=name)
         for name, path in self._post_pages.items():

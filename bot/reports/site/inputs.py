@@ -82,7 +82,8 @@ class _Mapping(Mapping[Any, Any]):
         return self._inputs.values[self._name][key]
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._inputs.whole(self._name))
+        whole: Mapping[Any, Any] = self._inputs.whole(self._name)
+        return iter(whole)
 
     def __len__(self) -> int:
         return len(self._inputs.whole(self._name))

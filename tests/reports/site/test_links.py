@@ -136,3 +136,16 @@ def test_fog_and_hidden_players_hold_on_the_pages_of_players(tmp_path):
         for path, html in pages.items():
             assert not any(name.lower() in (path + html).lower() for name in table.state.people)
             assert "Bur" not in html
+
+
+def test_an_open_intent_can_be_answered_from_the_site_and_is_in_the_calendar(tmp_path):
+    with Table(tmp_path, "nomic") as table:
+        table.join(2)
+        table.rule("Decree: { Create a rule: { A player may ring the bell without objection. } }")
+        table.do("Moth", "I intend to ring the bell.")
+        publish(table)
+        assert "Moth intends to ring the bell" in page(table, "players/moth.html").text
+        assert any("intent 1" in event["SUMMARY"] for event in calendar(table))
+        (objection,) = (body for body in ready_messages(table, "actions.html") if "intent" in body)
+        table.do("Quill", objection)
+        assert table.view.intents[0].objectors == ("Quill",)
