@@ -168,7 +168,7 @@ def _report(handled: "Progress", problems: list[str] | None = None) -> None:
     if handled.blocked:
         problems.append(
             f"{handled.mailbox_problem}. No deadline passes until the mailbox has been read. "
-            "Mail that arrived after the deadline is stored, and waits. Try `spoonbot check`."
+            "Mail that cannot be handled before then is stored, and waits. Try `spoonbot check`."
         )
     elif handled.mailbox_problem:
         warn(f"{handled.mailbox_problem}. No deadline was due, so the rest went ahead.")

@@ -32,3 +32,4 @@ class PressRecord:
     recipients: dict[int, tuple[str, ...]]
     day: int
     to_anonymous: bool = False
+    disowned: bool = False

@@ -42,8 +42,9 @@ class PressDisowned(Bookkeeping, stored_as="PressDisowned"):
 
     label: str
 
-    def apply(self, state: Game) -> Game:
-        return state
+    def apply(self, state: Dipnomicy) -> Game:
+        record = replace(state.press[self.label], disowned=True)
+        return replace(state, press=state.press | {self.label: record})
 
 
 def send(decision: Decision[Dipnomicy], press: Press) -> None:

@@ -135,6 +135,10 @@ class Dipnomicy(Game):
     # By label. Who wrote to whom is never public.
     press: dict[str, PressRecord] = field(default_factory=dict, repr=False)
 
+    def progress(self) -> int:
+        posts = sum(1 + each.disowned for each in self.press.values() if not each.recipients)
+        return super().progress() + posts
+
     @property
     def board(self) -> Board:
         return self.boards[self.board_index]

@@ -1,7 +1,8 @@
 """One transaction's work: waiting letters in order of arrival, with the deadlines between them.
 
 No deadline passes beyond `read_up_to`, the time to which the mailbox has been read, and no letter
-is handled ahead of a deadline that came before it.
+is handled ahead of a deadline that came before it. Nor is one taken from a mailbox that has been
+read only in part: after a restore, the rest may show what the letter has already led to.
 """
 
 import logging
@@ -54,12 +55,19 @@ class Batch:
             self.progress.more = bool(self.progress.outcomes) and time.monotonic() > stop_at
             if self.progress.more or not self._clock_reaches(item.arrived_at):
                 break
+            if self._awaits_mailbox(item):
+                self.progress.blocked = True
+                break
             self._handle(number, item)
         else:
             if self._clock_reaches(self.now) and self.read_up_to:
                 self.restoring.pass_by(self.work, None, self.now)
         self.progress.stuck = list(filter(self.work.has_game, self.work.journal.stuck))
         return self.progress
+
+    def _awaits_mailbox(self, item: Arrival) -> bool:
+        """A listener's mail cannot be told from the mailbox's, and must not wait for it."""
+        return self.read_up_to is None and not (item.by_hand or self.work.config.listener)
 
     def _greet_referees(self) -> None:
         """The config is read once, so once in a process is enough."""

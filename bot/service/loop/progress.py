@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 @dataclass(slots=True)
 class Progress:
-    """`more`: call again. `blocked`: a deadline waits for the mailbox to be read."""
+    """`more`: call again. `blocked`: a deadline or letter waits for the mailbox to be read."""
 
     outcomes: Counter[str] = field(default_factory=Counter)
     reasons: Counter[tuple[str, str]] = field(default_factory=Counter)

@@ -8,6 +8,8 @@ import pytest
 from bot.service.loop.engine import Engine
 from bot.store.backup import back_up
 from bot.store.inbox import Arrival
+from tests.bots import START, letter
+from tests.servers.local import free_port
 from tests.table import LIST, REFEREE, Table
 
 PROPOSAL = 'I propose "Lamps":\n{\nCreate a rule titled "Lamps" that reads: { Lamps are lit. }\n}'
@@ -148,3 +150,39 @@ def test_an_old_or_altered_post_stops_nothing(game):
         assert not game.deliver(b"X-Again: yes\r\n" + raw)
     assert not game.wait(hours=1)
     assert game.state.halt is None
+
+
+@pytest.mark.parametrize("backed_up", ["before", "between"])
+def test_press_to_all_and_its_disowning_are_not_posted_again(tmp_path, backed_up):
+    with Restorable(tmp_path, "dipnomicy") as table:
+        table.start()
+        france = table.player("France")
+        if backed_up == "before":
+            table.back_up()
+        receipt = table.do(france, "Press to all: Peace.").receipt(france)
+        if backed_up == "between":
+            table.back_up()
+        assert table.do(france, "disown", reply_to=receipt).to(LIST)
+        assert not table.restore().to(LIST)
+        assert not table.state.halt
+
+
+def test_a_letter_waits_for_the_rest_of_the_mailbox_where_its_post_may_be(lone_bot, imap, user):
+    bot = lone_bot.configure(imap=imap.settings(user))
+    sent_at, later = START + timedelta(hours=1), START + timedelta(hours=2)
+    bot.once(START)
+    assert bot.command("backup", bot.folder / "backup").exit_code == 0
+    before = len(bot.unsent("report"))
+    roll = letter("Referee", "Roll 3d6 for the weather.")
+    imap.append(roll, user=user, arrived=sent_at)
+    bot.once(sent_at)
+    imap.append(bot.unsent("report")[before].raw, user=user, arrived=sent_at)
+
+    shutil.copy(bot.folder / "backup", bot.config.database_path)
+    with bot.engine() as engine:
+        engine.receive([Arrival(roll, sent_at)])  # The line was cut after this one.
+    assert bot.configure(imap=imap.settings(user, port=free_port())).once(later)
+    assert bot.statuses() == ["waiting"]
+    assert bot.configure(imap=imap.settings(user)).once(later) == []
+    assert bot.statuses() == ["accepted", "discarded"]
+    assert len(bot.unsent("report")) == before
