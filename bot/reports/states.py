@@ -18,6 +18,12 @@ class StateGroup:
     is_rest: bool
 
 
+def holder_name(key: str) -> str:
+    """For a table of numbers, which has a unit under its place."""
+    place = key.removeprefix(UNIT_PREFIX)
+    return key if place == key else f"unit in {place.capitalize()}"
+
+
 def state_groups(view: View) -> list[StateGroup]:
     board: Board | None = getattr(view, "board", None)
     groups = []

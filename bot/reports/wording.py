@@ -114,6 +114,12 @@ def _notation(order: Any) -> str:
     return notation(order)
 
 
+def _holder(key: str) -> str:
+    from bot.reports.states import holder_name
+
+    return holder_name(key)
+
+
 def _state_groups(view: Any) -> Any:
     from bot.reports.states import state_groups
 
@@ -153,6 +159,7 @@ class Wording:
             diff=_diff,
             notation=_notation,
             state_groups=_state_groups,
+            holder=_holder,
         )
 
     def render(self, template: str, /, **context: Any) -> str:

@@ -13,7 +13,7 @@ from bot.game.board.map import Board
 from bot.game.board.pieces import Outcome, Position
 from bot.game.decision import Decision
 from bot.game.dipnomicy.state import Dipnomicy
-from bot.game.effects import Effect, SetAttribute
+from bot.game.effects import Effect, SetAttribute, SetState
 from bot.game.execution.deeds import Perform
 from bot.game.execution.intents import Intend
 from bot.game.names import same_name
@@ -62,7 +62,8 @@ def disguised(state: Dipnomicy) -> Dipnomicy:
 
 def refuse_names(state: Dipnomicy, changes: Iterable[Change]) -> None:
     """A proposal's text is public, and so is which country gains by it."""
-    holders = (each.holder for each in changes if isinstance(each, SetAttribute) and each.holder)
+    aimed = (each for each in changes if isinstance(each, SetAttribute | SetState))
+    holders = (each.holder for each in aimed if each.holder)
     if are_hidden(state):
         _refuse_if_named(state, holders)
 

@@ -204,6 +204,9 @@ class _WordingBuilder(Builder):
                 for at, w in enumerate(words)
                 if w == "with"
             ]
+            if deed.target is None:
+                # The unit as the verb's object: "entrench my army in Paris".
+                cuts += [(words[at:], words[0], words[1:at]) for at in range(1, len(words))]
             for subject, verb, rest in cuts:
                 if not (unit := same_noun(deed.verb, verb) and self._unit_named(subject)):
                     continue

@@ -58,7 +58,8 @@ class DipnomicyNotifier(Notifier[Dipnomicy]):
         self, before: Dipnomicy, event: Event, events: list[Event], request: Request
     ) -> None:
         match event:
-            case Filed() if request.referee:
+            # As a phase is resolved, what a player gave ahead is filed for the next.
+            case Filed() if request.referee and not _any(turns.PhaseResolved, events):
                 self._refiled.add(event.player)
             case Joined():
                 self.send_key(self.party(event.person.name), renewed=False)

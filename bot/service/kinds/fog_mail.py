@@ -42,5 +42,6 @@ def send_sightings(
                 maps = (attached_map(mailer, shown.scene, shown.name),)
             except Exception as error:
                 log.error("A private report goes without its map: %s.", describe(error))
-        message = mailer.write("sightings", view=view, report=report)
+        teammate_of = party.name if party.agent else None
+        message = mailer.write("sightings", view=view, report=report, teammate_of=teammate_of)
         mailer.send(party, message, "prompt", attachments=maps)

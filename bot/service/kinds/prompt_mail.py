@@ -6,7 +6,9 @@ from bot.game.dipnomicy.ahead import occasions
 from bot.game.dipnomicy.forms import FormsSent
 from bot.game.dipnomicy.state import Dipnomicy, SentForm
 from bot.game.dipnomicy.submissions import possible_builds, submission_of
+from bot.game.evaluator.program import program_of
 from bot.game.shared.draws import keyed
+from bot.game.working.tree import Permission
 from bot.language.form import form_in
 from bot.mail.letter import Letter
 from bot.service.credentials import Party, answered_id
@@ -32,6 +34,7 @@ def _send_prompt(mailer: Mailer, state: Dipnomicy, party: Party, reminder: bool)
         "reminder": reminder,
         "builds": possible_builds(state, party.name),
         "occasions": occasions(state),
+        "inventions": program_of(state).live(Permission),
         "teammate": party.agent,
         # What someone in the game writes is their own, unless they say whose it is.
         "enclosed": bool(party.agent and state.person_at(party.address)),

@@ -272,3 +272,20 @@ def test_a_units_die_is_told_to_its_player_alone(tmp_path):
         game.order(France="A Par forages")
         told = [m.to for m in game.deadline() if "rolls 1d6" in m or "rolls in secret" in m]
         assert told == [address(game.player("France"))]
+
+
+def test_a_report_lists_only_the_countries_in_sight_and_names_units_plainly(tmp_path):
+    with fogged(tmp_path, MORALE) as game:
+        mine = game.deadline().one(game.player("France"), "what you see")
+        assert "Turkey" not in mine and "2 unit in Par" in mine
+
+
+def test_a_prompt_gives_the_wordings_of_inventions_and_they_are_read_freely(tmp_path):
+    with fogged(tmp_path, ROB, ZEPPELIN, "An army may dig in, instead of moving.") as game:
+        game.rule("Decree: { Add a French zeppelin in Gascony. }")
+        france = game.player("France")
+        prompt = game.deadline().one(france, "your submission")
+        assert '"I sabotage the unit in PLACE" and "I order the army in PLACE to' in prompt
+        text = "I dig in my army in Paris.\nDig in A Mar\nMy zeppelin in Gas flies to Belgium."
+        filed = game.order(France=text).receipt(france)
+        assert all(order in filed for order in ("A Par digs in", "A Mar digs in", "Gas - Bel"))

@@ -313,3 +313,15 @@ def test_a_rule_can_roll_in_secret(table):
     told = sent.one(table.player("France"), "For you alone")
     one, two = map(int, re.search(r"2d6 for France: (\d), (\d)", told.text).groups())
     assert f"France +{one + two}" in told
+
+
+def test_publishing_does_not_pass_off_a_retreat_given_ahead_as_the_referees(table):
+    table.rule("Change the setting preset to classic.")
+    in_review(
+        table,
+        "Decree: { Add a German army in Bur. Add a French army in Pic. }",
+        France="A Par - Bur\nA Pic S Par - Bur",
+        Germany="If dislodged, A Bur retreats to Ruh.",
+    )
+    sent = table.rule("Publish the report.")
+    assert table.state.phase == "retreat" and not sent.to(table.player("Germany"), "changed")
