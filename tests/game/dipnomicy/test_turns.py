@@ -179,8 +179,9 @@ def test_the_reminder_asks_only_for_what_is_missing_or_illegal(dip):
 
 
 def test_a_report_in_the_middle_of_a_turn_says_when_votes_are_counted(dip):
-    dip.rule("Set builds to home.\nRemove the unit in Par.")
+    notice = dip.rule("Set builds to home.\nRemove the unit in Par.").one(LIST)
+    assert notice.text.count("by decree") == 1
     report = dip.deadline().one(LIST)
-    assert "Votes are counted" in report and report.text.count("by decree") == 1
+    assert "Votes are counted" in report and "by decree" not in report
     report = dip.deadline().one(LIST)
     assert "builds are resolved" in report and "Votes are counted" not in report

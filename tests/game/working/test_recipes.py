@@ -196,7 +196,7 @@ def _(game):
 def _(game):
     game.act("Moth", "I dig.")
     assert "nuggets" not in game.shown["attributes"]
-    assert "Moth has 2 (nuggets)" in game.mail("Moth", "What can I do?").receipt("Moth")
+    assert "Moth has 2 nuggets" in game.mail("Moth", "What can I do?").receipt("Moth")
     assert "Moth has" not in game.mail("Quill", "What can I do?").receipt("Quill")
 
 
