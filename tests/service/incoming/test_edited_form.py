@@ -216,3 +216,9 @@ def test_agent_who_also_plays_edits_and_taps_for_the_player(france):
     table.mail(italy, france.quote(EDITS[:1], prompt), reply_to=prompt, trusted=False)
     tap(table, italy, links(prompt, "FOR")[0])
     assert france.file == EDITED and not submission_of(table.state, italy).votes
+
+
+def test_hold_in_other_words_is_an_edit_and_a_deleted_line_is_none(france):
+    france.send("A Mar - Spa\nA Par - Pic")
+    france.send(france.quote([("A Mar H", "A Mar holds")]).replace("> A Par H\n", "", 1))
+    assert france.file == {"A Mar H", "A Par - Pic"}
