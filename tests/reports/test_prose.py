@@ -16,11 +16,9 @@ def test_wrapped_lines_are_joined_and_lists_are_kept():
     assert reflowed(f"{long}\n1. pay\n2. weep") == f"{long}\n1. pay\n2. weep"
 
 
-def test_headings_comments_and_citations_are_marked():
+def test_headings_and_comments_are_marked():
     html = prose("LAMPS\nSee rule 3, not rule 4. [[<why>]]", {"3": "rules/3.html"}, "../")
-    assert html == (
-        '<b>LAMPS</b>\nSee <a href="../rules/3.html">rule 3</a>, not rule 4. <i>[[&lt;why&gt;]]</i>'
-    )
+    assert html == ("<b>LAMPS</b>\nSee rule 3, not rule 4. <i>[[&lt;why&gt;]]</i>")
 
 
 @given(TEXTS, TEXTS)

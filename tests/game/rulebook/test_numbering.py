@@ -6,6 +6,7 @@ from bot.game.rulebook.settings import SETTINGS
 from bot.language.rulesets import read_ruleset
 from bot.reports.site.contents import Addresses, Site
 from bot.reports.wording import wording
+from tests.reports.site.games import Page
 from tests.table import BOT, LIST, REFEREE, Table
 
 ERA = b"""\
@@ -58,7 +59,7 @@ def test_links_history_and_proposals_follow_a_renumbered_rule(table):
     assert all(f"Revision {n}," in history for n in range(3))
     pages = site(table)
     assert 'href="../rules/4E2.html">rule 4E14<' in pages["rules/4E9.html"]
-    assert "Formerly rule 4E14" in pages["rules/4E14.html"]
+    assert "Formerly rule 4E14" in Page(pages["rules/4E14.html"]).text
     assert 'id="r4E14"' in pages["rules.html"]
 
 
