@@ -1,6 +1,7 @@
 """What the corpus cannot show: stored text, limits, plug-ins, and properties of any text."""
 
 import textwrap
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -149,12 +150,18 @@ SENTENCES = [
 ]
 
 
-@settings(max_examples=150)
-@given(st.lists(st.sampled_from(SENTENCES), min_size=1, max_size=4), st.integers(30, 100))
-def test_rewrapping_never_changes_the_actions(sentences, width):
-    text = " ".join(sentences)
-    wrapped = textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
-    assert outcome(read(wrapped)) == outcome(read(text))
+def test_rewrapping_never_changes_the_actions():
+    random = Random(1)
+    for _ in range(150):
+        text = " ".join(random.choices(SENTENCES, k=random.randint(1, 4)))
+        width = random.randint(30, 100)
+        wrapped = textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
+        assert outcome(read(wrapped)) == outcome(read(text)), wrapped
+
+
+def test_a_number_wrapped_from_its_proposal_starts_no_list():
+    text = "I vote FOR 60 and\n62 and 63. I replace proposal\n61 with this: {Repeal rule 1.}"
+    assert "Revise(61," in outcome(read(text))
 
 
 VOTES = [text for text in SENTENCES if text.startswith("I vote ") and text.count(".") == 1]

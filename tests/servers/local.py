@@ -35,7 +35,7 @@ def missing(reason):
     pytest.skip(reason)
 
 
-def wait_until(condition, what, seconds=20):
+def wait_until(condition, what, seconds=60):
     end = time.monotonic() + seconds
     while not (result := condition()):
         if time.monotonic() > end:

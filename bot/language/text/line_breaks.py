@@ -112,7 +112,8 @@ class LineBreaks:
         """Whether the line above ends like "I vote FOR", "and AGAINST" or "61 through"."""
         earlier, last = self.tokens[max(0, index - 2)].word, self.tokens[index - 1].word
         if last in ("proposal", "proposals"):
-            return earlier in cues("VERB") or self._follows_vote(index - 1)
+            is_verb = earlier in cues("VERB") or self.tokens[max(0, index - 3)].word == "i"
+            return is_verb or self._follows_vote(index - 1)
         return (
             earlier == "i"
             or last in ("through", "both")

@@ -8,7 +8,8 @@ import pytest
 from bot.language.proposals.body import read_body
 
 PAGE = (Path(__file__).parents[3] / "docs" / "proposals.md").read_text(encoding="utf-8")
-ROWS = re.findall(r"^\|.*", PAGE[PAGE.index("## Instructions") : PAGE.index("## Prose")], re.M)
+SECTIONS = [part for part in PAGE.split("\n## ") if part.startswith(("Instructions", "Conditions"))]
+ROWS = re.findall(r"^\|.*", "\n".join(SECTIONS), re.M)
 
 
 @pytest.mark.parametrize("example", re.findall("`(.*?)`", "\n".join(ROWS)))
