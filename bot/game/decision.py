@@ -53,6 +53,8 @@ class Request:
     cut_sentences: SentenceCutter = lambda text: ()
     suggest: Suggester = lambda sentence, before: iter(())
     read_wish: WishReader = lambda text: None
+    # Whether so many more characters of rule text may be searched, for the sake of a warning.
+    may_search: Callable[[int], bool] = lambda characters: True
 
     @property
     def arrival(self) -> tuple[datetime, int]:

@@ -17,10 +17,13 @@ from bot.language.working import compiler
 from bot.language.working.near_misses import suggest
 
 MOST_DRAFTS = 40
-# Characters in the rules that the drafts change. The draft that passes it still counts.
-MOST_CHANGED = 60_000
+# Characters in the rules that the drafts change, once for each change. The draft that passes it
+# still counts.
+MOST_CHANGED = 100_000
 # The parser's steps: for new sentences, and for suggestions.
-MOST_READING, MOST_SUGGESTING = 70_000, 20_000
+MOST_READING, MOST_SUGGESTING = 55_000, 15_000
+# Characters of rule text, to find which other proposals a draft overlaps.
+MOST_TRACED = 100_000
 _LEAST_STEPS = 100
 
 
@@ -33,7 +36,7 @@ class Allowance:
 
     def __init__(self, law: Law) -> None:
         self._law = law
-        self._drafts = self._changed = self._reading = self._suggesting = 0
+        self._drafts = self._changed = self._reading = self._suggesting = self._traced = 0
 
     @contextmanager
     def drafting(self, request: Request, drafts: int = 1) -> Iterator[Request]:
@@ -43,7 +46,10 @@ class Allowance:
             raise Refusal("receipts.drafted_too_much", most=MOST_DRAFTS)
         try:
             yield replace(
-                request, compiler=self._compile, suggest=partial(suggest, afford=self._afford)
+                request,
+                compiler=self._compile,
+                suggest=partial(suggest, afford=self._afford),
+                may_search=self._may_search,
             )
         except _TooMuchToRead:
             raise Refusal("receipts.too_much_to_read") from None
@@ -52,8 +58,10 @@ class Allowance:
                 self._changed += MOST_CHANGED // 2
             raise
 
-    def count_text(self, amendments: Iterable[Amendment]) -> None:
-        self._changed += sum(len(each.after.text) for each in amendments)
+    def count_text(self, amendments: Iterable[Amendment], changes: int = 1) -> None:
+        """Each of the `changes` may have searched the longest of the rules."""
+        lengths = [len(each.after.text) for each in amendments]
+        self._changed += max(sum(lengths), changes * max(lengths, default=0))
 
     @cached_property
     def _paid(self) -> set[str]:
@@ -75,6 +83,10 @@ class Allowance:
             if self._reading > MOST_READING:
                 raise _TooMuchToRead
         self._paid.add(block)
+
+    def _may_search(self, characters: int) -> bool:
+        self._traced += characters
+        return self._traced <= MOST_TRACED
 
     def _afford(self, steps: int) -> bool:
         self._suggesting += steps

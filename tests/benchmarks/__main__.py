@@ -26,7 +26,10 @@ NAMES = (
     "reading",
     "pictures",
     "working",
+    "letters",
 )
+# `letters/` holds samples of mail.
+MODULES = {"letters": "costs"}
 
 
 def machine():
@@ -55,7 +58,7 @@ def main():
     started, missed = time.monotonic(), False
     print(f"{machine()}\n\n{HEADING}", flush=True)
     for name in options.names or NAMES:
-        measure = import_module(f"tests.benchmarks.{name}").measure
+        measure = import_module(f"tests.benchmarks.{MODULES.get(name, name)}").measure
         with tempfile.TemporaryDirectory(prefix=".bench-", dir=options.folder) as folder:
             try:
                 for row in measure(Path(folder).resolve(), options.quick):

@@ -3,6 +3,7 @@
 from tests.benchmarks import (
     backlog,
     commands,
+    costs,
     games,
     history,
     pictures,
@@ -53,6 +54,12 @@ def test_the_picture_fits_its_allowance(tmp_path):
 def test_every_working_sentence_runs_for_every_player(tmp_path):
     rows = working.measure(tmp_path, quick=True)
     assert [row.counts["balances"] for row in rows] == [12, 24, 24]
+
+
+def test_the_dear_letters_are_really_handled(tmp_path):
+    dearest, _ = costs.measure(tmp_path, quick=True)
+    assert dearest.counts["failed"] == 0
+    assert all(dearest.counts[mark] for mark in ("DONE", "REFUSED", "ASKED"))
 
 
 def test_a_missed_target_is_shown():

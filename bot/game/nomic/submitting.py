@@ -123,7 +123,7 @@ def _file(decision: Decision[Nomic], proposal: Proposal) -> None:
     mine = _rule_changes(changes)
     for number, other in state.live.items() if mine else ():
         shared = number != proposal.number and overlap(
-            state.law.rulebook, mine, _rule_changes(other.changes)
+            state.law.rulebook, mine, _rule_changes(other.changes), decision.request.may_search
         )
         if shared:
             decision.say(note("nomic.overlaps", number=number, rules=list(shared)))

@@ -3,8 +3,9 @@
 A set of changes applies in order, wholly or not at all, and gives each rule one new revision.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from bot.game.notes import Refusal
@@ -190,14 +191,18 @@ def renumber(rulebook: Rulebook, old: str, new: str) -> Rulebook:
 
 
 def overlap(
-    rulebook: Rulebook, one: Sequence[RuleChange], other: Sequence[RuleChange]
+    rulebook: Rulebook,
+    one: Sequence[RuleChange],
+    other: Sequence[RuleChange],
+    may_search: Callable[[int], bool] = lambda characters: True,
 ) -> tuple[str, ...]:
     """The rules in which both touch the same text, or one moves what the other aims at."""
     ours, theirs = _by_rule(rulebook, one), _by_rule(rulebook, other)
     return tuple(
         number
         for number in ours
-        if number in theirs and _clash(rulebook.rules.get(number), ours[number], theirs[number])
+        if number in theirs
+        and _clash(rulebook.rules.get(number), ours[number], theirs[number], may_search)
     )
 
 
@@ -217,7 +222,12 @@ def _by_rule(rulebook: Rulebook, changes: Sequence[RuleChange]) -> dict[str, lis
     return grouped
 
 
-def _clash(rule: Rule | None, one: list[RuleChange], other: list[RuleChange]) -> bool:
+def _clash(
+    rule: Rule | None,
+    one: list[RuleChange],
+    other: list[RuleChange],
+    may_search: Callable[[int], bool],
+) -> bool:
     kinds, other_kinds = {type(change) for change in one}, {type(change) for change in other}
     if rule is None or {Create, Repeal} & (kinds | other_kinds):
         return True
@@ -231,13 +241,18 @@ def _clash(rule: Rule | None, one: list[RuleChange], other: list[RuleChange]) ->
         return True
     if all(isinstance(change, Append) and change.part is None for change in (*ours, *theirs)):
         return False
+    if not may_search(0):
+        return False
+    traced = partial(_traced, may_search=may_search)
     start = _Trace(rule, list(range(len(rule.text))), set())
-    first, second = _traced(start, ours), _traced(start, theirs)
+    first, second = traced(start, ours), traced(start, theirs)
     if first is None or second is None:
         return False
     if first.lost & second.lost:
         return True
-    after_first, after_second = _traced(first, theirs), _traced(second, ours)
+    after_first, after_second = traced(first, theirs), traced(second, ours)
+    if not may_search(0):
+        return False
     return not (
         after_first
         and after_second
@@ -257,12 +272,16 @@ class _Trace(NamedTuple):
     lost: set[int]
 
 
-def _traced(start: _Trace, changes: list[TextChange]) -> _Trace | None:
-    """None if the changes do not apply."""
+def _traced(
+    start: _Trace, changes: list[TextChange], may_search: Callable[[int], bool]
+) -> _Trace | None:
+    """None if the changes do not apply, or are too dear to follow."""
     rule, sources = start.rule, start.sources
     lost: set[int] = set()
     allowance = _Allowance(searched=_MOST_TRACED)
     for change in changes:
+        if not may_search(len(rule.text)):
+            return None
         try:
             allowance.spend(searched=len(rule.text))
             edits = _edits(rule, change, allowance)

@@ -6,6 +6,7 @@ inside a word or a number such as 3-4.
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.game.rulebook.prose import Extent, comments, masked
@@ -68,12 +69,21 @@ def search(text: str, phrase: str, within: Extent) -> list[Extent]:
     wanted = [token.text for token in tokens(phrase)]
     if not wanted:
         return []
-    found = tokens(text, within)
-    words = [token.text for token in found]
+    found, words = _cut(text, within)
     starts = _starts(words, wanted) or _starts(
         [word.casefold() for word in words], [word.casefold() for word in wanted]
     )
-    return [Extent(found[at].start, found[at + len(wanted) - 1].end) for at in starts]
+    return [Extent(found[at].start(), found[at + len(wanted) - 1].end()) for at in starts]
+
+
+@lru_cache(maxsize=2)
+def _cut(text: str, within: Extent) -> tuple[list[re.Match[str]], list[str]]:
+    """As `tokens`, but quicker: every edit searches its whole rule, and some do so twice."""
+    found = [match for match in _TOKEN.finditer(text, *within) if not match.lastgroup]
+    return found, [
+        word if word.isascii() and word.isalnum() else _plain(word)
+        for word in map(re.Match.group, found)
+    ]
 
 
 def but_for_commas(text: str, phrase: str, within: Extent) -> Extent | None:

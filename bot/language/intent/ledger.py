@@ -4,6 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
+from bot.game.actions import Action
 from bot.game.notes import Note, Refusal, note
 from bot.language.finder import Form
 from bot.language.intent.exhibit import Exhibit
@@ -63,6 +64,12 @@ class Entry:
         return self.verdict.rule.name == "conditional"
 
 
+def _further_changes(action: Action) -> int:
+    """Beyond the first, which the action itself stands for."""
+    changes = getattr(getattr(action, "draft", action), "changes", ())
+    return max(0, len(changes) - 1)
+
+
 class Ledger:
     def __init__(self, passage: Passage, *, private: bool) -> None:
         self._passage, self._private = passage, private
@@ -80,6 +87,8 @@ class Ledger:
         self._pending.append(entry)
         acted = entry.outcome == "acted"
         self._tally(len(entry.exhibit.actions) if acted else entry.outcome == "asked")
+        if entry.outcome != "chat":
+            self._tally(sum(map(_further_changes, entry.exhibit.actions)))
 
     def defer(self, talk: Exhibit, passed_over: Entry | None) -> None:
         """Talk is judged once the letter's actions are known."""

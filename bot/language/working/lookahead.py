@@ -5,9 +5,9 @@ those out changes no result.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from lark import Lark, Token, Tree
@@ -31,19 +31,22 @@ class Grammar:
             (self.bits[each.name], re.compile(each.pattern.to_regexp(), flags).match)
             for each in lark.terminals
         ]
-        self._firsts = {
+        self.firsts = {
             symbol: sum(self.bits.get(each.name, 0) for each in first)
             for symbol, first in self.parser.FIRST.items()
         }
         self._starts = {rule: self._start_of(rule) for rule in lark.rules}
         self._predictions: dict[tuple[str, int], list[Rule]] = {}
+        self._among = lru_cache(maxsize=4096)(self._patterns_among)
 
-    def terminals_at(self, text: str, at: int) -> int:
-        return sum(bit for bit, match in self._patterns if match(text, at))
+    def terminals_at(self, text: str, at: int, among: int) -> int:
+        return sum(bit for bit, match in self._among(among) if match(text, at))
+
+    def _patterns_among(self, terminals: int) -> list[tuple[int, Callable[[str, int], object]]]:
+        return [(bit, match) for bit, match in self._patterns if bit & terminals]
 
     def predictions(self, symbol: Symbol, ahead: int) -> list[Rule]:
         """Those that can start with one of the terminals `ahead`, or be empty."""
-        ahead &= self._firsts[symbol]
         if (key := (symbol.name, ahead)) not in self._predictions:
             self._predictions[key] = [
                 rule
@@ -56,7 +59,7 @@ class Grammar:
         """None for a rule that can be empty."""
         terminals = 0
         for symbol in rule.expansion:
-            terminals |= self._firsts[symbol]
+            terminals |= self.firsts[symbol]
             if symbol not in self.parser.NULLABLE:
                 return terminals
         return None
@@ -73,7 +76,8 @@ class Parse:
     def __init__(self, grammar: Grammar, text: str, most_steps: int) -> None:
         self.steps = 0
         self._grammar, self._text, self._most_steps = grammar, text, most_steps
-        self._ahead = grammar.terminals_at(text, 0)
+        # Where the next word is, the terminals that have been tried there, and those that match.
+        self._word = self._tried = self._found = 0
         self._predicted: set[str] = set()
 
     def tree(self) -> Tree[Token]:
@@ -88,7 +92,8 @@ class Parse:
         """Stands in for the parser's table of predictions. Once at each word is enough."""
         if symbol.name in self._predicted:
             return ()
-        rules = self._grammar.predictions(symbol, self._ahead)
+        self._predicted.add(symbol.name)
+        rules = self._grammar.predictions(symbol, self._ahead(self._grammar.firsts[symbol]))
         self._predicted.update(rule.origin.name for rule in rules)
         return rules
 
@@ -96,15 +101,21 @@ class Parse:
         if not columns[at]:
             return
         if at:
-            self._ahead = self._grammar.terminals_at(self._text, _past_spaces(self._text, at))
+            self._word, self._tried, self._found = _past_spaces(self._text, at), 0, 0
             self._predicted.clear()
         self._advance(at, to_scan, columns, *rest)
         self.steps += len(columns[at]) + len(to_scan)
         if self.steps > self._most_steps:
             raise TooManySteps
         bits = self._grammar.bits
-        for item in [each for each in to_scan if not bits[each.expect.name] & self._ahead]:
+        for item in [each for each in to_scan if not self._ahead(bits[each.expect.name])]:
             to_scan.remove(item)
+
+    def _ahead(self, terminals: int) -> int:
+        if untried := terminals & ~self._tried:
+            self._found |= self._grammar.terminals_at(self._text, self._word, untried)
+            self._tried |= untried
+        return terminals & self._found
 
 
 def _past_spaces(text: str, at: int) -> int:

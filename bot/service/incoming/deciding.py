@@ -86,17 +86,21 @@ def decided(
         action = OnBehalf(party.name, action)
     if not drafts:
         return decide(state, action, request)
-    with session.allowance.drafting(request, drafts) as limited:
+    with session.allowance.drafting(request, len(drafts)) as limited:
         decision = decide(state, action, limited)
-    session.allowance.count_text(decision.preview)
+    session.allowance.count_text(decision.preview, sum(drafts))
     return decision
 
 
-def _drafts_in(action: Action) -> int:
-    """A count that the referee's letter sets off is no part of that letter's allowance."""
+def _drafts_in(action: Action) -> list[int]:
+    """How many changes each has. A count that a letter sets off is no part of its allowance."""
     if isinstance(action, actions.ActFor):
-        return sum(map(_drafts_in, action.actions))
-    return isinstance(action, actions.Propose | actions.Repropose | actions.Revise | actions.Decree)
+        return [changes for each in action.actions for changes in _drafts_in(each)]
+    if isinstance(action, actions.Propose | actions.Revise):
+        return [len(action.draft.changes)]
+    if isinstance(action, actions.Decree):
+        return [len(action.changes)]
+    return [1] if isinstance(action, actions.Repropose) else []
 
 
 def _check_addresses(session: GameSession, action: Action) -> None:

@@ -44,7 +44,7 @@ def _context(session: GameSession, verified: VerifiedLetter, query: Query) -> di
             raise Refusal("authors.try_players_only")
         with session.allowance.drafting(_as_sender(session, verified).request) as limited:
             tried = forecast(new_decision(session.state, limited), query)
-        session.allowance.count_text(tried.amendments)
+        session.allowance.count_text(tried.amendments, len(query.changes))
         return {"forecast": tried}
     match query.topic:
         case "help":

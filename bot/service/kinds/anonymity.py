@@ -1,17 +1,21 @@
 """Whether an anonymous proposal, or anonymous press, would give its author away."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
-from bot.game.actions import Draft, Vote, WrittenOrder
+from bot.game.actions import Draft, Propose, Revise, Vote, WrittenOrder
 from bot.game.board.orders import interpret
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.notes import Refusal
 from bot.language.reading import Reading
 from bot.mail.letter import Letter, Line
-from bot.service.credentials import Party
+from bot.service.verified_letter import VerifiedLetter
 
 Read = Callable[[Letter, Dipnomicy], Reading]
+
+# For all of a letter's proposals. Each line is read as a letter of its own.
+MOST_LINES = 400
 
 _SIGNATURE = re.compile(
     r"^[^\S\n]*(?:--\s*$|--? ?\w+\s*$|sent from my )", re.IGNORECASE | re.MULTILINE
@@ -19,17 +23,30 @@ _SIGNATURE = re.compile(
 _BRACES = str.maketrans("{}", "\n\n")
 
 
-def reveals_author(
-    state: Dipnomicy, letter: Letter, party: Party, draft: Draft, read: Read
-) -> bool:
+def reveals_author(state: Dipnomicy, verified: VerifiedLetter, draft: Draft, read: Read) -> bool:
+    """Raises Refusal if the letter's proposals are too long to look through."""
+    letter, party = verified.letter, verified.party
     if party.name is None or not state.setting("anonymous_proposals"):
         return False
+    _check_length(verified.reading)
     return (
         names_writer(state, letter, party.name, draft.text, state.countries(party.name))
         or names_writer(state, letter, party.name, draft.title or "", ())
         or bool(_SIGNATURE.search(draft.text))
         or _holds_submission(state, party.name, draft.text, read)
     )
+
+
+def _check_length(reading: Reading) -> None:
+    deeds = (getattr(each.action, "action", each.action) for each in reading.understood)
+    texts = (deed.draft.text for deed in deeds if isinstance(deed, Propose | Revise))
+    rows = (row for text in texts for row in _rows(text))
+    if next(islice(rows, MOST_LINES, None), None):
+        raise Refusal("receipts.too_long_to_check", most=MOST_LINES)
+
+
+def _rows(text: str) -> Iterator[str]:
+    return filter(str.strip, text.translate(_BRACES).splitlines())
 
 
 def names_writer(
@@ -60,10 +77,10 @@ def _is_signed(text: str, name: str) -> bool:
 
 def _holds_submission(state: Dipnomicy, player: str, text: str, read: Read) -> bool:
     """Votes, or orders for the sender's own units. An example about other units is no secret."""
-    for row in text.translate(_BRACES).splitlines():
+    for row in _rows(text):
         # Line by line: read whole, prose would be taken for one proposal, and not looked into.
         try:
-            understood = read(Letter((Line(1, row),)), state).understood if row.strip() else ()
+            understood = read(Letter((Line(1, row),)), state).understood
         except Refusal:
             continue
         for each in understood:

@@ -132,7 +132,7 @@ class DipnomicyKind(GameKind[Dipnomicy]):
         if _turn_in_doubt(state, verified):
             reasons = ["which_turn", *reasons]
         if isinstance(action, actions.Propose | actions.Revise) and reveals_author(
-            state, verified.letter, verified.party, action.draft, self.read
+            state, verified, action.draft, self.read
         ):
             reasons = [*reasons, "revealing"]
         return reasons
