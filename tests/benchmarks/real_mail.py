@@ -1,8 +1,8 @@
 """Score the reader on real Agora posts, from ../shared, against model-made labels.
 
-The posts are a seeded draw (see `draw`); the tuning part also has those that a keyword search found
-likely to hold an action. All were labelled before the bot read them. A label names its post by its
-line in posts.jsonl, and may have:
+The tuning part is a random draw, with the posts that a keyword search found likely to hold an
+action. The unseen part is every third line that the tuning part lacks. All were labelled before
+the bot read them. A label names its post by its line in posts.jsonl, and may have:
 
   actions   the sender's own actions: the kind, and those keys that must match. No names are kept,
             so `ranking` is a count, and a wrong recipient, Post or statement goes unseen
@@ -17,7 +17,6 @@ Labels have no place within the post, so one question or note is credited to all
 
 import argparse
 import json
-import random
 import sys
 from collections import Counter
 from email.message import EmailMessage
@@ -28,9 +27,6 @@ import pytest
 from bot.service.admin.parsing import parse_message
 from tests.shared import shared
 
-SEED = 1
-LONGEST = 2000
-SIZES = {"tuning": 290, "unseen": 190}
 # An action of one of these kinds notices that sort of deed, should the bot have the action.
 DEED_ACTIONS = {
     "endorse": {"endorse"},
@@ -73,16 +69,6 @@ def read_posts():
 
 def read_labels(part):
     return json_lines(Path(__file__).with_name(f"real_mail_{part}.jsonl"))
-
-
-def draw(posts, part):
-    """The lines that a part labels. Every third line is kept for the unseen part."""
-    lines = [
-        line
-        for line, post in posts.items()
-        if len(post["body"]) <= LONGEST and (line % 3 == 0) == (part == "unseen")
-    ]
-    return sorted(random.Random(SEED).sample(lines, SIZES[part]))
 
 
 def parse_post(post):

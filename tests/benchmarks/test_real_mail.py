@@ -1,4 +1,4 @@
-"""The real-mail score tells its outcomes apart, and its labels are those of the seeded draw."""
+"""The real-mail score tells its outcomes apart, and its two parts do not overlap."""
 
 import pytest
 
@@ -52,13 +52,12 @@ def test_a_post_is_scored_as_the_bot_reads_it():
     assert real_mail.score(label, real_mail.parse_post(post))["right"] == 2
 
 
-@pytest.mark.parametrize("part", real_mail.SIZES)
-def test_the_labels_are_those_of_the_draw(part):
-    lines = [label["line"] for label in real_mail.read_labels(part)]
-    drawn = real_mail.draw(real_mail.read_posts(), part)
-    assert lines == sorted(set(lines))
-    # The tuning part also has posts that were picked by keyword.
-    assert lines == drawn if part == "unseen" else set(lines) > set(drawn)
+def test_the_unseen_part_is_every_third_post_that_was_not_used_for_tuning():
+    tuning, unseen = (
+        [label["line"] for label in real_mail.read_labels(part)] for part in ("tuning", "unseen")
+    )
+    assert tuning == sorted(set(tuning))
+    assert unseen == [n for n in real_mail.read_posts() if n % 3 == 0 and n not in tuning]
 
 
 def test_the_misses_of_the_unseen_part_cannot_be_listed(capsys):
