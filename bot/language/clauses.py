@@ -27,6 +27,7 @@ def starts(passage: Passage, first: int, limit: int) -> Iterator[int]:
             or shares_subject(passage, first, at)
             or (before.word not in cues("DANGLING") if new_line else _restarts(passage, first, at))
         ):
+            passage.source.count_clause(token.start)
             yield at
 
 

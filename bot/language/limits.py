@@ -7,3 +7,5 @@ MAX_ACTIONS = 500
 MAX_OWN_TEXT = 400_000
 # Sentences and lines that are judged one by one. A proposal is one, however long.
 MAX_SENTENCES = 1_000
+# Places inside those where another statement could start, as at each "I".
+MAX_CLAUSES = 3_000

@@ -88,6 +88,7 @@ SHAPES = (
         "vote prose", "I vote with my heart when the $w is at stake, as you know. ", senders=ANYONE
     ),
     Shape("I vote, unended", "I vote ", senders=ANYONE),
+    Shape("clauses up to the limit", "I vote ", most=2999),
     Shape("chat", "The $w seems a poor bargain to me, and nobody used it.\n", senders=ANYONE),
     Shape("deeds", "I buy a $w.\n", senders=ANYONE),
     Shape("one endless line", "$w ", senders=ANYONE),

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 
 from bot.game.notes import Refusal
-from bot.language.limits import MAX_BRACE_DEPTH, MAX_OWN_TEXT, MAX_SENTENCES
+from bot.language.limits import MAX_BRACE_DEPTH, MAX_CLAUSES, MAX_OWN_TEXT, MAX_SENTENCES
 from bot.mail.letter import Line
 
 # Each stands alone on a line, where a run of quoted lines or a key was.
@@ -43,6 +43,7 @@ class Source:
         if len(self.text) > MAX_OWN_TEXT:
             raise Refusal("reading.too_much_text", limit=MAX_OWN_TEXT)
         self._judged: set[int] = set()
+        self._clauses: set[int] = set()
         self.plain = self.text.translate(_PLAIN)
         self.closers = self._pair_braces()
 
@@ -92,6 +93,11 @@ class Source:
         self._judged.add(offset)
         if len(self._judged) > MAX_SENTENCES:
             raise Refusal("reading.too_many_sentences", limit=MAX_SENTENCES)
+
+    def count_clause(self, offset: int) -> None:
+        self._clauses.add(offset)
+        if len(self._clauses) > MAX_CLAUSES:
+            raise Refusal("reading.too_many_clauses", limit=MAX_CLAUSES)
 
     def comment_end(self, start: int) -> int:
         """A comment ends at its first closer or, with none, at the end of its paragraph."""

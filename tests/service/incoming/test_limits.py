@@ -35,11 +35,12 @@ def wages(first, count):
     [
         ("I vote with my heart, as you all know. " * 50_000, "400,000 characters"),
         ("Hmm.\n\n" * (MAX_SENTENCES + 1), "1,000 sentences"),
+        ("I vote " * 4000, "3,000 clauses"),
         (proposing("Repeal rule 3-3.\n" * 260) * 2, "500 actions or changes"),
         (proposing('In rule 3-3, replace every "the" with "the the the".\n' * 11), "too much for"),
         (proposing(f"Create a rule: {{\n{wages(1, 200)}\n}}"), "more new rule text"),
     ],
-    ids=["text", "sentences", "changes", "edits", "working sentences"],
+    ids=["text", "sentences", "clauses", "changes", "edits", "working sentences"],
 )
 def test_past_a_limit_nothing_is_filed(game, text, why):
     assert why in told(game.post("Moth", text))
