@@ -53,7 +53,7 @@ def send(decision: Decision[Dipnomicy], press: Press) -> None:
         raise Refusal("press.from_referee")
     player = decision.player()
     under_way(state)
-    seat, day = state.people[player].seat, decision.request.now.toordinal()
+    seat, day = state.people[player].seat, decision.request.at.toordinal()
     countries = _speaking_for(state, player, press.source)
     if press.answers:
         record = _answer(state, press, PressRecord(seat, countries, press.anonymous, {}, day))

@@ -186,3 +186,14 @@ def test_a_letter_waits_for_the_rest_of_the_mailbox_where_its_post_may_be(lone_b
     assert bot.configure(imap=imap.settings(user)).once(later) == []
     assert bot.statuses() == ["accepted", "discarded"]
     assert len(bot.unsent("report")) == before
+
+
+def test_press_counts_towards_the_day_on_which_it_arrived(tmp_path):
+    with Restorable(tmp_path, "dipnomicy") as table:
+        table.start()
+        table.back_up()
+        table.do(table.player("France"), "Press to Turkey: Peace.")
+        press = table.state.press
+        table.wait(days=1)
+        table.restore()
+        assert table.state.press == press
