@@ -60,7 +60,7 @@ class Dovecot:
                 status, reply = client.append(folder, None, arrived or datetime.now(UTC), raw)
                 assert status == "OK", reply
 
-    def withhold(self, raw, user=USER):
+    def withhold(self, raw, user=USER, arrived=None):
         """Deliver a message that the server lists but cannot read, until its file's mode is mended.
 
         Under `imap_fetch_failure = no-after` it answers NO once. Otherwise it hangs up.
@@ -72,6 +72,8 @@ class Dovecot:
         draft, owner = maildir / "tmp" / name, maildir.stat()
         draft.write_bytes(raw)
         os.chown(draft, owner.st_uid, owner.st_gid)
+        if arrived:
+            os.utime(draft, (arrived.timestamp(),) * 2)
         draft.chmod(0)
         return draft.rename(maildir / "cur" / name)
 

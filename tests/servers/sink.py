@@ -40,6 +40,7 @@ class Sink:
     def __init__(self, security, password, token, certificate):
         self.port = 0
         self.received = []
+        self.unacknowledged = []  # places in `received` of those that were refused at KEPT
         self.connections = 0
         self.delay_after_data = 0.0  # seconds between keeping a message and saying so
         self.password = password
@@ -67,6 +68,9 @@ class Sink:
 
     def relent(self):
         self._refusals = []
+
+    def refusals_left(self):
+        return sum(refusal.times for refusal in self._refusals)
 
     def to(self, address):
         return [each for each in self.received if address in each.recipients]
@@ -112,6 +116,8 @@ class Sink:
         for refusal in self._refusals:
             if refusal.stage == stage and refusal.times and refusal.to in (None, *recipients):
                 refusal.times -= 1
+                if stage == "KEPT":
+                    self.unacknowledged.append(len(self.received) - 1)
                 if refusal.reply == DROP:
                     server.transport.abort()
                 if refusal.reply in (DROP, HANG):

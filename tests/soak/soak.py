@@ -3,9 +3,8 @@
     python -m tests.soak.soak [--seed N] [--faults N] [--nweeks N] [--processes N] [--postgres]
 
 The calm run writes the script: seeded players choose their letters from the game as it stands.
-The second run gets the same letters at the same game times, while its services are killed and
-their connections cut. The seed fixes the letters and the faults, but not the instant at which
-each fault strikes.
+The rough run gets the same letters at the same game times. The seed fixes the letters and the
+faults, but not the instant at which each fault strikes.
 """
 
 import argparse
@@ -14,96 +13,117 @@ import random
 import sys
 import tempfile
 import time
-from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 
+from bot.config import Config
 from tests.bots import KINDS, Bot
 from tests.servers.dovecot import dovecot
 from tests.servers.postgres import postgres
+from tests.servers.profiles import DOVECOT_CONFIG, SplitsAuthenticationResults
 from tests.servers.proxy import proxy
 from tests.servers.sink import smtp_sink
-from tests.soak.players import scenes
-from tests.soak.stage import Stage
+from tests.soak.comparing import account_for_mail, differences
+from tests.soak.faults import plan
+from tests.soak.leaks import leaks
+from tests.soak.players import Players
+from tests.soak.stage import Outcome, Stage
+
+# Otherwise Dovecot starts two programs for each connection.
+_LASTING_WORKERS = """
+service imap-login {
+  service_count = 0
+}
+service imap {
+  process_limit = 100
+  service_count = 0
+}
+"""
+
+
+@dataclass(frozen=True)
+class Soak:
+    script: list
+    calm: Outcome
+    rough: Outcome
+    config: Config
+
+    def problems(self):
+        found = list(differences(self.calm, self.rough, self.script))
+        for name, run in (("calm", self.calm), ("rough", self.rough)):
+            found += [f"{each} ({name} run)" for each in leaks(run, self.script, self.config)]
+        return found
+
+    def figures(self):
+        rough, letters = self.rough, [each for scene in self.script for each in scene.letters]
+        yield f"faults: {rough.faults.total()}"
+        yield from (f"  {count} {kind}" for kind, count in rough.faults.most_common() if count)
+        yield f"kills and cuts that came with work in hand: {rough.at_work}"
+        yield f"letters in: {len(letters)}; journal entries: {len(self.calm.journal)}"
+        yield f"secrets traced: {sum(len(each.secrets) for each in letters)}"
+        yield f"messages out: {len(self.calm.mail)} in the calm run, {len(rough.mail)} in the rough"
+        reasons, _ = account_for_mail(self.calm, rough)
+        yield from (f"  {count} {reason}" for reason, count in reasons.most_common())
+        yield rough.verify.strip()
 
 
 @contextlib.contextmanager
-def stage(folder, imap, database, processes):
+def _stage(folder, imap, database, *options):
     user = imap.new_user()
     with smtp_sink() as sink, proxy(imap.port) as imap_line, proxy(sink.port) as smtp_line:
         bot = Bot(folder, database, tuple(KINDS)).configure(
-            imap=imap.settings(user, port=imap_line.port, poll_seconds=0.02),
+            imap=imap.settings(user, port=imap_line.port),
             smtp=sink.settings(port=smtp_line.port),
+            proof=SplitsAuthenticationResults.proof,
             limits={"replies_per_address_per_hour": 100_000},
         )
-        with Stage(bot.found(), imap, user, sink, imap_line, smtp_line, processes) as ready:
+        with Stage(bot.found(), imap, user, sink, (imap_line, smtp_line), *options) as ready:
             yield ready
 
 
-def differences(calm, rough):
-    for part in ("states", "journal", "inbox"):
-        if calm[part] != rough[part]:
-            yield f"the two runs differ in their {part}"
-    if lost := set(calm["mail"]) - set(rough["mail"]):
-        yield f"{len(lost)} messages never went out"
-    if extra := set(rough["mail"]) - set(calm["mail"]):
-        yield f"{len(extra)} messages went out that the calm run never sent"
-    if any(status != "accepted" for _, status in calm["inbox"]):
-        yield "the bot did not act on every letter of the script"
-    nomic, dipnomicy = calm["states"]
-    if not (nomic.settled and dipnomicy.reports):
-        yield "the script did not bring both games to a result"
-    yield from (f"verify failed: {run['verify']}" for run in (calm, rough) if not run["verified"])
-
-
-def soak(seed, faults, nweeks, processes, on_postgres):
-    began = time.monotonic()
+def soak(seed, faults, nweeks, processes=1, on_postgres=False, tell=lambda progress: None):
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        imap = stack.enter_context(dovecot())
+        imap = stack.enter_context(dovecot(DOVECOT_CONFIG + _LASTING_WORKERS))
         cluster = stack.enter_context(postgres()) if on_postgres else None
 
-        def run(name, processes):
+        def run(name, *options):
             database = cluster.new_database() if cluster else "sqlite:///spoonbot.db"
-            return stage(folder / name, imap, database, processes)
+            return _stage(folder / name, imap, database, *options)
 
-        script = []
-        with run("calm", 1) as calm_stage:
-            for scene in scenes(random.Random(seed), calm_stage.engine.state, nweeks):
+        script, chance = [], random.Random(seed)
+        with run("calm", 1) as stage:
+            for scene in Players(chance, stage.state, lambda: stage.run.mail).scenes(nweeks):
                 script.append(scene)
-                calm_stage.play(scene)
-            calm = calm_stage.outcome()
+                stage.play(scene)
+                tell(f"calm: scene {len(script)}")
+            calm = stage.outcome()
 
-        chance = random.Random(seed)
-        with run("rough", processes) as rough_stage:
-            for number, scene in enumerate(script):
-                owed = faults * (number + 1) // len(script) - rough_stage.faults.total()
-                rough_stage.play(scene, chance, max(owed, 0))
-                print(f"scene {number + 1} of {len(script)}", file=sys.stderr)
-            rough = rough_stage.outcome()
-
-    problems = list(differences(calm, rough))
-    letters = sum(len(scene.letters) for scene in script)
-    if len(rough["inbox"]) != letters:
-        problems.append(f"{letters} letters were sent, and {len(rough['inbox'])} stored")
-    struck, repeats = rough_stage.faults, Counter(rough["mail"]) - Counter(calm["mail"])
-    print(f"faults: {struck.total()} ({', '.join(f'{n} {k}' for k, n in sorted(struck.items()))})")
-    print(f"letters in: {letters}; journal entries: {len(rough['journal'])}")
-    print(f"messages out: {len(calm['mail'])}; repeated byte for byte: {repeats.total()}")
-    print(rough["verify"].strip())
-    print(f"seconds: {time.monotonic() - began:.0f}")
-    print("\n".join(f"FAILED: {problem}" for problem in problems) or "The two runs agree.")
-    return not problems
+        planned = plan(chance, script, calm.mail, faults, restores=not on_postgres)
+        with run("rough", processes, chance, planned) as stage:
+            for number, scene in enumerate(script, 1):
+                stage.play(scene)
+                tell(f"rough: scene {number} of {len(script)}, {stage.run.faults.total()} faults")
+            return Soak(script, calm, stage.outcome(), stage.bot.config)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--faults", type=int, default=400)
-    parser.add_argument("--nweeks", type=int, default=3)
+    parser.add_argument("--faults", type=int, default=2000)
+    parser.add_argument("--nweeks", type=int, default=4)
     parser.add_argument("--processes", type=int, default=1)
-    parser.add_argument("--postgres", action="store_true")
-    given = parser.parse_args()
-    sys.exit(not soak(given.seed, given.faults, given.nweeks, given.processes, given.postgres))
+    parser.add_argument("--postgres", action="store_true", help="with no restores")
+    given, began = parser.parse_args(), time.monotonic()
+
+    def tell(progress):
+        print(f"{time.monotonic() - began:.0f} s, {progress}", file=sys.stderr)
+
+    done = soak(given.seed, given.faults, given.nweeks, given.processes, given.postgres, tell)
+    problems = done.problems()
+    print(*done.figures(), f"seconds: {time.monotonic() - began:.0f}", sep="\n")
+    print("\n".join(f"FAILED: {problem}" for problem in problems) or "The two runs agree.")
+    sys.exit(bool(problems))
 
 
 if __name__ == "__main__":
