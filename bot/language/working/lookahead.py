@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from lark import Lark, Token, Tree
-from lark.grammar import Rule, Symbol
+from lark.grammar import NonTerminal, Rule
 from lark.parsers import xearley
 
 
@@ -45,7 +45,7 @@ class Grammar:
     def _patterns_among(self, terminals: int) -> list[tuple[int, Callable[[str, int], object]]]:
         return [(bit, match) for bit, match in self._patterns if bit & terminals]
 
-    def predictions(self, symbol: Symbol, ahead: int) -> list[Rule]:
+    def predictions(self, symbol: NonTerminal, ahead: int) -> list[Rule]:
         """Those that can start with one of the terminals `ahead`, or be empty."""
         if (key := (symbol.name, ahead)) not in self._predictions:
             self._predictions[key] = [
@@ -88,7 +88,7 @@ class Parse:
         parsed: Tree[Token] = parser.parse(self._text, "start")
         return parsed
 
-    def __getitem__(self, symbol: Symbol) -> Sequence[Rule]:
+    def __getitem__(self, symbol: NonTerminal) -> Sequence[Rule]:
         """Stands in for the parser's table of predictions. Once at each word is enough."""
         if symbol.name in self._predicted:
             return ()
