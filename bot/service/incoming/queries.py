@@ -42,8 +42,9 @@ def _context(session: GameSession, verified: VerifiedLetter, query: Query) -> di
     if isinstance(query, TryText):
         if not verified.party.known:
             raise Refusal("authors.try_players_only")
-        with session.allowance.drafting(_as_sender(session, verified).request) as limited:
-            tried = forecast(new_decision(session.state, limited), query)
+        sender = _as_sender(session, verified)
+        with session.allowance.drafting(sender.request) as limited:
+            tried = forecast(new_decision(sender.state, limited), query)
         session.allowance.count_text(tried.amendments, len(query.changes))
         return {"forecast": tried}
     match query.topic:
