@@ -58,6 +58,15 @@ class Allowance:
                 self._changed += MOST_CHANGED // 2
             raise
 
+    @staticmethod
+    def without_marks(request: Request) -> Request:
+        """For a proposal that is too long to mark now. It is parsed when its ballot opens."""
+
+        def decline(texts: Sequence[str]) -> list[tuple[WorkingText, ...]]:
+            raise Refusal("authors.not_marked_yet", most=MOST_READING)
+
+        return replace(request, compiler=decline, may_search=lambda characters: False)
+
     def count_text(self, amendments: Iterable[Amendment], changes: int = 1) -> None:
         """Each of the `changes` may have searched the longest of the rules."""
         lengths = [len(each.after.text) for each in amendments]

@@ -145,7 +145,9 @@ def show_rehearsal(decision: Decision[G], changes: Sequence[Change], rider: str)
     else:
         decision.preview = enactment.amendments
         marks = Marks(before, trial.state, enactment.amendments, decision.request)
-        if remarks := marks.for_author(enactment.remarks):
+        if unread := [each for each in enactment.remarks if each.code == "authors.not_marked_yet"]:
+            decision.say(*unread)
+        elif remarks := marks.for_author(enactment.remarks):
             decision.say(note("law.if_adopted"), *remarks)
     if rider:
         decision.say(note("law.rider", text=rider))

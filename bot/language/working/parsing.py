@@ -8,7 +8,7 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput
 from lark.lexer import PatternRE, TerminalDef
 
 from bot.language.grammar_files import grammar_text
-from bot.language.working.lookahead import Parse, TooManySteps, grammar_of
+from bot.language.parser.lookahead import Parse, TooManySteps, grammar_of
 
 T = TypeVar("T")
 

@@ -81,13 +81,18 @@ def decided(
         deputy=party.deputy if rules else None,
         past=lambda: chain(session.game.past(), pending),
     )
-    drafts = _drafts_in(action)
+    drafts, is_decree = _drafts_in(action), isinstance(action, actions.Decree)
     if party.agent and party.name and not isinstance(action, PERSONAL):
         action = OnBehalf(party.name, action)
     if not drafts:
         return decide(state, action, request)
-    with session.allowance.drafting(request, len(drafts)) as limited:
-        decision = decide(state, action, limited)
+    try:
+        with session.allowance.drafting(request, len(drafts)) as limited:
+            decision = decide(state, action, limited)
+    except Refusal as refusal:
+        if is_decree or refusal.note.code != "receipts.too_much_to_read":
+            raise
+        decision = decide(state, action, session.allowance.without_marks(request))
     session.allowance.count_text(decision.preview, sum(drafts))
     return decision
 

@@ -38,13 +38,29 @@ def wages(first, count):
         ("I vote " * 4000, "3,000 clauses"),
         (proposing("Repeal rule 3-3.\n" * 260) * 2, "500 actions or changes"),
         (proposing('In rule 3-3, replace every "the" with "the the the".\n' * 11), "too much for"),
-        (proposing(f"Create a rule: {{\n{wages(1, 200)}\n}}"), "more new rule text"),
     ],
-    ids=["text", "sentences", "clauses", "changes", "edits", "working sentences"],
+    ids=["text", "sentences", "clauses", "changes", "edits"],
 )
 def test_past_a_limit_nothing_is_filed(game, text, why):
     assert why in told(game.post("Moth", text))
     assert not game.state.live
+
+
+def test_a_proposal_that_is_too_long_to_mark_is_filed_and_works_once_adopted(game):
+    text = f"Create a rule: {{\nEach player has points, starting at 0.\n\n{wages(1, 200)}\n}}"
+    receipt = told(game.do("Moth", proposing(text)))
+    assert "The ballot will mark" in receipt and "do nothing" not in receipt
+    game.deadline()
+    game.do("Moth", "I vote FOR 1.")
+    game.do("Quill", "I vote FOR 1.")
+    game.deadline()
+    assert len(game.state.law.working_in("4-3")) == 201
+
+
+def test_a_decree_that_is_too_long_to_read_is_refused(game):
+    before = game.state.law
+    sent = game.mail(REFEREE, f"Decree: {{ Create a rule: {{\n{wages(1, 200)}\n}} }}")
+    assert "more new rule text" in told(sent, REFEREE) and game.state.law == before
 
 
 def test_a_second_sending_is_refused_too_although_its_sentences_are_cached(game):

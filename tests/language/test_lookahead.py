@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from lark import UnexpectedInput
 
-from bot.language.working.lookahead import Parse, TooManySteps, grammar_of
+from bot.language.parser.lookahead import Parse, TooManySteps, grammar_of
 from bot.language.working.parsing import earley
 from tests.game.working.test_any_sentence import Sentences
 
