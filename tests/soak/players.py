@@ -44,7 +44,9 @@ class Players:
         ]
         yield Scene(day(0, 1), (*joins, *rulings))
         for today in range(0, 12 * nweeks, 2):
-            at = day(today, 3)
+            # A little later each day. Otherwise an intent would lapse between a letter's arrival
+            # and its scene: the letter would be dated before a reading that did not find it.
+            at = day(today, 3) + timedelta(seconds=10 * today)
             # The clock moves first, so that the players see what is open today.
             yield Scene(at)
             nomic, dipnomicy = self._state_of(NOMIC), self._state_of(DIPNOMICY)
