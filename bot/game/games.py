@@ -5,13 +5,15 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from bot.game import actions, people_actions, roster_actions
+from bot.game import actions
 from bot.game.actions import Action, Kind
+from bot.game.actions import people as people_actions
+from bot.game.actions import roster as roster_actions
+from bot.game.actions.last_word import RevealRolls, RollSecretly, Tell
 from bot.game.decision import Decision, GameRules, Request
 from bot.game.dipnomicy.rules import DIPNOMICY
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.execution import deeds, fees, intents, surrounding
-from bot.game.last_word_actions import RevealRolls, RollSecretly, Tell
 from bot.game.nomic.rules import NOMIC
 from bot.game.nomic.state import Nomic
 from bot.game.notes import Refusal, note

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from bot.game.actions import Change, Choice, Draft
-from bot.game.ballot_actions import VoteCondition, VoteValue
+from bot.game.actions.ballots import VoteCondition, VoteValue
 from bot.game.board.pieces import Order
 from bot.game.effects import DefineAttribute
 from bot.game.notes import Note, note

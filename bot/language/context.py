@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from bot.game.actions import Action, Kind, Propose, Rank, Vote, Withdraw, WrittenOrder
-from bot.game.ballot_actions import AnyVote, RetractVote
+from bot.game.actions.ballots import AnyVote, RetractVote
 from bot.game.board.pieces import Phase
 from bot.game.notes import Note
 from bot.language.background import Background

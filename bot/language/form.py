@@ -12,8 +12,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate, groupby, pairwise
 
+from bot.game.actions.press import Press
 from bot.game.notes import note
-from bot.game.press_actions import Press
 from bot.language.reading import Reading, Unclear
 from bot.mail.letter import Letter, Line
 from bot.mail.quoting.intros import intro_at

@@ -13,9 +13,9 @@ from itertools import chain
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from bot.game.actions import AboutIdentity
+from bot.game.actions.press import Press
 from bot.game.names import same_name
 from bot.game.notes import Note, Refusal, note
-from bot.game.press_actions import Press
 from bot.language.background import Background
 from bot.language.grammar_files import cached_parser, grammar_text
 from bot.language.reading import Reading, Sentence, Unclear, Understood

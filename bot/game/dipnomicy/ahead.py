@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.game.actions import WrittenOrder
+from bot.game.actions.waiting import CancelOrdersAhead, OrderAhead
 from bot.game.board.centres import adjustments
 from bot.game.board.legality import Situation
 from bot.game.board.names import find_place
@@ -21,7 +22,6 @@ from bot.game.evaluator.standing import order_prohibition
 from bot.game.notes import Refusal, note
 from bot.game.records import Entry, FiledOrder, Flag, OrdersAhead
 from bot.game.shared.filing import Filed, file
-from bot.game.waiting_actions import CancelOrdersAhead, OrderAhead
 
 MOST_CHOICES = 30
 

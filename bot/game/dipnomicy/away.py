@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, timedelta
 
 from bot.game import actions
+from bot.game.actions.waiting import Away, Back, WrittenDay
 from bot.game.decision import Decision
 from bot.game.dipnomicy import schedule
 from bot.game.dipnomicy.hidden_players import are_hidden
@@ -18,7 +19,6 @@ from bot.game.dipnomicy.submissions import on_call, submitter
 from bot.game.evaluator.sight import fog_of
 from bot.game.notes import Refusal, note
 from bot.game.state import Event, Game, without
-from bot.game.waiting_actions import Away, Back, WrittenDay
 
 # A date with no year that is further off than this is more likely one that has passed.
 _FURTHEST_UNDATED = 270

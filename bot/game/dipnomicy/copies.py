@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from bot.game.actions.last_word import ChooseCopies
 from bot.game.decision import Decision
 from bot.game.dipnomicy.state import Dipnomicy, Uncopied
-from bot.game.last_word_actions import ChooseCopies
 from bot.game.notes import note
 from bot.game.state import Bookkeeping, Event, Game
 

@@ -4,6 +4,7 @@ Neither waits for a player who has missed `draw_absentee_turns` turns in a row, 
 has no share in the result. But it always takes two: nobody ends a game alone.
 """
 
+from bot.game.actions.waiting import Concede, WithdrawConcession
 from bot.game.board.names import find_power
 from bot.game.decision import Decision
 from bot.game.dipnomicy.absentees import turns_missed
@@ -15,7 +16,6 @@ from bot.game.notes import Note, Refusal, note
 from bot.game.records import Concession, Flag
 from bot.game.shared.attributes import declare_win
 from bot.game.shared.filing import file
-from bot.game.waiting_actions import Concede, WithdrawConcession
 
 
 def concede(decision: Decision[Dipnomicy], action: Concede) -> None:

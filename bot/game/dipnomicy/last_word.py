@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.game import actions
+from bot.game.actions.last_word import AfterMoves
 from bot.game.board.orders import notation
 from bot.game.board.pieces import Order
 from bot.game.decision import Decision
 from bot.game.dipnomicy.state import Dipnomicy, LastWord, OrderRuling
 from bot.game.evaluator.sight import fog_of
-from bot.game.last_word_actions import AfterMoves
 from bot.game.notes import Note, Refusal, note
 from bot.game.referee import rulings
 from bot.game.state import Event, Game

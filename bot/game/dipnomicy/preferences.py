@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from bot.game.actions.waiting import PreferCountries
 from bot.game.board.names import find_power
 from bot.game.decision import Decision
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.notes import Refusal, note
 from bot.game.records import CountryPreference
 from bot.game.shared.filing import Filed, file
-from bot.game.waiting_actions import PreferCountries
 
 Hand = tuple[str, ...]
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from bot.game.actions.press import Press, PressRecord
 from bot.game.board.names import find_power
 from bot.game.decision import Decision
 from bot.game.dipnomicy.schedule import under_way
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.names import same_name
 from bot.game.notes import Refusal, note
-from bot.game.press_actions import Press, PressRecord
 from bot.game.shared.draws import keyed
 from bot.game.state import Bookkeeping, Event, Game
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.game import actions
+from bot.game.actions.last_word import AfterMoves, RuleOnOrder
 from bot.game.board.names import find_place
 from bot.game.board.orders import interpret, notation
 from bot.game.board.pieces import Order, Outcome, territory_of
@@ -11,7 +12,6 @@ from bot.game.dipnomicy import turns
 from bot.game.dipnomicy.last_word import LastWordGiven, is_withheld, rulings_in
 from bot.game.dipnomicy.schedule import under_way
 from bot.game.dipnomicy.state import Dipnomicy, OrderRuling
-from bot.game.last_word_actions import AfterMoves, RuleOnOrder
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import FiledOrder
 from bot.game.referee import rulings

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.game import actions, waiting_actions
+from bot.game import actions
+from bot.game.actions import waiting as waiting_actions
+from bot.game.actions.last_word import AfterMoves, ChooseCopies, RuleOnOrder
+from bot.game.actions.press import Press
 from bot.game.board.centres import starting_position
 from bot.game.board.map import Board
 from bot.game.board.mechanics import CLASSIC, conflict
@@ -32,9 +35,7 @@ from bot.game.dipnomicy.hidden_players import by_country, disguised
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.execution import deeds
 from bot.game.execution.intents import Intend, intend
-from bot.game.last_word_actions import AfterMoves, ChooseCopies, RuleOnOrder
 from bot.game.notes import Refusal
-from bot.game.press_actions import Press
 from bot.game.records import Law
 from bot.game.rulebook.rules import Rulebook
 from bot.game.shared.attributes import transfer

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from typing import Any, Literal, Self
 
+from bot.game.actions.last_word import AfterMoves
+from bot.game.actions.press import PressRecord
 from bot.game.board.map import Board
 from bot.game.board.mechanics import SWITCHES, Mechanics
 from bot.game.board.pieces import Order, Outcome, Phase, Position
 from bot.game.evaluator.program import program_of
-from bot.game.last_word_actions import AfterMoves
 from bot.game.notes import Note
-from bot.game.press_actions import PressRecord
 from bot.game.records import Proposal, Win
 from bot.game.state import Game
 from bot.game.working.tree import Sight

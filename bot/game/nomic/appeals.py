@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from bot.game.actions.people import Appeal, Reassign, Recuse
 from bot.game.decision import Decision
 from bot.game.nomic.judgments import JudgmentRecorded, draw_judge
 from bot.game.nomic.state import Judgment, Nomic, Ruling
 from bot.game.notes import Refusal, note
-from bot.game.people_actions import Appeal, Reassign, Recuse
 from bot.game.records import Draw
 from bot.game.shared.people import find_player
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.game.actions import Rank, Stand, StandDown
-from bot.game.ballot_actions import Approve, Nominate
+from bot.game.actions.ballots import Approve, Nominate
 from bot.game.decision import Decision
 from bot.game.execution.surrounding import before_action
 from bot.game.names import same_name

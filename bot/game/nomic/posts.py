@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.game.actions import Resign
-from bot.game.ballot_actions import TakePost
+from bot.game.actions.ballots import TakePost
 from bot.game.decision import Decision
 from bot.game.effects import AbolishPost, CreatePost, Effect, PostEffect, SetTerm
 from bot.game.names import is_slip, same_name

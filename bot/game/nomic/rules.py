@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.game import actions, ballot_actions, people_actions
+from bot.game import actions
+from bot.game.actions import ballots as ballot_actions
+from bot.game.actions import people as people_actions
 from bot.game.decision import Decision, GameRules, Request
 from bot.game.nomic import (
     appeals,

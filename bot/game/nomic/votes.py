@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 
 from bot.game.actions import Vote
-from bot.game.ballot_actions import (
+from bot.game.actions.ballots import (
     ConditionalVote,
     Endorse,
     Endorsement,

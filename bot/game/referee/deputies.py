@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from bot.game.actions.people import AppointDeputy, DismissDeputy, ResignAsDeputy
 from bot.game.decision import Decision, G
 from bot.game.names import checked_name, same_name
 from bot.game.notes import Refusal, note
-from bot.game.people_actions import AppointDeputy, DismissDeputy, ResignAsDeputy
 from bot.game.records import Deputy
 from bot.game.state import Event, Game
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from bot.game import actions
+from bot.game.actions.last_word import RevealRolls, RollSecretly, Tell
 from bot.game.decision import Announced, Decision, G
-from bot.game.last_word_actions import RevealRolls, RollSecretly, Tell
 from bot.game.notes import Refusal, note
 from bot.game.records import Notice
 from bot.game.referee.rulings import roll_dice

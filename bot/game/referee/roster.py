@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.game import actions
+from bot.game.actions.roster import Decline, Enrol, RemovePlayer, RenamePlayer, SetNextProposal
 from bot.game.decision import Announced, Decision, G
 from bot.game.names import same_name
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Proposal
-from bot.game.roster_actions import Decline, Enrol, RemovePlayer, RenamePlayer, SetNextProposal
 from bot.game.shared.filing import Filed
 from bot.game.shared.people import Joined, sender
 from bot.game.shared.proposals import ProposalRecorded

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.game import actions
+from bot.game.actions.people import Authorise, ChangeName, OnBehalf, Revoke, StopActing
 from bot.game.decision import Decision, G
 from bot.game.names import checked_name, same_name
 from bot.game.notes import Note, Refusal, note
-from bot.game.people_actions import Authorise, ChangeName, OnBehalf, Revoke, StopActing
 from bot.game.records import Agency
 from bot.game.shared.people import find_player, sender
 from bot.game.state import Event, Game

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from bot.game.actions import Choice
-from bot.game.ballot_actions import Endorsement, VoteCondition, VoteValue
+from bot.game.actions.ballots import Endorsement, VoteCondition, VoteValue
 from bot.game.records import Basis, DependentVote, Tally, VoteWorking
 from bot.game.shared.circles import components
 from bot.game.shared.voting import counted

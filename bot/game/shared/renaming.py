@@ -11,13 +11,13 @@ from functools import cache
 from typing import Any, Literal, TypeVar, get_origin
 
 from bot.game.actions import Draft
+from bot.game.actions.people import ChangeName
 from bot.game.board.map import Board
 from bot.game.board.pieces import Outcome, Position
 from bot.game.decision import Decision, G
 from bot.game.effects import Effect
 from bot.game.names import checked_name, same_name
 from bot.game.notes import Note, Refusal, note
-from bot.game.people_actions import ChangeName
 from bot.game.records import Draw, Entry, FiledOrder, Law, Notice
 from bot.game.rulebook.changes import RuleChange
 from bot.game.rulebook.rules import Rule

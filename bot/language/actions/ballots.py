@@ -1,7 +1,7 @@
 """Turns the shapes of grammar/ballots.lark into actions. Only Nomic has them."""
 
 from bot.game.actions import Action, Stand
-from bot.game.ballot_actions import Approve, Endorse, Nominate, RetractVote
+from bot.game.actions.ballots import Approve, Endorse, Nominate, RetractVote
 from bot.language.actions.answers import quoted_proposal
 from bot.language.actions.players import only_in
 from bot.language.actions.vote_conditions import condition_first

@@ -1,8 +1,8 @@
 """Builders for the referee's rulings on orders and private words, in grammar/referee.lark."""
 
 from bot.game.actions import WrittenOrder
+from bot.game.actions.last_word import RuleOnOrder, Tell
 from bot.game.execution.deeds import Perform
-from bot.game.last_word_actions import RuleOnOrder, Tell
 from bot.game.notes import note
 from bot.game.working.records import Attempt
 from bot.language.actions.free_text import free_text

@@ -1,7 +1,7 @@
 """Turns the shapes of grammar/people.lark into actions."""
 
-from bot.game import people_actions
 from bot.game.actions import ActFor
+from bot.game.actions import people as people_actions
 from bot.game.names import same_name
 from bot.game.notes import note
 from bot.language.actions.free_text import enclosed

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from bot.game import actions
 from bot.game.actions import Action
-from bot.game.ballot_actions import TakePost
+from bot.game.actions.ballots import TakePost
 from bot.game.notes import note
 from bot.language.actions.free_text import free_text, prose_end
 from bot.language.context import Builder, Context, Meaning

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
 from bot.game import actions
+from bot.game.actions.last_word import AfterMoves, ChooseCopies, RevealRolls, RollSecretly
 from bot.game.board.pieces import Phase
 from bot.game.effects import Effect, SetSetting
-from bot.game.last_word_actions import AfterMoves, ChooseCopies, RevealRolls, RollSecretly
 from bot.game.notes import note
 from bot.game.rulebook.changes import Freeform, RuleChange
 from bot.game.rulebook.numbering import read_number

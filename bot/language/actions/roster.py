@@ -1,7 +1,7 @@
 """Turns the shapes of grammar/roster.lark into actions."""
 
+from bot.game.actions.roster import Decline, Enrol, RemovePlayer, RenamePlayer, SetNextProposal
 from bot.game.names import same_name
-from bot.game.roster_actions import Decline, Enrol, RemovePlayer, RenamePlayer, SetNextProposal
 from bot.language.actions.players import simply
 from bot.language.context import Builder, Context, Meaning
 from bot.language.parser.grammar import Match

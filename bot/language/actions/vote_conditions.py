@@ -7,7 +7,7 @@ left as it was, and the judge asks about it as about any other "if".
 from dataclasses import replace
 
 from bot.game.actions import Action, Vote
-from bot.game.ballot_actions import ConditionalVote, Endorse, Endorsement, VoteCondition, VoteValue
+from bot.game.actions.ballots import ConditionalVote, Endorse, Endorsement, VoteCondition, VoteValue
 from bot.language.actions.votes import SHOUTED, choice_of, numbers_in
 from bot.language.context import Builder, Context, Meaning
 from bot.language.parser.grammar import Match, grammar

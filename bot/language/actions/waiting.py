@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from bot.game import actions, waiting_actions
+from bot.game import actions
+from bot.game.actions import waiting as waiting_actions
+from bot.game.actions.waiting import Away, Concede, PreferCountries, WrittenDay
 from bot.game.board.pieces import Phase
 from bot.game.notes import note
 from bot.game.seasons import Season, turn_of
-from bot.game.waiting_actions import Away, Concede, PreferCountries, WrittenDay
 from bot.language.actions.players import only_in, simply
 from bot.language.actions.referee import phase_of
 from bot.language.context import Builder, Context, Meaning

@@ -5,7 +5,7 @@ reversed, and an action is asked about.
 """
 
 from bot.game.actions import Decree, Propose, Query, Rank, WrittenOrder
-from bot.game.ballot_actions import AnyVote
+from bot.game.actions.ballots import AnyVote
 from bot.language.finder import Form
 from bot.language.intent.exhibit import Exhibit
 from bot.language.intent.framing import FURTHEST, ExampleScope, example_scope

@@ -7,8 +7,8 @@ from typing import Any, Literal
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from bot.game.actions import Action, WrittenOrder
+from bot.game.actions.waiting import OrderAhead
 from bot.game.notes import Refusal, note
-from bot.game.waiting_actions import OrderAhead
 from bot.language.context import Context, Meaning
 from bot.language.grammar_files import grammar_text, load
 from bot.language.orders.forms import parse

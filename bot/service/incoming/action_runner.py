@@ -10,11 +10,11 @@ from itertools import groupby
 from typing import Any
 
 from bot.game import actions
+from bot.game.actions.people import OnBehalf
+from bot.game.actions.press import Press
 from bot.game.decision import Decision
 from bot.game.games import decide, new_decision
 from bot.game.notes import Note, Refusal, note
-from bot.game.people_actions import OnBehalf
-from bot.game.press_actions import Press
 from bot.game.records import Hold, HoldReason
 from bot.game.referee.mail_events import HoldsEnded, KeyRenewed, MailHeld
 from bot.game.shared.working_rules import CarryOutRule, would_start

@@ -2,13 +2,13 @@
 
 from bot.game import actions
 from bot.game.actions import Action
+from bot.game.actions.people import Authorise, ChangeName, Revoke, StopActing
+from bot.game.actions.press import Press
+from bot.game.actions.waiting import Concede, PreferCountries
 from bot.game.effects import RemoveUnit
 from bot.game.notes import Refusal
-from bot.game.people_actions import Authorise, ChangeName, Revoke, StopActing
-from bot.game.press_actions import Press
 from bot.game.records import HoldReason
 from bot.game.state import Game
-from bot.game.waiting_actions import Concede, PreferCountries
 from bot.service.kinds import kind_of
 from bot.service.verified_letter import Proof, VerifiedLetter
 

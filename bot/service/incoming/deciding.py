@@ -10,11 +10,11 @@ from typing import Any
 
 from bot.game import actions
 from bot.game.actions import Action
+from bot.game.actions.people import AppointDeputy, Authorise, OnBehalf, StopActing
+from bot.game.actions.roster import Enrol
 from bot.game.decision import Decision
 from bot.game.games import decide, new_decision
 from bot.game.notes import Refusal
-from bot.game.people_actions import AppointDeputy, Authorise, OnBehalf, StopActing
-from bot.game.roster_actions import Enrol
 from bot.game.shared.agents import PERSONAL, agency_for
 from bot.game.state import Game, Step
 from bot.service import credentials

@@ -9,6 +9,8 @@ from typing import Any, Generic, TypeVar
 
 from bot.game import actions
 from bot.game.actions import Action, Kind, Query
+from bot.game.actions.people import OnBehalf
+from bot.game.actions.press import Press
 from bot.game.board.map import Board
 from bot.game.board.names import knows
 from bot.game.correspondence import Question
@@ -16,8 +18,6 @@ from bot.game.decision import Decision, G, Request
 from bot.game.extension import NewOrder
 from bot.game.games import public_view
 from bot.game.notes import Refusal
-from bot.game.people_actions import OnBehalf
-from bot.game.press_actions import Press
 from bot.game.records import HoldReason
 from bot.game.rulebook.rules import Rulebook
 from bot.game.state import Event

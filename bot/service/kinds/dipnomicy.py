@@ -6,8 +6,10 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from bot.game import actions, waiting_actions
+from bot.game import actions
 from bot.game.actions import Action, Query
+from bot.game.actions import waiting as waiting_actions
+from bot.game.actions.press import Press
 from bot.game.board.centres import adjustments
 from bot.game.board.map import Board
 from bot.game.board.pieces import USUAL_KINDS, Outcome, territory_of
@@ -23,7 +25,6 @@ from bot.game.dipnomicy.submissions import on_call, submission_of
 from bot.game.dipnomicy.view import DipnomicyView, public_view
 from bot.game.execution import deeds
 from bot.game.notes import Refusal
-from bot.game.press_actions import Press
 from bot.game.records import HoldReason, SecretProposal
 from bot.game.rulebook.rules import Rulebook
 from bot.game.state import Event

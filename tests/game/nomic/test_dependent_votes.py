@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from bot.game.ballot_actions import Endorsement, VoteCondition
+from bot.game.actions.ballots import Endorsement, VoteCondition
 from bot.game.records import DependentVote, Tally
 from bot.game.shared.dependent_votes import Poll, count_poll
 from tests.game.nomic.published import everywhere, page, refusal, verify
