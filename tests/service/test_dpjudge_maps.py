@@ -114,6 +114,9 @@ def test_positions_shape_the_picture(tmp_path):
     ("old", "new", "cause"),
     [
         ("ced,0,10", "ced,0", "line 4: write a territory and two numbers"),
+        ("ald,0,0", "ald,0,", "line 2: write a territory and two numbers"),
+        ("ald,0,0", "0,ald,0", "line 2: write a territory and two numbers"),
+        ("ced,0,10", "ced;0;10,5", "line 4: .* no commas or spaces inside a number"),
         ("ced,", "oak,", 'no territory "oak"'),
         ("ced,0,10\n", "", "no position for ced"),
         ("ced,0,10", "ced,0,0", "the same position"),
@@ -122,6 +125,13 @@ def test_positions_shape_the_picture(tmp_path):
 def test_a_wrong_position_is_named(tmp_path, old, new, cause):
     with pytest.raises(MapError, match=cause):
         read(tmp_path, positions=POSITIONS.replace(old, new))
+
+
+def test_positions_may_be_pasted_with_a_fence_and_typeset_minus_signs(tmp_path):
+    clean = read(tmp_path, positions=POSITIONS).positions
+    pasted = "```text\n" + POSITIONS.replace("-", "\N{MINUS SIGN}") + "```\n"
+    (tmp_path / "isles.positions").write_text(pasted, encoding="utf-8")
+    assert read(tmp_path).positions == clean
 
 
 def test_the_ancient_mediterranean_loads_as_it_is_and_plays(tmp_path):

@@ -24,15 +24,19 @@ def with_positions(board: Board, path: Path) -> tuple[Board, list[str]]:
     problems = []
     for number, line in enumerate(lines_of(path), 1):
         text, where = line.partition("#")[0].strip(), f"{path.name}, line {number}"
-        row = _ROW.fullmatch(text[:_LONGEST_ROW])
-        if row is None:
-            # Above the first row there may be a title or a spreadsheet's headings.
-            if positions and text.strip(",;"):
-                problems.append(f'{where}: write a territory and two numbers, like "rom 410 220".')
-        elif plain(row[1]) not in ids:
-            problems.append(f'{where}: the map has no territory "{row[1]}".')
-        else:
+        text = text[:_LONGEST_ROW].replace("\N{MINUS SIGN}", "-")
+        row = _ROW.fullmatch(text)
+        names_a_territory = any(plain(cell) in ids for cell in re.split(r"[,;\t]", text))
+        if row and plain(row[1]) in ids:
             positions[ids[plain(row[1])]] = float(row[2]), float(row[3])
+        elif row and not names_a_territory:
+            problems.append(f'{where}: the map has no territory "{row[1]}".')
+        # Above the first row there may be a title or a spreadsheet's headings.
+        elif names_a_territory or (positions and text.strip(",;`")):
+            problems.append(
+                f'{where}: write a territory and two numbers, like "rom 410 220.5", '
+                "with no other columns and no commas or spaces inside a number."
+            )
     if missing := sorted(board.territories.keys() - positions.keys()):
         problems.append(f"{path.name} gives no position for {', '.join(missing)}.")
     elif len(set(positions.values())) < len(positions):
