@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import fields, replace
+from itertools import pairwise
 
 from bot.service.loop.restoring import MAY_BE_UNSENT
 from tests.bots import DIPNOMICY, LISTS, NOMIC, REFEREE
@@ -19,6 +20,8 @@ _WITHHELD = re.compile(r"will not give me one message: UID (\d+)")
 def differences(calm, rough, script):
     for name, state in calm.states.items():
         ours, theirs = _comparable(state), _comparable(rough.states[name])
+        if name == DIPNOMICY:  # See `_journal`.
+            theirs = replace(theirs, forms=tuple(filter(ours.forms.__contains__, theirs.forms)))
         for field in fields(state):
             if getattr(ours, field.name) != getattr(theirs, field.name):
                 yield f"the states of {name} differ in `{field.name}`"
@@ -52,7 +55,14 @@ def _comparable(state):
 
 
 def _journal(run):
-    kept = (each for each in run.journal if each.event not in _HOLDING)
+    """Without the forms of reminders. One that an outage made too late is skipped, but a restore
+    takes it at its own time, and notes its forms though it sends nothing."""
+    kept = (
+        each
+        for before, each in pairwise([None, *run.journal])
+        if each.event not in _HOLDING
+        and not (each.event == "FormsSent" and before.event == "Reminded")
+    )
     return [(each.letter, each.event, _MAY_DIFFER.sub("", each.data)) for each in kept]
 
 
