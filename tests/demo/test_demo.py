@@ -89,7 +89,8 @@ def test_dipnomicy_adopts_rejects_fails_to_transmute_and_vetoes(run):
     assert "No Swapping REJECTED, with 2 for, 4 against" in second
     assert "Loosen Rule 8 REJECTED, with 6 for, 1 against" in second
     vetoed = re.search(r"P(\d): Turkish Delight", first)[1]
-    assert re.search(rf"vetoed (proposal |P){vetoed}", second)
+    posts = [flat(mail.text) for mail in run.mail if mail.header("List-Id")]
+    assert sum(f"vetoed proposal {vetoed}" in post for post in posts) == 1
     assert f'Vetoed Proposal {vetoed}, "Turkish Delight"' in run.told
     assert "6 for, 1 against, but a transmutation needs everyone" in run.told
 

@@ -29,7 +29,7 @@ def verify(table, *forgeries):
 
 
 def _words(markup):
-    return flat(html.unescape(re.sub(r"<[^>]*>", " ", markup)))
+    return flat(html.unescape(re.sub(r"<[^>]*>", " ", re.sub(r"</?a\b[^>]*>", "", markup))))
 
 
 def page(table, path):

@@ -4,13 +4,15 @@ from bot.game.audit import audit, public_record
 from tests.table import LIST, REFEREE
 
 
-def test_a_veto_stops_a_proposal_and_appears_in_the_report(dip):
+def test_a_veto_stops_a_proposal_and_is_posted_once(dip):
     dip.order(France='I propose "Out": { Repeal rule 23. }')
     dip.deadline()
     dip.order(France="P1: FOR")
-    dip.rule("Veto P1: it breaks the game.\nClarification: centres are decorative.")
-    report = dip.deadline().one(LIST)
-    assert "vetoed proposal 1" in report and "centres are decorative" in report
+    post = dip.rule("Veto P1: it breaks the game.\nClarification: centres are decorative.").one(
+        LIST
+    )
+    assert "vetoed proposal 1" in post and "centres are decorative" in post
+    assert "centres are decorative" not in dip.deadline().one(LIST)
     assert dip.status(1) == "vetoed" and "23" in dip.state.law.rulebook.rules
 
 
