@@ -53,6 +53,11 @@ class Handled:
 
 
 _ARRIVAL = (inbox.c.raw, inbox.c.arrived_at, inbox.c.trusted, inbox.c.by_hand, inbox.c.oversized)
+_REFERRED_TO = (
+    select(*_ARRIVAL, inbox.c.status)
+    .where(inbox.c.reference == bindparam("reference"))
+    .order_by(inbox.c.id)
+)
 _KNOWN = select(inbox.c.digest).where(inbox.c.digest.in_(bindparam("digests", expanding=True)))
 _FIRST_WAITING = (
     select(inbox.c.id, *_ARRIVAL)
@@ -187,8 +192,7 @@ class Inbox:
         return self._connection.execute(_COUNT_SINCE, window).scalar_one()
 
     def stored(self, reference: str) -> Arrival | None:
-        query = select(*_ARRIVAL, inbox.c.status).where(inbox.c.reference == storable(reference))
-        for row in self._connection.execute(query.order_by(inbox.c.id)).all():
+        for row in self._connection.execute(_REFERRED_TO, {"reference": storable(reference)}).all():
             if row.raw is not None and row.status in _TOOK_EFFECT:
                 return Arrival(*row[:-1])
         return None
