@@ -140,7 +140,8 @@ def extra_wording(
     passage: Passage, first: int, stop: int, context: Context, subject: str = ""
 ) -> Statement | None:
     """One that the game's own rules define. `subject` is one that an earlier clause gave."""
-    if not context.background.wordings:
+    # Counted in tokens first, so that no clause of an endless sentence copies all the rest.
+    if not context.background.wordings or stop - first > LONGEST_PHRASE:
         return None
     try:
         actions = _by_extra_wordings(

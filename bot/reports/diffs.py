@@ -21,7 +21,7 @@ _TOKEN = re.compile(r"\n\n|\w+(?:['’./-]\w+)*|(\S)\1*")
 _PIN = 4
 _WINDOW = 2000
 _STRAY_WORDS = 4
-_NEAR = 2000
+_NEAR = 500
 _MARKS = {"removed": ("[-", "-]"), "added": ("{+", "+}")}
 
 

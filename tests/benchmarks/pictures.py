@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from bot.reports.picture import raster
 from bot.reports.picture.drawing import draw_png
 from bot.service.maps import load_map
 from tests.benchmarks.rows import Row, duration, least_cpu
@@ -17,13 +18,19 @@ def every_unit_moves(board):
     return play(opening(board), *orders, board=board)[0]
 
 
+def afresh(svg, max_bytes):
+    """The last image is kept, which would make a repeat cost nothing."""
+    raster._image.cache_clear()
+    return draw_png(svg, max_bytes)
+
+
 def measure(folder, quick):
     for name in ("standard",) if quick else ("standard", "ring"):
         draw = partial(every_unit_moves, load_map(name))
         svg = draw()
-        ways = {"SVG": draw, "PNG within 25 KB": partial(draw_png, svg, 25_000)}
+        ways = {"SVG": draw, "PNG within 25 KB": partial(afresh, svg, 25_000)}
         if not quick:
-            ways["full PNG"] = partial(draw_png, svg, None)
+            ways["full PNG"] = partial(afresh, svg, None)
         for form, make in ways.items():
             made, seconds = make(), least_cpu(make, repeats=1 if quick else 2)
             size = f"{len(made) / 1000:.0f} KB" if made else "none fits"
