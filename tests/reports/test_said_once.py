@@ -16,13 +16,6 @@ from tests.table import LIST, REFEREE, Table, flat
 
 
 @pytest.fixture
-def nomic(tmp_path):
-    with Table(tmp_path, "nomic") as table:
-        table.join(3)
-        yield table
-
-
-@pytest.fixture
 def dip(tmp_path):
     with Table(tmp_path, "dipnomicy") as table:
         table.start(3)

@@ -14,17 +14,13 @@ BANISH = "A player may banish a player, without objection. If they do, the targe
 
 
 @pytest.fixture
-def game(tmp_path):
-    with Table(tmp_path, "nomic") as table:
-        table.join(3)
-        yield table
+def game(nomic):
+    return nomic
 
 
 @pytest.fixture
-def board(tmp_path):
-    with Table(tmp_path, "dipnomicy") as table:
-        table.start()
-        yield table
+def board(dip):
+    return dip
 
 
 def propose(game, text, who="Moth"):

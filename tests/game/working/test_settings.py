@@ -22,20 +22,6 @@ STATED = {
 }
 
 
-@pytest.fixture
-def nomic(tmp_path):
-    with Table(tmp_path, "nomic") as table:
-        table.join(3)
-        yield table
-
-
-@pytest.fixture
-def dip(tmp_path):
-    with Table(tmp_path, "dipnomicy") as table:
-        table.start()
-        yield table
-
-
 def adopt(table, text):
     """Everyone votes for it, and it takes effect."""
     if table.state.kind == "dipnomicy":

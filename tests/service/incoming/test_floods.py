@@ -7,14 +7,12 @@ import pytest
 
 from bot.service.incoming.requests import MOST_QUESTIONS
 from bot.service.incoming.responders import REPLIES_TO_SAME_WORDS
-from tests.table import BOT, REFEREE, Mail, Table
+from tests.table import BOT, REFEREE, Mail
 
 
 @pytest.fixture
-def game(tmp_path):
-    with Table(tmp_path, "dipnomicy") as table:
-        table.start()
-        yield table
+def game(dip):
+    return dip
 
 
 def with_pdf(game, who, text, subject="hello"):

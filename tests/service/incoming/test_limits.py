@@ -9,10 +9,8 @@ from tests.table import REFEREE, Table
 
 
 @pytest.fixture
-def game(tmp_path):
-    with Table(tmp_path, "nomic") as table:
-        table.join(3)
-        yield table
+def game(nomic):
+    return nomic
 
 
 def told(mails, who="Moth"):
