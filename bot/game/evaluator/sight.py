@@ -11,7 +11,7 @@ from bot.game.working.tree import Sight
 
 def fog_of(state: Game) -> Linked[Sight] | None:
     """The first sentence that limits sight. The fog lifts when the game ends."""
-    if state.over or not state.law.working:
+    if state.over or not state.law.has_mechanics:
         return None
     return next(iter(program_of(state).live(Sight)), None)
 

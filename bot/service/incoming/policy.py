@@ -317,7 +317,8 @@ def _reject(incoming: IncomingMail, why: Note, *, idle: bool = False) -> Handled
         and is_mailable(letter.author)
         and not routing.games_on(work, (letter.author,))
     ):
-        mine = [work.game(name) for name in routing.games_of(work, letter.author)[:1]]
+        theirs = routing.games_of(work, letter.author)
+        mine = [work.game(name) for name in theirs[:1]]
         to = (
             credentials.party_at(mine[0].config, mine[0].state, letter.author).address
             if mine
@@ -327,7 +328,7 @@ def _reject(incoming: IncomingMail, why: Note, *, idle: bool = False) -> Handled
         label = responders.label_of(letter, known=known) if idle else ""
         if not label or responders.replies_left(work, label, incoming.now, known=known):
             turn_away(work, letter, to, why, incoming.now, known=known, label=label)
-        for name in set(routing.games_of(work, letter.author)).intersection(incoming.games):
+        for name in set(theirs).intersection(incoming.games):
             game = work.game(name)
             party = credentials.party_at(game.config, game.state, letter.author)
             leftovers.record_presence(GameSession(work, game, incoming.now), party)
