@@ -68,5 +68,7 @@ def is_slip(written: str, title: str) -> bool:
         return False
     if min(len(one), len(other)) < 5 or abs(len(one) - len(other)) > 2:
         return False
+    if len(set(one) - set(other)) > 2:
+        return False
     matched = sum(block.size for block in SequenceMatcher(None, one, other).get_matching_blocks())
     return max(len(one), len(other)) - matched <= (1 if len(other) < 12 else 2)

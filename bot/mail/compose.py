@@ -5,9 +5,11 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 from email.header import Header
+from email.headerregistry import HeaderRegistry
 from email.message import MIMEPart
 from email.policy import SMTP
 from email.utils import format_datetime, quote
+from functools import lru_cache
 from typing import Literal
 
 from bot.mail.fields import with_ascii_domain
@@ -17,7 +19,15 @@ MAX_SUBJECT = 400
 MAX_NAME = 200
 MAX_REFERENCES = 20
 
-_POLICY = SMTP.clone(cte_type="7bit", refold_source="none")
+
+class _Headers(HeaderRegistry):
+    """`email` makes a class for each header that it parses, and our parts have the same few."""
+
+    __getitem__ = lru_cache(HeaderRegistry.__getitem__)
+    __call__ = lru_cache(HeaderRegistry.__call__)
+
+
+_POLICY = SMTP.clone(cte_type="7bit", refold_source="none", header_factory=_Headers())
 _BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~.\-\u00a1-\ud7ff]+"
 _ADDRESS = re.compile(rf'(?:{_ATOM}|"[ !#-\[\]-~]+")@(?:[\w.\-]+|\[[\w.:]+\])')
@@ -98,6 +108,7 @@ def _folded(name: str, text: str) -> str:
     return Header(text, charset, 76, name).encode(splitchars=" ", linesep="\r\n").lstrip()
 
 
+@lru_cache
 def _mailbox(name: str, address: str) -> str:
     name, address = _one_line(name, MAX_NAME), _address(address)
     if not name:
@@ -144,6 +155,8 @@ def _content(outgoing: Outgoing) -> MIMEPart:
         content = _multipart("alternative", [content, page])
     files = [_file(each, "attachment") for each in outgoing.attachments if each not in inline]
     content = _multipart("mixed", [content, *files]) if files else content
+    if not content.is_multipart():
+        return content
     # `email` would draw boundaries at random. No text can hold its own hash, so these are safe.
     digest = hashlib.sha256(ascii(outgoing).encode()).hexdigest()[:24]
     for number, part in enumerate(content.walk()):

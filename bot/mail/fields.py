@@ -4,6 +4,7 @@ import email.utils
 import re
 from email.errors import HeaderParseError
 from email.header import decode_header
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.mail.charsets import clean, decode
@@ -70,18 +71,19 @@ def addresses(part: MimePart, *names: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(box.address for box in mailboxes(part, *names)))
 
 
-def parse_mailboxes(value: str) -> list[NamedAddress]:
+@lru_cache(maxsize=16)  # A message's From and To are each looked at several times.
+def parse_mailboxes(value: str) -> tuple[NamedAddress, ...]:
     value = _ARCHIVED_ADDRESS.sub(r"\1@\2", value[:20_000])
     try:
         pairs = email.utils.getaddresses([value], **_LENIENT)
     except RecursionError:  # comments or groups, nested hundreds deep
-        return []
+        return ()
     names = {
         with_ascii_domain(address.lower().rstrip(".")): words(name[:400])
         for name, address in pairs
         if len(address) <= 320 and address.isprintable() and _ADDRESS.fullmatch(address)
     }
-    return [NamedAddress(name, address) for address, name in names.items()]
+    return tuple(NamedAddress(name, address) for address, name in names.items())
 
 
 def with_ascii_domain(address: str) -> str:

@@ -106,7 +106,7 @@ def parse_headers(raw: bytes) -> MimePart:
     """The top part's headers alone. It has none if this is bare text."""
     data = _without_preamble(unix_lines(raw[: 2 * MAX_HEADER_BYTES]))
     message = BytesHeaderParser(policy=_POLICY).parsebytes(data)
-    if not any(name in message for name in _MAIL_FIELDS):
+    if not _is_mail(message):
         return MimePart({})
     return MimePart(_fields(message), field_order=tuple(name.lower() for name in message))
 
@@ -114,13 +114,18 @@ def parse_headers(raw: bytes) -> MimePart:
 def parse_message(raw: bytes, signed: bool = False) -> MimePart:
     """Text that has no mail headers is all body, even if it begins "Proposal: lamps"."""
     data = unix_lines(raw)
-    if not parse_headers(data).fields:
+    # Endless headers are refused before the whole is parsed.
+    if len(data) > MAX_HEADER_BYTES and not parse_headers(data).fields:
         return MimePart({}, data)
     try:
         message = message_from_bytes(_without_preamble(data), _LimitedMessage, policy=_POLICY)
-        return _part(message, signed)
+        return _part(message, signed) if _is_mail(message) else MimePart({}, data)
     except (ValueError, TypeError, LookupError) as error:  # from malformed RFC 2231 parameters
         raise Refusal("mail.damaged") from error
+
+
+def _is_mail(message: Message) -> bool:
+    return any(name in message for name in _MAIL_FIELDS)
 
 
 def _without_preamble(data: bytes) -> bytes:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
+from functools import cached_property
 from typing import Any, Literal, Self
 
 from bot.game.actions.last_word import AfterMoves
@@ -143,7 +144,7 @@ class Dipnomicy(Game):
     def board(self) -> Board:
         return self.boards[self.board_index]
 
-    @property
+    @cached_property
     def mechanics(self) -> Mechanics:
         switches: dict[str, Any] = {name: self.setting(name) for name in SWITCHES}
         kinds = program_of(self).vocabulary.unit_kinds.defined if self.law.has_mechanics else {}

@@ -32,13 +32,13 @@ class Program:
     def __init__(self, state: Game) -> None:
         self.vocabulary, self.glossary = Vocabulary(state), state.law.glossary
         stated = [(text.provision, rule, text.text) for rule, text in state.law.working_texts()]
-        meant = (self._meant(each) for each, _, _ in stated)
-        deeds = [each.deed for each in meant if isinstance(each, tree.Permission)]
         built_in = [(provision, None, "") for provision in provisions_of_settings(state.law)]
-        self._periods, self._deeds = list(state.calendar()), deeds
+        meant = [self._meant(each) for each, _, _ in (*built_in, *stated)]
+        self._periods = list(state.calendar())
+        self._deeds = [each.deed for each in meant if isinstance(each, tree.Permission)]
         self.all: list[Linked[Any]] = [
-            Linked(self._meant(provision), rule, text, self.check(provision), provision)
-            for provision, rule, text in (*built_in, *stated)
+            Linked(provision, rule, text, self._checked(provision), stored)
+            for provision, (stored, rule, text) in zip(meant, (*built_in, *stated), strict=True)
         ]
         self._live: dict[type, list[Linked[Any]]] = {}
         self.actions: dict[str, list[Linked[tree.Permission]]] = {}
@@ -54,7 +54,10 @@ class Program:
         return provision
 
     def check(self, provision: tree.Provision) -> CheckResult:
-        return check(self._meant(provision), self.vocabulary, self._periods, self._deeds)
+        return self._checked(self._meant(provision))
+
+    def _checked(self, meant: tree.Provision) -> CheckResult:
+        return check(meant, self.vocabulary, self._periods, self._deeds)
 
     def live(self, sort: type[P]) -> list[Linked[P]]:
         return self._live.get(sort, [])

@@ -31,6 +31,8 @@ def prohibition(
     program: Program | None = None,
 ) -> Note | None:
     """Why this may not be done. `granted_by` is the rule that defines the action."""
+    if not state.law.has_mechanics:
+        return None
     program = program or program_of(state)
 
     def applies(linked: Linked[Any], deeds: tuple[tree.Deed, ...]) -> bool:
@@ -86,8 +88,8 @@ def prevails(state: Game, rule: str | None, other: str | None) -> bool:
 
 
 def order_prohibition(state: Game, phase: Phase, order: Order) -> Note | None:
-    program = program_of(state)
-    if not program.live(tree.Prohibition) or order.kind in ("hold", "waive"):
+    program = program_of(state) if state.law.has_mechanics else None
+    if not (program and program.live(tree.Prohibition)) or order.kind in ("hold", "waive"):
         return None
     unit = Unit(order.power, order.unit_type or "army", order.at)
     actor = unit_holder(unit, dislodged=phase == "retreat")

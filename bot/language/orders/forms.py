@@ -9,6 +9,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
+from lark import Token, UnexpectedInput
+
 from bot.game.actions import UnknownOrder, WrittenOrder
 from bot.game.board.pieces import UNIT_WORDS, OrderKind
 from bot.language.orders.words import Word, parser
@@ -61,8 +63,6 @@ def _name(words: list[Word], place: _Place) -> str:
 @lru_cache(maxsize=1024)
 def _forms(shape: tuple[str, ...]) -> tuple[_Form, ...]:
     """The orders that a line of this shape gives. Empty if the grammar has no such line."""
-    from lark import Token, UnexpectedInput
-
     reading: Any = parser().parse_interactive(start="start")
     try:
         for index, kind in enumerate(shape):

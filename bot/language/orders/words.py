@@ -1,13 +1,13 @@
 """A line cut into the terminals of grammar/orders.lark, with the map's names found in it."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from lark import Lark
+from lark import Lark
+
+from bot.language.grammar_files import cached_parser, grammar_text
 
 Knows = Callable[[str], bool]
 Word = tuple[str, str]  # its terminal, and its text
@@ -29,16 +29,14 @@ class GameNames:
     """A `Knows` for a game whose rules define kinds of unit, which orders then name."""
 
     knows: Knows
-    unit_kinds: Collection[str]
+    unit_kinds: frozenset[str]
 
     def __call__(self, name: str) -> bool:
         return self.knows(name)
 
 
 @cache
-def parser() -> "Lark":
-    from bot.language.grammar_files import cached_parser, grammar_text
-
+def parser() -> Lark:
     return cached_parser(grammar_text("orders"), lexer="basic", start=["start", "short", "prose"])
 
 
@@ -60,6 +58,11 @@ def _terminal(piece: str) -> str:
 
 def cut(text: str, knows: Knows, *, names_first: bool = False) -> list[Word]:
     """With `knows`, a name is a PLACE. With `names_first`, it is one even if it is a keyword."""
+    return list(_cut(text, knows, names_first))
+
+
+@lru_cache(maxsize=32)  # A line is tried as orders, as short orders, and as a near miss.
+def _cut(text: str, knows: Knows, names_first: bool) -> list[Word]:
     pieces = [piece for piece in _patterns()[0].findall(text) if piece != "."]
     kinds = [_terminal(piece) for piece in pieces]
     if isinstance(knows, GameNames):

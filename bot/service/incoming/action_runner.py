@@ -121,9 +121,10 @@ class ActionRunner:
         except Refusal as refusal:
             self._mark_refused(statement, (refusal.note,))
             return
+        if done and first:
+            done = _with(done, note("receipts.answered", reference=first.reference))
         if done:
-            counted = (note("receipts.answered", reference=first.reference),) if first else ()
-            self._mark_done(asked, replace(done, notes=done.notes + counted))
+            self._mark_done(asked, done)
 
     def _take_together(self, numbered: dict[int, Understood]) -> None:
         statements = list(numbered.values())
@@ -309,7 +310,8 @@ class ActionRunner:
         return hold
 
     def _for_player(self, line: ReceiptLine) -> ReceiptLine:
-        return replace(line, notes=self.kind.for_players(self.session.state, line.notes))
+        notes = self.kind.for_players(self.session.state, line.notes)
+        return line if notes is line.notes else replace(line, notes=notes)
 
     def _send_receipt(self, hold: Hold | None) -> None:
         state, verified, mailer = self.session.state, self.verified, self.session.mailer

@@ -54,7 +54,8 @@ def as_asked(session: GameSession, state: Game, verified: VerifiedLetter, action
             raise Refusal("people.personal", player=agency.player)
     elif party.agent and isinstance(action, PERSONAL) and not isinstance(action, _TEAMMATES_OWN):
         raise Refusal("people.personal", player=party.name)
-    verified = replace(verified, party=party)
+    if party != verified.party:
+        verified = replace(verified, party=party)
     return Asked(verified, as_meant(verified, action))
 
 

@@ -92,7 +92,7 @@ class DipnomicyKind(GameKind[Dipnomicy]):
             undealt=() if state.turn else state.board.powers,
             first_year=state.first_year(),
         )
-        kinds = {kind.name for kind in state.mechanics.kinds} - USUAL_KINDS.keys()
+        kinds = frozenset(kind.name for kind in state.mechanics.kinds).difference(USUAL_KINDS)
         if kinds and background.knows_place:
             background = replace(background, knows_place=GameNames(background.knows_place, kinds))
         if player is None or not state.turn:
@@ -163,7 +163,8 @@ class DipnomicyKind(GameKind[Dipnomicy]):
         name, file = verified.party.name, None
         playing = state.turn and not state.over and name in state.players()
         if name and playing and verified.proof >= Proof.TOKEN:
-            file = submission_of(replace(as_published(state), file=state.file), name)
+            known = replace(as_published(state), file=state.file) if state.in_review else state
+            file = submission_of(known, name)
         return {"file": file, "turn": state.turn}
 
     def copy_to_referee(
