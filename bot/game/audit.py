@@ -15,11 +15,11 @@ from bot.game.nomic.election_methods import METHODS, elect
 from bot.game.nomic.state import Election
 from bot.game.nomic.view import NomicView
 from bot.game.records import Draw, Law, Notice, Proposal, Tally
-from bot.game.shared import voting
-from bot.game.shared.dependent_votes import Poll, count_poll
 from bot.game.shared.draws import commitment, dealt, draw
-from bot.game.shared.links import BallotLinks
 from bot.game.shared.power import index_of, rules_changed, too_weak
+from bot.game.shared.votes import voting
+from bot.game.shared.votes.dependent_votes import Poll, count_poll
+from bot.game.shared.votes.links import BallotLinks
 from bot.game.state import Game
 
 

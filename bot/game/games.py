@@ -19,17 +19,10 @@ from bot.game.nomic.state import Nomic
 from bot.game.notes import Refusal, note
 from bot.game.referee import deputies, halting, in_private, roster, rulings
 from bot.game.referee.voiding import void
-from bot.game.shared import (
-    agents,
-    attributes,
-    enactment,
-    people,
-    plugin_calls,
-    renaming,
-    tasks,
-    working_rules,
-)
-from bot.game.shared.telling import tell_privately
+from bot.game.shared import attributes, plugin_calls, tasks
+from bot.game.shared.enacting import enactment, working_rules
+from bot.game.shared.players import agents, people, renaming
+from bot.game.shared.players.telling import tell_privately
 from bot.game.state import Game
 from bot.game.view import View
 

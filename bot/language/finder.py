@@ -11,9 +11,10 @@ from bot.game.actions import Action, Decree, Propose, UnknownOrder
 from bot.game.effects import Effect
 from bot.game.notes import Refusal, note
 from bot.game.rulebook.changes import Freeform
-from bot.language.actions import openers, rankings, replies
-from bot.language.actions.vote_tables import table_row
-from bot.language.actions.votes import SHOUTED
+from bot.language.actions import openers, replies
+from bot.language.actions.voting import rankings
+from bot.language.actions.voting.vote_tables import table_row
+from bot.language.actions.voting.votes import SHOUTED
 from bot.language.context import Context, Meaning
 from bot.language.orders import ahead, short_orders
 from bot.language.orders.lines import UNIT_OPENERS, Terms, is_clear, order_under_unit, orders_at

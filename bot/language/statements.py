@@ -10,21 +10,10 @@ from functools import partial
 from heapq import merge
 
 from bot.game.actions import Command, Custom, Query, UnknownOrder
-from bot.language.actions import (
-    answers,
-    authors,
-    ballots,
-    headings,
-    people,
-    players,
-    rankings,
-    referee,
-    roster,
-    votes,
-    waiting,
-)
+from bot.language.actions import authors, headings, people, players, referee, roster, waiting
 from bot.language.actions.free_text import HOLDERS
-from bot.language.actions.vote_conditions import CONDITIONAL_SHAPES, with_condition
+from bot.language.actions.voting import answers, ballots, rankings, votes
+from bot.language.actions.voting.vote_conditions import CONDITIONAL_SHAPES, with_condition
 from bot.language.background import Background
 from bot.language.context import Builder, Context, Meaning
 from bot.language.orders.lines import Terms, orders_at

@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-import bot.game.dipnomicy.forms
+import bot.game.dipnomicy.submitting.forms
 import bot.game.games
 import bot.game.referee.correspondence_events  # No rule records these, so `games` lacks them.
 from bot.game.state import EVENTS, Event, Game, Step

@@ -20,7 +20,7 @@ from bot.game.names import same_name
 from bot.game.notes import Note, Refusal
 from bot.game.records import Amendment, Law, Notice, Proposal
 from bot.game.rulebook.changes import RuleChange
-from bot.game.shared.renaming import renamed
+from bot.game.shared.players.renaming import renamed
 from bot.game.view import View
 
 T = TypeVar("T")

@@ -6,9 +6,9 @@ from bot.game import actions
 from bot.game.actions import Change, Draft
 from bot.game.decision import Decision
 from bot.game.dipnomicy.hidden_players import refuse_names
-from bot.game.dipnomicy.roster import holder_named
+from bot.game.dipnomicy.players.roster import holder_named
 from bot.game.dipnomicy.state import Dipnomicy
-from bot.game.dipnomicy.submissions import submitter
+from bot.game.dipnomicy.submitting.submissions import submitter
 from bot.game.effects import BoardEffect, DefineAttribute, Effect
 from bot.game.evaluator.sight import fog_of
 from bot.game.names import skeleton
@@ -17,13 +17,19 @@ from bot.game.records import Entry, Proposal, SecretProposal
 from bot.game.referee import rulings
 from bot.game.rulebook.amend import find_rule
 from bot.game.rulebook.changes import Create, Freeform, Repeal, RuleChange, Transmute, possible
-from bot.game.shared.ballot_marks import with_marks
-from bot.game.shared.drafting import bundle_warning, prepare, rehearse, show_rehearsal, values_set
+from bot.game.shared.drafts.ballot_marks import with_marks
+from bot.game.shared.drafts.drafting import (
+    bundle_warning,
+    prepare,
+    rehearse,
+    show_rehearsal,
+    values_set,
+)
+from bot.game.shared.drafts.plain_proposals import suggestions, understood
+from bot.game.shared.drafts.read_back import read_back
 from bot.game.shared.draws import keyed
 from bot.game.shared.filing import Filed, file
-from bot.game.shared.plain_proposals import suggestions, understood
 from bot.game.shared.proposals import AuthorNoted, ProposalRecorded, bare_title, find_proposal
-from bot.game.shared.read_back import read_back
 from bot.game.shared.tasks import open_task
 
 

@@ -12,34 +12,19 @@ from bot.game.board.map import Board
 from bot.game.board.mechanics import CLASSIC, conflict
 from bot.game.board.pieces import Position
 from bot.game.decision import Decision, GameRules
-from bot.game.dipnomicy import (
-    ahead,
-    away,
-    copies,
-    endings,
-    filed_actions,
-    fog,
-    preferences,
-    press,
-    proposing,
-    reviewing,
-    rollback,
-    roster,
-    schedule,
-    submissions,
-    terrain,
-    turns,
-    view,
-)
+from bot.game.dipnomicy import fog, proposing, schedule, terrain, view
 from bot.game.dipnomicy.hidden_players import by_country, disguised
+from bot.game.dipnomicy.players import away, endings, preferences, roster
+from bot.game.dipnomicy.resolving import reviewing, rollback, turns
 from bot.game.dipnomicy.state import Dipnomicy
+from bot.game.dipnomicy.submitting import ahead, copies, filed_actions, press, submissions
 from bot.game.execution import deeds
 from bot.game.execution.intents import Intend, intend
 from bot.game.notes import Refusal
 from bot.game.records import Law
 from bot.game.rulebook.rules import Rulebook
 from bot.game.shared.attributes import transfer
-from bot.game.shared.enactment import initial_law
+from bot.game.shared.enacting.enactment import initial_law
 from bot.game.state import Event, Game
 
 

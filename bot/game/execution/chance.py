@@ -11,7 +11,7 @@ from bot.game.execution.events import UseCounted, times_used
 from bot.game.notes import note
 from bot.game.records import Draw
 from bot.game.shared.draws import draw, keyed, standing_draw
-from bot.game.shared.telling import tell_privately
+from bot.game.shared.players.telling import tell_privately
 from bot.game.state import Event, Game
 from bot.game.working import tree
 from bot.game.working.glossary import Glossary

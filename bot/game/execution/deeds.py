@@ -18,7 +18,7 @@ from bot.game.execution.events import UseCounted, times_used
 from bot.game.execution.moments import Incident, Moment
 from bot.game.names import same_name
 from bot.game.notes import Note, Refusal, note
-from bot.game.shared.people import find_player
+from bot.game.shared.players.people import find_player
 from bot.game.state import Game
 from bot.game.working import tree
 from bot.game.working.records import Attempt, UseCount

@@ -18,8 +18,8 @@ from bot.game.execution.events import CardsDrawn, UnitsRuled
 from bot.game.names import same_name
 from bot.game.notes import Note, Refusal, note
 from bot.game.shared.attributes import BalancesSet
+from bot.game.shared.enacting.working_rules import StatesSet, with_state
 from bot.game.shared.tasks import open_task
-from bot.game.shared.working_rules import StatesSet, with_state
 from bot.game.state import Game
 from bot.game.working import tree
 

@@ -11,9 +11,9 @@ from bot.game.notes import Note, Refusal, note
 from bot.game.records import Amendment, Notice
 from bot.game.rulebook.changes import Create, Freeform, RuleChange
 from bot.game.rulebook.rules import Origin
-from bot.game.shared.drafting import complete
-from bot.game.shared.enactment import enact
-from bot.game.shared.marks import Marks
+from bot.game.shared.drafts.drafting import complete
+from bot.game.shared.enacting.enactment import enact
+from bot.game.shared.enacting.marks import Marks
 from bot.game.state import Game
 
 

@@ -9,7 +9,7 @@ from bot.game.evaluator.holders import Holder, as_sort, place_of
 from bot.game.evaluator.sight import sight_by_player
 from bot.game.execution.effects import Performance
 from bot.game.notes import Note, note
-from bot.game.shared.telling import tell_privately
+from bot.game.shared.players.telling import tell_privately
 from bot.game.state import Game
 
 

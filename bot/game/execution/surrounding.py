@@ -8,7 +8,7 @@ from bot.game.evaluator.holders import Holder
 from bot.game.evaluator.standing import refuse_if_forbidden
 from bot.game.execution.moments import Moment, befell
 from bot.game.names import same_name
-from bot.game.shared.people import Joined, PersonUpdated
+from bot.game.shared.players.people import Joined, PersonUpdated
 from bot.game.state import Game
 from bot.game.working import tree
 

@@ -8,7 +8,7 @@ from bot.game.nomic.judgments import JudgmentRecorded, draw_judge
 from bot.game.nomic.state import Judgment, Nomic, Ruling
 from bot.game.notes import Refusal, note
 from bot.game.records import Draw
-from bot.game.shared.people import find_player
+from bot.game.shared.players.people import find_player
 
 
 def appeal(decision: Decision[Nomic], action: Appeal) -> None:

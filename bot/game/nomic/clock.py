@@ -19,9 +19,9 @@ from bot.game.referee.mail_events import expired_holds
 from bot.game.rulebook.settings import duration
 from bot.game.shared.adoption import settle
 from bot.game.shared.attributes import all_balances, check_for_win
-from bot.game.shared.ballot_marks import with_marks
-from bot.game.shared.counting import count_votes
+from bot.game.shared.drafts.ballot_marks import with_marks
 from bot.game.shared.proposals import ProposalRecorded
+from bot.game.shared.votes.counting import count_votes
 from bot.game.state import Event, Game
 
 _EPOCH = datetime(2000, 1, 1, tzinfo=UTC)

@@ -14,7 +14,7 @@ from bot.game.notes import Refusal, note
 from bot.game.records import Candidature, Nomination, Ranking
 from bot.game.shared.draws import commitment, keyed
 from bot.game.shared.filing import file, on_file
-from bot.game.shared.people import find_player
+from bot.game.shared.players.people import find_player
 
 
 def _contestable(state: Nomic, post: Post) -> bool:

@@ -10,7 +10,7 @@ from bot.game.effects import AbolishPost, CreatePost, Effect, PostEffect, SetTer
 from bot.game.names import is_slip, same_name
 from bot.game.nomic.state import Nomic, Post
 from bot.game.notes import Note, Refusal, note
-from bot.game.shared.people import find_player
+from bot.game.shared.players.people import find_player
 from bot.game.state import Event, Game, without
 
 

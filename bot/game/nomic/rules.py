@@ -22,8 +22,8 @@ from bot.game.nomic.state import Clock, Nomic, Post
 from bot.game.notes import Refusal, note
 from bot.game.records import Law
 from bot.game.rulebook.rules import Rulebook
-from bot.game.shared.enactment import initial_law
-from bot.game.shared.people import Left, admit, find_player
+from bot.game.shared.enacting.enactment import initial_law
+from bot.game.shared.players.people import Left, admit, find_player
 from bot.game.state import Event, Game
 
 FIRST_POSTS = ("Rulekeeper", "Registrar", "Oracle")

@@ -10,10 +10,11 @@ from bot.game.notes import Refusal, note
 from bot.game.records import Proposal, Status
 from bot.game.rulebook.amend import overlap
 from bot.game.rulebook.changes import Create, Freeform, RuleChange
-from bot.game.shared.adoption_index import show_index
-from bot.game.shared.ballot_marks import with_marks
-from bot.game.shared.drafting import bundle_warning, prepare, show_rehearsal
-from bot.game.shared.plain_proposals import suggestions, understood
+from bot.game.shared.drafts.ballot_marks import with_marks
+from bot.game.shared.drafts.drafting import bundle_warning, prepare, show_rehearsal
+from bot.game.shared.drafts.plain_proposals import suggestions, understood
+from bot.game.shared.drafts.read_back import read_back
+from bot.game.shared.enacting.adoption_index import show_index
 from bot.game.shared.proposals import (
     AuthorNoted,
     ProposalRecorded,
@@ -22,7 +23,6 @@ from bot.game.shared.proposals import (
     matching,
     only,
 )
-from bot.game.shared.read_back import read_back
 from bot.game.shared.tasks import open_task
 
 

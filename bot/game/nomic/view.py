@@ -10,7 +10,7 @@ from bot.game.notes import Note, note
 from bot.game.records import Ranking
 from bot.game.rulebook.settings import duration
 from bot.game.shared.views import shared_view
-from bot.game.shared.voting import dependent_votes_on, votes_on
+from bot.game.shared.votes.voting import dependent_votes_on, votes_on
 from bot.game.view import View
 
 

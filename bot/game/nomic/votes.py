@@ -16,10 +16,10 @@ from bot.game.nomic.posts import find_post
 from bot.game.nomic.state import Nomic
 from bot.game.notes import Refusal, note
 from bot.game.records import Ballot, DependentVote, Proposal, Ranking
-from bot.game.shared import voting
 from bot.game.shared.filing import file, is_superseded, on_file
-from bot.game.shared.people import find_player
+from bot.game.shared.players.people import find_player
 from bot.game.shared.proposals import find_proposal
+from bot.game.shared.votes import voting
 
 
 def _check_voting(decision: Decision[Nomic]) -> None:

@@ -14,9 +14,9 @@ from bot.game.names import same_name
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Proposal
 from bot.game.shared.filing import Filed
-from bot.game.shared.people import Joined, sender
+from bot.game.shared.players.people import Joined, sender
+from bot.game.shared.players.renaming import rename
 from bot.game.shared.proposals import ProposalRecorded
-from bot.game.shared.renaming import rename
 from bot.game.state import Event, Game
 
 HIGHEST_FIRST_NUMBER = 99_999_999

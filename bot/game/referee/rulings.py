@@ -14,11 +14,11 @@ from bot.game.rulebook.rules import Origin, Rulebook
 from bot.game.rulebook.settings import find_setting
 from bot.game.shared.adoption import origin_of, put_into_effect
 from bot.game.shared.attributes import find_attribute
-from bot.game.shared.ballot_marks import with_marks
-from bot.game.shared.drafting import complete, rehearse
+from bot.game.shared.drafts.ballot_marks import with_marks
+from bot.game.shared.drafts.drafting import complete, rehearse
 from bot.game.shared.draws import standing_draw
-from bot.game.shared.enactment import Tied, enact
-from bot.game.shared.marks import Marks
+from bot.game.shared.enacting.enactment import Tied, enact
+from bot.game.shared.enacting.marks import Marks
 from bot.game.shared.proposals import ProposalRecorded, find_proposal
 from bot.game.shared.tasks import close_tasks_on_proposal, close_tasks_on_setting
 from bot.game.state import Event, Game

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bot.game.decision import Decision, G
 from bot.game.notes import Refusal
 from bot.game.shared.filing import Filed
-from bot.game.shared.renaming import PlayerRenamed, step_with_names_of
+from bot.game.shared.players.renaming import PlayerRenamed, step_with_names_of
 from bot.game.state import Bookkeeping, Game, Step
 
 

@@ -9,9 +9,9 @@ from bot.game.notes import Refusal, note
 from bot.game.records import Proposal
 from bot.game.rulebook.changes import Create
 from bot.game.rulebook.rules import Origin
-from bot.game.shared.adoption_index import beyond_index
-from bot.game.shared.drafting import prose_apart
-from bot.game.shared.enactment import enact
+from bot.game.shared.drafts.drafting import prose_apart
+from bot.game.shared.enacting.adoption_index import beyond_index
+from bot.game.shared.enacting.enactment import enact
 from bot.game.shared.proposals import ProposalRecorded
 from bot.game.shared.tasks import close_tasks_on_proposal, open_task
 from bot.game.state import Game

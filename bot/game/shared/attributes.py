@@ -26,9 +26,9 @@ from bot.game.evaluator.standing import may_win
 from bot.game.names import near_names, same_name
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Win
-from bot.game.shared.people import find_player
+from bot.game.shared.players.people import find_player
+from bot.game.shared.players.telling import tell_privately
 from bot.game.shared.tasks import close_tasks_on_setting
-from bot.game.shared.telling import tell_privately
 from bot.game.state import Event, Game, without
 
 

@@ -9,7 +9,7 @@ from bot.game.extension import Call, Declined, NewAction
 from bot.game.notes import Note, Refusal, note
 from bot.game.rulebook.rules import Origin
 from bot.game.shared.attributes import all_balances
-from bot.game.shared.enactment import current_value, enact
+from bot.game.shared.enacting.enactment import current_value, enact
 
 
 def enabled(decision: Decision[G], name: str) -> NewAction:

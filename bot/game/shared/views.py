@@ -6,9 +6,9 @@ from typing import Any
 from bot.game.evaluator.holders import all_states
 from bot.game.evaluator.program import program_of
 from bot.game.notes import Note
-from bot.game.shared.agents import known_agents
 from bot.game.shared.attributes import all_balances
 from bot.game.shared.draws import standing_commitment
+from bot.game.shared.players.agents import known_agents
 from bot.game.state import Game
 
 

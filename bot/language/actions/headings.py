@@ -1,8 +1,8 @@
 """Builds the lines that label a submission or lead to its statements."""
 
 from bot.game.notes import note
-from bot.language.actions import rankings
 from bot.language.actions.referee import phase_of
+from bot.language.actions.voting import rankings
 from bot.language.context import Builder, Context, Meaning
 from bot.language.orders.lines import Terms, orders_at
 from bot.language.parser.grammar import Match

@@ -14,7 +14,7 @@ from bot.game.rulebook.numbering import read_number
 from bot.language.actions import last_word
 from bot.language.actions.free_text import enclosed, free_text
 from bot.language.actions.players import only_in, simply
-from bot.language.actions.votes import numbers_in
+from bot.language.actions.voting.votes import numbers_in
 from bot.language.context import Builder, Context, Meaning
 from bot.language.parser.grammar import Match
 from bot.language.parser.values import number, owner, proposal_number, rule_number

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from bot.game.actions import Action, Command, Propose, Query, Stand, Vote, WrittenOrder
 from bot.game.notes import Note, Refusal, note
-from bot.language.actions.vote_tables import is_boxed_vote
+from bot.language.actions.voting.vote_tables import is_boxed_vote
 from bot.language.context import Context
 from bot.language.form import FIRST
 from bot.language.intent.walker import Walker

@@ -1,7 +1,7 @@
 """The tests that rules.py makes of votes that have no "I vote" to vouch for them."""
 
 from bot.game.actions import Rank
-from bot.language.actions.votes import is_formal, vote_word
+from bot.language.actions.voting.votes import is_formal, vote_word
 from bot.language.finder import Form
 from bot.language.intent.exhibit import Exhibit
 from bot.language.parser.grammar import Match, grammar

@@ -8,8 +8,9 @@ from dataclasses import replace
 
 from bot.game.notes import note
 from bot.language import finder
-from bot.language.actions import openers, tallies
+from bot.language.actions import openers
 from bot.language.actions.people import MARKERS
+from bot.language.actions.voting import tallies
 from bot.language.clauses import shares_subject, starts
 from bot.language.context import Context, Meaning
 from bot.language.finder import Form, Statement

@@ -13,7 +13,7 @@ from bot.game.execution.deeds import CancelActions, Perform
 from bot.game.execution.intents import AnswerIntent, Intend
 from bot.game.names import same_name
 from bot.game.notes import Refusal
-from bot.game.shared.working_rules import CarryOutRule
+from bot.game.shared.enacting.working_rules import CarryOutRule
 from bot.game.state import Game
 from bot.game.working import tree
 from bot.game.working.nouns import ARTICLES, plural, same_noun

@@ -5,8 +5,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.game.rulebook.rules import Rulebook
-from bot.game.shared.enactment import first_ties, settings_as_stated
-from bot.game.shared.working_rules import first_compilation
+from bot.game.shared.enacting.enactment import first_ties, settings_as_stated
+from bot.game.shared.enacting.working_rules import first_compilation
 from bot.language.rulesets import read_ruleset
 from bot.language.stances import read_stances
 from bot.language.working.compiler import compile_rules

@@ -15,7 +15,7 @@ from bot.game.actions.roster import Enrol
 from bot.game.decision import Decision
 from bot.game.games import decide, new_decision
 from bot.game.notes import Refusal
-from bot.game.shared.agents import PERSONAL, agency_for
+from bot.game.shared.players.agents import PERSONAL, agency_for
 from bot.game.state import Game, Step
 from bot.service import credentials
 from bot.service.incoming import held_mail

@@ -7,7 +7,7 @@ from typing import Literal
 
 from bot.game.notes import Refusal
 from bot.game.records import Hold, HoldReason
-from bot.game.shared.people import find_player
+from bot.game.shared.players.people import find_player
 from bot.game.state import Game
 from bot.language.reading import Reading
 from bot.mail.letter import Letter

@@ -15,13 +15,15 @@ from bot.game.board.map import Board
 from bot.game.board.pieces import USUAL_KINDS, Outcome, territory_of
 from bot.game.correspondence import Question
 from bot.game.decision import Decision, Request
-from bot.game.dipnomicy import copies, endings, turns
 from bot.game.dipnomicy.hidden_players import nameless
 from bot.game.dipnomicy.last_word import as_published
+from bot.game.dipnomicy.players import endings
+from bot.game.dipnomicy.resolving import turns
 from bot.game.dipnomicy.rules import found
 from bot.game.dipnomicy.schedule import under_way
 from bot.game.dipnomicy.state import GRACE, Dipnomicy, Uncopied
-from bot.game.dipnomicy.submissions import on_call, submission_of
+from bot.game.dipnomicy.submitting import copies
+from bot.game.dipnomicy.submitting.submissions import on_call, submission_of
 from bot.game.dipnomicy.view import DipnomicyView, public_view
 from bot.game.execution import deeds
 from bot.game.notes import Refusal

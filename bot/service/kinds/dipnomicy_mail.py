@@ -3,19 +3,19 @@
 from functools import partial
 
 from bot.game.decision import Announced, Request
-from bot.game.dipnomicy import turns
 from bot.game.dipnomicy.hidden_players import masked, nameless
 from bot.game.dipnomicy.last_word import LastWordGiven, as_published, is_withheld
-from bot.game.dipnomicy.press import PressDisowned, PressSent
-from bot.game.dipnomicy.roster import CountriesAssigned
+from bot.game.dipnomicy.players.roster import CountriesAssigned
+from bot.game.dipnomicy.resolving import turns
 from bot.game.dipnomicy.schedule import PhaseOpened, Reminded
 from bot.game.dipnomicy.state import Dipnomicy
-from bot.game.dipnomicy.submissions import on_call, submission_of
+from bot.game.dipnomicy.submitting.press import PressDisowned, PressSent
+from bot.game.dipnomicy.submitting.submissions import on_call, submission_of
 from bot.game.dipnomicy.view import public_view
 from bot.game.evaluator.sight import fog_of
-from bot.game.shared.agents import AgencyBegun
 from bot.game.shared.filing import Filed
-from bot.game.shared.people import Joined, Left
+from bot.game.shared.players.agents import AgencyBegun
+from bot.game.shared.players.people import Joined, Left
 from bot.game.state import Event
 from bot.reports.notices import for_move_report
 from bot.reports.scenes import posted_map

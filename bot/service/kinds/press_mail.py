@@ -5,8 +5,8 @@ No header, subject or quote of the sender's letter is within reach here, so none
 
 from bot.game.actions.press import Press
 from bot.game.dipnomicy.hidden_players import are_hidden
-from bot.game.dipnomicy.press import PressDisowned, PressSent, addressed, is_unsigned
 from bot.game.dipnomicy.state import Dipnomicy
+from bot.game.dipnomicy.submitting.press import PressDisowned, PressSent, addressed, is_unsigned
 from bot.game.dipnomicy.view import public_view
 from bot.game.notes import Refusal
 from bot.game.records import HoldReason

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from bot.game.dipnomicy.ahead import occasions
-from bot.game.dipnomicy.forms import FormsSent
 from bot.game.dipnomicy.state import Dipnomicy, SentForm
-from bot.game.dipnomicy.submissions import possible_builds, submission_of
+from bot.game.dipnomicy.submitting.ahead import occasions
+from bot.game.dipnomicy.submitting.forms import FormsSent
+from bot.game.dipnomicy.submitting.submissions import possible_builds, submission_of
 from bot.game.evaluator.program import program_of
 from bot.game.shared.draws import keyed
 from bot.game.working.tree import Permission

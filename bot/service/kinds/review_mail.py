@@ -3,10 +3,11 @@
 import logging
 
 from bot.game.decision import Request
-from bot.game.dipnomicy import copies, turns
 from bot.game.dipnomicy.last_word import as_published
+from bot.game.dipnomicy.resolving import turns
 from bot.game.dipnomicy.state import Dipnomicy
-from bot.game.dipnomicy.submissions import submission_of
+from bot.game.dipnomicy.submitting import copies
+from bot.game.dipnomicy.submitting.submissions import submission_of
 from bot.game.dipnomicy.view import clear_view
 from bot.game.games import new_decision
 from bot.game.state import Event

@@ -10,10 +10,10 @@ from bot.game.referee.deputies import DeputyAppointed, DeputyLeft
 from bot.game.referee.in_private import RefereeWrote
 from bot.game.referee.mail_events import KeyRenewed
 from bot.game.referee.roster import Enrolled
-from bot.game.shared.agents import AgencyBegun, AgencyEnded
-from bot.game.shared.people import PersonUpdated
+from bot.game.shared.players.agents import AgencyBegun, AgencyEnded
+from bot.game.shared.players.people import PersonUpdated
+from bot.game.shared.players.telling import ToldPrivately
 from bot.game.shared.tasks import TaskOpened
-from bot.game.shared.telling import ToldPrivately
 from bot.game.state import Event, Game
 from bot.service import credentials
 from bot.service.credentials import Party

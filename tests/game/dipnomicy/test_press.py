@@ -5,7 +5,7 @@ from email import message_from_bytes, policy
 
 import pytest
 
-from bot.game.dipnomicy import press
+from bot.game.dipnomicy.submitting import press
 from tests.table import LIST, REFEREE, Table, address
 
 

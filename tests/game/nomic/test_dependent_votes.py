@@ -5,7 +5,7 @@ import pytest
 
 from bot.game.actions.ballots import Endorsement, VoteCondition
 from bot.game.records import DependentVote, Tally
-from bot.game.shared.dependent_votes import Poll, count_poll
+from bot.game.shared.votes.dependent_votes import Poll, count_poll
 from tests.game.nomic.published import everywhere, page, refusal, verify
 from tests.released.samples import stored_bot
 from tests.table import LIST

@@ -4,7 +4,7 @@ import pytest
 
 from bot.game.records import Tally
 from bot.game.rulebook.rules import Rule, Rulebook
-from bot.game.shared.voting import shortfall
+from bot.game.shared.votes.voting import shortfall
 from tests.game.nomic.published import everywhere, refusal, verify
 from tests.shared import shared
 from tests.table import LIST, NAMES, Table

@@ -6,7 +6,7 @@ import pytest
 
 from bot.game.audit import audit, public_record
 from bot.game.nomic.state import Nomic
-from bot.game.shared.renaming import PlayerRenamed
+from bot.game.shared.players.renaming import PlayerRenamed
 from tests.table import BOT, LIST, REFEREE, Table
 
 ENROL = "Enrol Wren <wren@example.org>."

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.game.evaluator.program import program_of
-from bot.game.shared.working_rules import exposures
+from bot.game.shared.enacting.working_rules import exposures
 from bot.reports.wording import wording
 from tests.game.working.generated import BareGame
 

@@ -14,7 +14,7 @@ from bot.game.evaluator.program import program_of
 from bot.game.games import public_view
 from bot.game.notes import Refusal
 from bot.game.shared.attributes import BalancesSet
-from bot.game.shared.working_rules import exposures
+from bot.game.shared.enacting.working_rules import exposures
 from bot.game.working.tree import Permission
 from bot.language.working.compiler import compile_rule, sentences_of
 from bot.store.codec import adapter, dump, load_event

@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 from bot.game.board.orders import notation
-from bot.game.dipnomicy.submissions import submission_of
+from bot.game.dipnomicy.submitting.submissions import submission_of
 from tests.clients import CLIENTS, links, reply, tap
 from tests.table import LIST, Table
 

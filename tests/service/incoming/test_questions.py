@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from bot.game.actions import Forfeit, Stand
-from bot.game.dipnomicy.submissions import submission_of
+from bot.game.dipnomicy.submitting.submissions import submission_of
 from bot.game.notes import Refusal
 from bot.game.records import Hold
 from bot.language.reading import Reading, Understood

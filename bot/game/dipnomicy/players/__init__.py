@@ -1,0 +1,1 @@
+"""Who holds each country: joining, absence, leaving, and ending by consent."""

@@ -1,0 +1,1 @@
+"""Resolving a phase, reviewing its report, and rolling it back."""

@@ -1,0 +1,1 @@
+"""What players send in secret during a turn."""

@@ -1,0 +1,1 @@
+"""A proposal before its vote: completing it, trying it, and saying how it was read."""

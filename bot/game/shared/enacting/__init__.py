@@ -1,0 +1,1 @@
+"""Carrying out changes to the rules, and saying what they do to the working sentences."""

@@ -1,0 +1,1 @@
+"""Votes on proposals, and the count of a ballot."""
