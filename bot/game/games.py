@@ -10,6 +10,7 @@ from bot.game.actions import Action, Kind
 from bot.game.actions import people as people_actions
 from bot.game.actions import roster as roster_actions
 from bot.game.actions.last_word import RevealRolls, RollSecretly, Tell
+from bot.game.actions.working import AnswerIntent, CarryOutRule, Intend, Perform
 from bot.game.decision import Decision, GameRules, Request
 from bot.game.dipnomicy.rules import DIPNOMICY
 from bot.game.dipnomicy.state import Dipnomicy
@@ -20,7 +21,7 @@ from bot.game.notes import Refusal, note
 from bot.game.referee import deputies, halting, in_private, roster, rulings
 from bot.game.referee.voiding import void
 from bot.game.shared import attributes, plugin_calls, tasks
-from bot.game.shared.enacting import enactment, working_rules
+from bot.game.shared.enacting import enactment
 from bot.game.shared.players import agents, people, renaming
 from bot.game.shared.players.telling import tell_privately
 from bot.game.state import Game
@@ -156,10 +157,10 @@ _SHARED: dict[type[Action], Callable[[Decision[Any], Any], None]] = {
     actions.Disown: _disown,
     actions.Transfer: attributes.transfer,
     actions.Custom: plugin_calls.custom_action,
-    deeds.Perform: deeds.perform,
-    intents.Intend: intents.intend,
-    intents.AnswerIntent: intents.answer,
-    working_rules.CarryOutRule: enactment.carry_out_rule,
+    Perform: deeds.perform,
+    Intend: intents.intend,
+    AnswerIntent: intents.answer,
+    CarryOutRule: enactment.carry_out_rule,
     actions.Decree: rulings.decree,
     actions.Veto: rulings.veto,
     actions.Clarify: rulings.clarify,

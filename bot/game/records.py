@@ -7,6 +7,7 @@ from typing import Literal
 
 from bot.game.actions import Change, Choice, Draft
 from bot.game.actions.ballots import VoteCondition, VoteValue
+from bot.game.actions.working import Attempt
 from bot.game.board.pieces import Order
 from bot.game.effects import DefineAttribute
 from bot.game.notes import Note, note
@@ -14,7 +15,7 @@ from bot.game.rulebook.rules import Rule, Rulebook, numeric
 from bot.game.rulebook.settings import Value
 from bot.game.rulebook.stances import PrecedenceStatement
 from bot.game.working.glossary import Glossary
-from bot.game.working.records import Attempt, FiledAttempt
+from bot.game.working.records import FiledAttempt
 from bot.game.working.tree import Exemption, SettingStatement, WorkingText
 
 Status = Literal["pending", "open", "adopted", "rejected", "withdrawn", "vetoed"]

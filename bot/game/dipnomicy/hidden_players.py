@@ -9,13 +9,12 @@ from dataclasses import fields, is_dataclass, replace
 from typing import Any, Literal, TypeVar, get_origin
 
 from bot.game.actions import Change, Draft, Transfer
+from bot.game.actions.working import Intend, Perform
 from bot.game.board.map import Board
 from bot.game.board.pieces import Outcome, Position
 from bot.game.decision import Decision
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.effects import Effect, SetAttribute, SetState
-from bot.game.execution.deeds import Perform
-from bot.game.execution.intents import Intend
 from bot.game.names import same_name
 from bot.game.notes import Note, Refusal
 from bot.game.records import Amendment, Law, Notice, Proposal

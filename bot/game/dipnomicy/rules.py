@@ -7,6 +7,7 @@ from bot.game import actions
 from bot.game.actions import waiting as waiting_actions
 from bot.game.actions.last_word import AfterMoves, ChooseCopies, RuleOnOrder
 from bot.game.actions.press import Press
+from bot.game.actions.working import CancelActions, Intend, Perform
 from bot.game.board.centres import starting_position
 from bot.game.board.map import Board
 from bot.game.board.mechanics import CLASSIC, conflict
@@ -18,8 +19,7 @@ from bot.game.dipnomicy.players import away, endings, preferences, roster
 from bot.game.dipnomicy.resolving import reviewing, rollback, turns
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.submitting import ahead, copies, filed_actions, press, submissions
-from bot.game.execution import deeds
-from bot.game.execution.intents import Intend, intend
+from bot.game.execution.intents import intend
 from bot.game.notes import Refusal
 from bot.game.records import Law
 from bot.game.rulebook.rules import Rulebook
@@ -78,10 +78,10 @@ DIPNOMICY: GameRules[Dipnomicy] = GameRules(
         actions.WrittenOrder: submissions.order,
         actions.UnknownOrder: submissions.unknown_order,
         actions.Custom: submissions.custom,
-        deeds.Perform: by_country(filed_actions.file_action),
+        Perform: by_country(filed_actions.file_action),
         Intend: by_country(intend),
         actions.Transfer: by_country(transfer),
-        deeds.CancelActions: filed_actions.cancel_actions,
+        CancelActions: filed_actions.cancel_actions,
         actions.Vote: submissions.vote,
         actions.Ready: submissions.ready,
         actions.AgreeToDraw: submissions.agree_to_draw,

@@ -1,10 +1,10 @@
 """The actions that rules define: who may take one, what it costs, and what follows."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from bot.game.actions import Action
+from bot.game.actions.working import Attempt, Perform
 from bot.game.board.names import find_place, find_power
 from bot.game.board.pieces import territory_of
 from bot.game.decision import Decision
@@ -21,20 +21,10 @@ from bot.game.notes import Note, Refusal, note
 from bot.game.shared.players.people import find_player
 from bot.game.state import Game
 from bot.game.working import tree
-from bot.game.working.records import Attempt, UseCount
+from bot.game.working.records import UseCount
 from bot.game.working.stages import Edge, stage_of
 
 MOST_TIMES = 1000
-
-
-@dataclass(frozen=True)
-class CancelActions(Action, json_kind="cancel_actions"):
-    """Take them out of a secret submission."""
-
-
-@dataclass(frozen=True)
-class Perform(Action, json_kind="perform"):
-    attempt: Attempt
 
 
 class Entitlement(NamedTuple):

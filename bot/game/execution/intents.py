@@ -1,33 +1,20 @@
 """Actions that need consent: the intent, objections and support, and the day of decision."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from typing import Any
 
-from bot.game.actions import Action
+from bot.game.actions.working import AnswerIntent, Intend
 from bot.game.decision import Decision
 from bot.game.execution import deeds
 from bot.game.execution.events import IntentRecorded
 from bot.game.notes import Note, Refusal, note
 from bot.game.rulebook.settings import duration
 from bot.game.state import Game
-from bot.game.working.records import Attempt, Intent
+from bot.game.working.records import Intent
 from bot.game.working.tree import Consent
 
 MOST_OPEN_INTENTS = 10
-
-
-@dataclass(frozen=True)
-class Intend(Action, json_kind="intend"):
-    attempt: Attempt
-
-
-@dataclass(frozen=True)
-class AnswerIntent(Action, json_kind="answer_intent"):
-    """`neither` takes back an objection or support. Only its author may `withdraw` an intent."""
-
-    number: int
-    answer: Literal["object", "support", "neither", "withdraw"]
 
 
 def _wait(state: Game, consent: Consent) -> timedelta:

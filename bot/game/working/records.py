@@ -8,26 +8,9 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
+from bot.game.actions.working import Attempt
 from bot.game.names import same_name
 from bot.game.working.tree import Consent
-
-
-@dataclass(frozen=True)
-class Attempt:
-    """An action as a player wrote it. `deed` is the key of its wording, and `text` follows "I".
-
-    `country` says which of the player's countries acts, where they named one. `unit` is the
-    place of the unit whose order it is, and then `text` follows the unit: "digs in".
-    """
-
-    deed: str
-    text: str
-    times: int = 1
-    number: int | None = None
-    target: str | None = None
-    country: str | None = None
-    unit: str | None = None
-    recipient: str | None = None
 
 
 @dataclass(frozen=True)

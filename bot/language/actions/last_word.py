@@ -2,9 +2,8 @@
 
 from bot.game.actions import WrittenOrder
 from bot.game.actions.last_word import RuleOnOrder, Tell
-from bot.game.execution.deeds import Perform
+from bot.game.actions.working import Attempt, Perform
 from bot.game.notes import note
-from bot.game.working.records import Attempt
 from bot.language.actions.free_text import free_text
 from bot.language.context import Context, Meaning
 from bot.language.orders.lines import Terms, orders_at

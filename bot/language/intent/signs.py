@@ -4,8 +4,7 @@ import re
 from itertools import pairwise
 
 from bot.game.actions import Forfeit, Join, Judge, Propose, Query, Resign, Transfer
-from bot.game.execution.deeds import Perform
-from bot.game.execution.intents import Intend
+from bot.game.actions.working import Intend, Perform
 from bot.game.notes import Note
 from bot.game.working.nouns import ARTICLES
 from bot.language.finder import Form

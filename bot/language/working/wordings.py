@@ -6,18 +6,23 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.game.actions import Action
+from bot.game.actions.working import (
+    AnswerIntent,
+    Attempt,
+    CancelActions,
+    CarryOutRule,
+    Intend,
+    Perform,
+)
 from bot.game.board.names import find_power, knows
 from bot.game.board.pieces import UNIT_WORDS
 from bot.game.evaluator.program import Linked, program_of
-from bot.game.execution.deeds import CancelActions, Perform
-from bot.game.execution.intents import AnswerIntent, Intend
 from bot.game.names import same_name
 from bot.game.notes import Refusal
-from bot.game.shared.enacting.working_rules import CarryOutRule
 from bot.game.state import Game
 from bot.game.working import tree
 from bot.game.working.nouns import ARTICLES, plural, same_noun
-from bot.game.working.records import Attempt, Intent
+from bot.game.working.records import Intent
 from bot.language.text.numerals import count_in, value_of
 from bot.language.working.parsing import Builder, Parts, Unreadable, earley, plain, read
 from bot.mail.letter import Letter

@@ -12,12 +12,13 @@ from typing import Any
 from bot.game import actions
 from bot.game.actions.people import OnBehalf
 from bot.game.actions.press import Press
+from bot.game.actions.working import CarryOutRule
 from bot.game.decision import Decision
 from bot.game.games import decide, new_decision
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Hold, HoldReason
 from bot.game.referee.mail_events import HoldsEnded, KeyRenewed, MailHeld
-from bot.game.shared.enacting.working_rules import CarryOutRule, would_start
+from bot.game.shared.enacting.working_rules import would_start
 from bot.language.reading import Understood
 from bot.reports.receipts import Answer, ReceiptLine
 from bot.service import credentials

@@ -10,6 +10,7 @@ from bot.game import actions
 from bot.game.actions import Action, Query
 from bot.game.actions import waiting as waiting_actions
 from bot.game.actions.press import Press
+from bot.game.actions.working import CancelActions, Perform
 from bot.game.board.centres import adjustments
 from bot.game.board.map import Board
 from bot.game.board.pieces import USUAL_KINDS, Outcome, territory_of
@@ -25,7 +26,6 @@ from bot.game.dipnomicy.state import GRACE, Dipnomicy, Uncopied
 from bot.game.dipnomicy.submitting import copies
 from bot.game.dipnomicy.submitting.submissions import on_call, submission_of
 from bot.game.dipnomicy.view import DipnomicyView, public_view
-from bot.game.execution import deeds
 from bot.game.notes import Refusal
 from bot.game.records import HoldReason, SecretProposal
 from bot.game.rulebook.rules import Rulebook
@@ -66,8 +66,8 @@ _SUBMISSIONS = (
     waiting_actions.CancelOrdersAhead,
     waiting_actions.Concede,
     waiting_actions.WithdrawConcession,
-    deeds.Perform,
-    deeds.CancelActions,
+    Perform,
+    CancelActions,
 )
 
 

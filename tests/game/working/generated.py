@@ -3,18 +3,16 @@
 from datetime import timedelta
 
 from bot.game import actions
+from bot.game.actions.working import AnswerIntent, Attempt, Intend, Perform
 from bot.game.decision import Request
 from bot.game.dipnomicy.rules import found as found_dipnomicy
 from bot.game.evaluator.program import program_of
-from bot.game.execution.deeds import Perform
-from bot.game.execution.intents import AnswerIntent, Intend
 from bot.game.games import decide, next_due, pass_time
 from bot.game.nomic.rules import found as found_nomic
 from bot.game.notes import Refusal
 from bot.game.rulebook.changes import Create
 from bot.game.rulebook.rules import Rule, Rulebook
 from bot.game.state import Step
-from bot.game.working.records import Attempt
 from bot.language.working.compiler import compile_rules
 from bot.service.maps import load_map
 from tests.table import NAMES, START, address

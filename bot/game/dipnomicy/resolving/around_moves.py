@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from bot.game.actions.working import Attempt
 from bot.game.board.names import find_place
 from bot.game.board.pieces import Adjudication, Order, Strength, territory_of
 from bot.game.decision import Decision
@@ -23,7 +24,6 @@ from bot.game.execution.moments import Boundary, Moment
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import FiledOrder
 from bot.game.shared.players.telling import tell_privately
-from bot.game.working.records import Attempt
 from bot.game.working.stages import Edge, stage_of
 
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.game.actions import WrittenOrder
+from bot.game.actions.working import Attempt, CancelActions, Perform
 from bot.game.board.orders import interpret, notation
 from bot.game.board.pieces import territory_of
 from bot.game.decision import Decision
@@ -20,7 +21,7 @@ from bot.game.notes import Note, Refusal, note
 from bot.game.records import FiledOrder
 from bot.game.shared.filing import Filed, file
 from bot.game.working import tree
-from bot.game.working.records import Attempt, FiledAttempt
+from bot.game.working.records import FiledAttempt
 from bot.game.working.stages import stage_of, stages_in
 
 MOST_FILED = 20
@@ -41,7 +42,7 @@ def sentences_for(state: Dipnomicy, attempt: Attempt) -> list[tree.Permission]:
     return [each.provision for each in linked if not each.checked.fault]
 
 
-def file_action(decision: Decision[Dipnomicy], action: deeds.Perform) -> None:
+def file_action(decision: Decision[Dipnomicy], action: Perform) -> None:
     player, state, attempt = submitter(decision), decision.state, action.attempt
     sentences = sentences_for(state, attempt)
     staged = attempt.unit or any(stages_in(each.effects) for each in sentences)
@@ -139,7 +140,7 @@ def _try(
     return rule, [note("fog.may_fail", rule=rule)]
 
 
-def cancel_actions(decision: Decision[Dipnomicy], action: deeds.CancelActions) -> None:
+def cancel_actions(decision: Decision[Dipnomicy], action: CancelActions) -> None:
     player = submitter(decision)
     filed = on_file(decision.state, player)
     for each in filed:

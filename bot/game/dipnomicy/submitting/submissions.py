@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot.game import actions
 from bot.game.actions import Choice
+from bot.game.actions.working import Attempt
 from bot.game.board.centres import adjustments, build_sites
 from bot.game.board.names import find_place
 from bot.game.board.orders import default_orders, interpret, notation
@@ -21,7 +22,7 @@ from bot.game.shared import plugin_calls
 from bot.game.shared.filing import Filed, file
 from bot.game.shared.tasks import open_task
 from bot.game.shared.votes import voting
-from bot.game.working.records import Attempt, FiledAttempt
+from bot.game.working.records import FiledAttempt
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.game.actions import Change
+from bot.game.actions.working import CarryOutRule
 from bot.game.decision import Decision, G
 from bot.game.effects import AttributeEffect, DeclareWinners, Effect, SetSetting, SetState
 from bot.game.evaluator.statements import statements_in
@@ -167,7 +168,7 @@ def enact(
     return Enactment(amendments, tuple(remarks))
 
 
-def carry_out_rule(decision: Decision[G], action: working_rules.CarryOutRule) -> None:
+def carry_out_rule(decision: Decision[G], action: CarryOutRule) -> None:
     before = decision.state
     rule = find_rule(before.law.rulebook, action.rule)
     working_rules.compile_prose_rule(decision, rule)

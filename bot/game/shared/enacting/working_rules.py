@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from bot.game.actions import Command
+from bot.game.actions.working import CarryOutRule
 from bot.game.decision import Compiler, Decision, G
 from bot.game.evaluator import holders
 from bot.game.evaluator.program import Linked, program_of
@@ -22,11 +22,6 @@ from bot.game.shared.enacting.marks import meaning, working_mark
 from bot.game.shared.tasks import TaskClosed, open_task
 from bot.game.state import Event, Game, without
 from bot.game.working.tree import StateDefinition, WorkingText
-
-
-@dataclass(frozen=True)
-class CarryOutRule(Command, json_kind="carry_out_rule"):
-    rule: str
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from typing import Any, Literal, TypeVar, get_origin
 
 from bot.game.actions import Draft
 from bot.game.actions.people import ChangeName
+from bot.game.actions.working import Attempt
 from bot.game.board.map import Board
 from bot.game.board.pieces import Outcome, Position
 from bot.game.decision import Decision, G
@@ -23,7 +24,7 @@ from bot.game.rulebook.changes import RuleChange
 from bot.game.rulebook.rules import Rule
 from bot.game.shared.players.people import sender
 from bot.game.state import Event, Game, Step
-from bot.game.working.records import Attempt, WorkingState
+from bot.game.working.records import WorkingState
 
 T = TypeVar("T")
 
