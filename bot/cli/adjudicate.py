@@ -35,7 +35,7 @@ def adjudicate(
     ] = None,
 ) -> None:
     """Resolve positions, and print one line of JSON for each. Needs no config or game."""
-    from bot.service.admin.adjudicating import CaseError, Cases
+    from bot.service.admin.adjudicating import CaseError, CaseResolver
     from bot.service.maps import MapError, load_map, read_map_file
 
     mechanics = _mechanics(rules, changes or [])
@@ -45,7 +45,7 @@ def adjudicate(
         _stop(str(error), 2)
     for line in board.not_honoured:
         warn(f'Warning: spoonbot cannot honour the map\'s line "{line}", and plays without it.')
-    cases, failed = Cases(board, mechanics), False
+    cases, failed = CaseResolver(board, mechanics), False
     for number, case in enumerate(_load(file), start=1):
         try:
             print(json.dumps(cases.resolve(case)))

@@ -128,7 +128,7 @@ def _around_closer(text: str) -> tuple[str, str] | None:
     return None
 
 
-class _Cutter:
+class _PressCutter:
     """`kept` is the letter with a blank line wherever press was."""
 
     def __init__(self, background: Background, implied: _Block | None) -> None:
@@ -227,7 +227,7 @@ def with_press(letter: Letter, background: Background, read: Read) -> Reading:
     implied = _implied(letter, background)
     if not implied and not any(_MENTION.search(line.text) for line in letter.lines):
         return read(letter)
-    cutter = _Cutter(background, implied)
+    cutter = _PressCutter(background, implied)
     for line in letter.lines:
         cutter.take(line)
     if not cutter.blocks:

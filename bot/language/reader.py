@@ -16,7 +16,7 @@ from bot.game.notes import Refusal, note
 from bot.language.actions.people import MARKERS
 from bot.language.background import Background
 from bot.language.context import Context, Meaning
-from bot.language.intent.ledger import Ledger
+from bot.language.intent.findings import Findings
 from bot.language.intent.overlooked import overlooked
 from bot.language.intent.walker import Walker, read_inner
 from bot.language.parser.quotes import passage_of
@@ -86,8 +86,8 @@ def _read(letter: Letter, kind: Kind, background: Background) -> Reading:
     )
 
 
-def _markers(ledger: Ledger) -> list[Marker]:
-    found = [each.exhibit for each in ledger.entries if each.exhibit.statement.shape in MARKERS]
+def _markers(findings: Findings) -> list[Marker]:
+    found = [each.utterance for each in findings.all if each.utterance.statement.shape in MARKERS]
     return [
         Marker(
             each.statement.shape == "begin_transaction",
@@ -120,9 +120,9 @@ def _from_headers(
     )
 
 
-def _labels(ledger: Ledger) -> Meaning:
+def _labels(findings: Findings) -> Meaning:
     """The first turn and the first game that a heading names."""
-    meanings = [entry.exhibit.statement.meaning for entry in ledger.entries]
+    meanings = [finding.utterance.statement.meaning for finding in findings.all]
     turn = next((each for each in meanings if each.turn is not None), Meaning(0))
     return replace(turn, game=next((each.game for each in meanings if each.game), None))
 
@@ -130,10 +130,10 @@ def _labels(ledger: Ledger) -> Meaning:
 def _actions_in(blank: Context, text: str) -> list[Action]:
     lines = [Line(number, line) for number, line in enumerate(text.split("\n"), 1)]
     try:
-        ledger = Walker(Passage(Source(lines)), blank).walk()
+        findings = Walker(Passage(Source(lines)), blank).walk()
     except Refusal:
         return []
-    return [] if ledger.unclear else [item.action for item in ledger.understood]
+    return [] if findings.unclear else [item.action for item in findings.understood]
 
 
 def _without_repeats(understood: list[Understood]) -> list[Understood]:

@@ -10,7 +10,7 @@ from bot.game.records import Notice
 
 
 @dataclass(frozen=True)
-class Happening:
+class Publication:
     """`key` stays the same for as long as the game lasts, and is never used for another."""
 
     kind: Literal["founding", "notice", "report", "results"]

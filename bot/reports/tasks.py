@@ -21,28 +21,28 @@ _WITH_ADVICE = frozenset(
 )
 
 
-class Item(NamedTuple):
+class ListedTask(NamedTuple):
     number: int
     notes: tuple[Note, ...]
 
 
-def task_groups(tasks: Iterable[Task]) -> list[list[Item]]:
+def task_groups(tasks: Iterable[Task]) -> list[list[ListedTask]]:
     """Those of one sort stand together, and only the first is given in full."""
     sorts: dict[str, list[Task]] = {}
     for task in tasks:
         sorts.setdefault(task.what.code, []).append(task)
     return [
-        [Item(first.number, (first.what,)), *(_shortened(task, first) for task in rest)]
+        [ListedTask(first.number, (first.what,)), *(_shortened(task, first) for task in rest)]
         for first, *rest in sorts.values()
     ]
 
 
-def _shortened(task: Task, first: Task) -> Item:
+def _shortened(task: Task, first: Task) -> ListedTask:
     facts = task.what.facts
     if facts | {"number": None} == first.what.facts | {"number": None}:
         same = note("referee.same_task", task=first.number, proposal=facts.get("number"))
-        return Item(task.number, (same,))
+        return ListedTask(task.number, (same,))
     if task.what.code in _WITH_ADVICE:
         short = replace(task.what, facts=facts | {"advice": False})
-        return Item(task.number, (short, note("referee.like_task", task=first.number)))
-    return Item(task.number, (task.what,))
+        return ListedTask(task.number, (short, note("referee.like_task", task=first.number)))
+    return ListedTask(task.number, (task.what,))

@@ -19,7 +19,7 @@ from sqlalchemy import (
 )
 
 
-class Moment(TypeDecorator[datetime]):
+class UtcDateTime(TypeDecorator[datetime]):
     """An instant, kept in UTC with no zone, since SQLite cannot keep one."""
 
     impl = DateTime
@@ -47,8 +47,8 @@ ledger = Table(
     metadata,
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("revision", BigInteger, nullable=False),
-    Column("ticked_at", Moment),
-    Column("send_tried_at", Moment),
+    Column("ticked_at", UtcDateTime),
+    Column("send_tried_at", UtcDateTime),
 )
 
 games = Table(
@@ -56,13 +56,13 @@ games = Table(
     metadata,
     Column("name", Text, primary_key=True),
     Column("kind", Text, nullable=False),
-    Column("created_at", Moment, nullable=False),
+    Column("created_at", UtcDateTime, nullable=False),
     Column("length", Integer, nullable=False),
     # The ledger's revision when this journal was begun, and when it last changed.
     Column("origin", BigInteger, nullable=False),
     Column("revision", BigInteger, nullable=False),
     # A deadline that raised, and of which the referee has been told.
-    Column("stuck_at", Moment),
+    Column("stuck_at", UtcDateTime),
 )
 
 journal = Table(
@@ -70,7 +70,7 @@ journal = Table(
     metadata,
     Column("game", Text, ForeignKey("games.name"), primary_key=True),
     Column("number", Integer, primary_key=True, autoincrement=False),
-    Column("at", Moment, nullable=False),
+    Column("at", UtcDateTime, nullable=False),
     Column("letter", Text),
     Column("event", Text, nullable=False),
     Column("data", Text, nullable=False),
@@ -90,7 +90,7 @@ inbox = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("digest", Text, nullable=False),
-    Column("arrived_at", Moment, nullable=False),
+    Column("arrived_at", UtcDateTime, nullable=False),
     Column("trusted", Boolean, nullable=False),
     Column("by_hand", Boolean, nullable=False),
     Column("oversized", Boolean, nullable=False),
@@ -120,11 +120,11 @@ outbox = Table(
     Column("message_id", Text, nullable=False),
     Column("recipient", Text, nullable=False),
     Column("subject", Text, nullable=False),
-    Column("queued_at", Moment, nullable=False),
+    Column("queued_at", UtcDateTime, nullable=False),
     Column("attempts", Integer, nullable=False),
-    Column("failing_since", Moment),
-    Column("not_before", Moment),
-    Column("sent_at", Moment),
+    Column("failing_since", UtcDateTime),
+    Column("not_before", UtcDateTime),
+    Column("sent_at", UtcDateTime),
     # Counts up with each send, so that a day's sends are a subtraction, not a scan.
     Column("sent_number", BigInteger),
     Column("problem", Text),
@@ -142,7 +142,7 @@ mailboxes = Table(
     Column("name", Text, primary_key=True),
     Column("uid_validity", BigInteger, nullable=False),
     Column("last_uid", BigInteger, nullable=False),
-    Column("read_at", Moment),
+    Column("read_at", UtcDateTime),
     # Whether the referee has been told that it cannot be read.
     Column("alerted", Boolean, nullable=False),
 )

@@ -16,7 +16,7 @@ from bot.game.board.centres import capture, starting_position
 from bot.game.board.mechanics import CLASSIC
 from bot.game.board.orders import fault
 from bot.game.board.pieces import Order, Position
-from bot.service.admin.adjudicating import Cases
+from bot.service.admin.adjudicating import CaseResolver
 from bot.service.maps import load_map
 from tests.benchmarks.rows import Row
 from tests.game.board.random_turns import random_orders
@@ -145,7 +145,7 @@ def measure(folder, quick):
         1000 * sum(each[key] for each in theirs) / count for key in ("process", "from_text")
     )
 
-    cases = Cases(BOARD, CLASSIC)
+    cases = CaseResolver(BOARD, CLASSIC)
     texts = [
         json.dumps(
             {

@@ -314,7 +314,7 @@ class _Checker:
                 if subject.sort != "unit":
                     who = subject.name or subject.sort
                     raise Refusal("working.cannot", who=who, verb="be destroyed")
-            case tree.Halt():
+            case tree.ForcedHold():
                 self._unit(subject, "hold")
             case tree.TurnStrength():
                 self._unit(subject, "have a strength")

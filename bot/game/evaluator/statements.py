@@ -10,7 +10,7 @@ from bot.game.rulebook.settings import SETTINGS, Setting, Value, checked_value
 from bot.game.working.tree import SettingStatement, WorkingText
 
 
-class Statement(NamedTuple):
+class StatedSetting(NamedTuple):
     """What one sentence says of one setting. `value` is None if the setting cannot take it."""
 
     rule: str
@@ -21,13 +21,13 @@ class Statement(NamedTuple):
 
 def statements_in(
     working: Mapping[str, Iterable[WorkingText]], table: Mapping[str, Setting]
-) -> Iterator[Statement]:
+) -> Iterator[StatedSetting]:
     """By rule number, then by position. Settings that the game lacks are left out."""
     for rule in sorted(working, key=numeric):
         for text in working[rule]:
             if isinstance(text.provision, SettingStatement):
                 for name, value in _values(text.provision, table).items():
-                    yield Statement(rule, text, name, value)
+                    yield StatedSetting(rule, text, name, value)
 
 
 def _values(sentence: SettingStatement, table: Mapping[str, Setting]) -> dict[str, Value | None]:

@@ -165,7 +165,7 @@ class Performance:
                 self.winners += [p.name for p in as_sort(self.scratch.state, subject, "player")]
             case tree.Destruction():
                 self.destroyed.append(subject)
-            case tree.Halt():
+            case tree.ForcedHold():
                 self.halted.append(subject)
             case tree.TurnStrength():
                 amount = bounded(self.evaluator.amount(predicate.amount, bound))

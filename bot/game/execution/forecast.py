@@ -13,7 +13,7 @@ from bot.game.rulebook.changes import Create, Freeform, RuleChange
 from bot.game.rulebook.rules import Origin
 from bot.game.shared.drafts.drafting import complete
 from bot.game.shared.enacting.enactment import enact
-from bot.game.shared.enacting.marks import Marks
+from bot.game.shared.enacting.marks import SentenceMarks
 from bot.game.state import Game
 
 
@@ -42,7 +42,9 @@ def forecast(decision: Decision[Any], action: TryText) -> Forecast:
     readable = [each for each in changes if not isinstance(each, Freeform)]
     done = enact(trial, complete(trial, readable or [Create(action.text)], None)[0], Origin())
     enacted = trial.state
-    marks = Marks(before, enacted, done.amendments, decision.request).for_author(done.remarks)
+    marks = SentenceMarks(before, enacted, done.amendments, decision.request).for_author(
+        done.remarks
+    )
     period = _play_a_period(trial)
     return Forecast(
         [*marks, *(note("authors.try_not_read", text=text) for text in unread)],

@@ -18,7 +18,7 @@ from bot.game.shared.drafts.ballot_marks import with_marks
 from bot.game.shared.drafts.drafting import complete, rehearse
 from bot.game.shared.draws import standing_draw
 from bot.game.shared.enacting.enactment import Tied, enact
-from bot.game.shared.enacting.marks import Marks
+from bot.game.shared.enacting.marks import SentenceMarks
 from bot.game.shared.proposals import ProposalRecorded, find_proposal
 from bot.game.shared.tasks import close_tasks_on_proposal, close_tasks_on_setting
 from bot.game.state import Event, Game
@@ -48,7 +48,7 @@ def decree(decision: Decision[G], action: actions.Decree) -> None:
     before, told = decision.state, note("referee.decreed")
     done = enact(decision, action.changes, Origin(era=before.era + 1, by_referee=True))
     marks, said = (
-        Marks(before, decision.state, done.amendments, decision.request),
+        SentenceMarks(before, decision.state, done.amendments, decision.request),
         [*decision.notes],
     )
     decision.announce(told, details=done.remarks, amendments=done.amendments)

@@ -39,7 +39,7 @@ _MOST_TRACED = 200_000
 
 
 @dataclass
-class _Allowance:
+class _WorkLeft:
     places: int = MOST_PLACES
     searched: int = MOST_SEARCHED
 
@@ -65,7 +65,7 @@ def amend(
     before = latest(rulebook)
     rules = dict(before)
     touched: dict[str, Rule] = {}
-    allowance = _Allowance()
+    allowance = _WorkLeft()
     for change in _due(changes, rules, adopted, allowance):
         if isinstance(change, Create):
             rule = _created(rules, rulebook.sections, change)
@@ -89,7 +89,7 @@ def _any_mutable(rules: dict[str, Rule]) -> bool:
 
 
 def _due(
-    changes: Sequence[RuleChange], rules: dict[str, Rule], adopted: Adopted, allowance: _Allowance
+    changes: Sequence[RuleChange], rules: dict[str, Rule], adopted: Adopted, allowance: _WorkLeft
 ) -> Iterator[Create | Repeal | Retitle | Transmute | SetPower | TextChange]:
     """Changes to one rule each. The caller updates `rules` between one and the next."""
     for change in changes:
@@ -133,7 +133,7 @@ def _number(written: str) -> str:
 
 
 def _changed(
-    rule: Rule, change: Repeal | Retitle | Transmute | SetPower | TextChange, allowance: _Allowance
+    rule: Rule, change: Repeal | Retitle | Transmute | SetPower | TextChange, allowance: _WorkLeft
 ) -> Rule:
     if isinstance(change, Repeal):
         return replace(rule, repealed=True)
@@ -150,7 +150,7 @@ def _changed(
     return _edited(rule, _edits(rule, change, allowance))
 
 
-def _edits(rule: Rule, change: TextChange, allowance: _Allowance) -> list[Edit]:
+def _edits(rule: Rule, change: TextChange, allowance: _WorkLeft) -> list[Edit]:
     at_end = isinstance(change, Append) and change.part is None and change.form is None
     if not (at_end or isinstance(change, Replace)):
         allowance.spend(searched=len(rule.text))
@@ -278,7 +278,7 @@ def _traced(
     """None if the changes do not apply, or are too dear to follow."""
     rule, sources = start.rule, start.sources
     lost: set[int] = set()
-    allowance = _Allowance(searched=_MOST_TRACED)
+    allowance = _WorkLeft(searched=_MOST_TRACED)
     for change in changes:
         if not may_search(len(rule.text)):
             return None

@@ -10,17 +10,17 @@ _NUMBERED = re.compile(r"(\(?)([0-9]{1,3})([.)])\s")
 _LEADS_TO_AN_ITEM = (":", ";", ",", ".", " and", " or")
 
 
-class Item(NamedTuple):
+class ListItem(NamedTuple):
     """`extent` takes in the items nested in this one, which have a greater `indent`."""
 
     extent: Extent
     indent: int
 
 
-def items(text: str) -> list[Item]:
+def items(text: str) -> list[ListItem]:
     """An item runs to the next one that is not nested in it, or to an unindented paragraph."""
     law = masked(text)
-    found: list[Item] = []
+    found: list[ListItem] = []
     unfinished: list[int] = []
     previous: re.Match[str] | None = None
 
@@ -28,7 +28,7 @@ def items(text: str) -> list[Item]:
         while previous and unfinished and found[unfinished[-1]].indent >= indent:
             index = unfinished.pop()
             (start, _), own_indent = found[index]
-            found[index] = Item(Extent(start, previous.end(2)), own_indent)
+            found[index] = ListItem(Extent(start, previous.end(2)), own_indent)
 
     for line in _LINE.finditer(law):
         indent = len(line[1])
@@ -42,15 +42,15 @@ def items(text: str) -> list[Item]:
             finish(indent)
         if opens:
             unfinished.append(len(found))
-            found.append(Item(Extent(*line.span(2)), indent))
+            found.append(ListItem(Extent(*line.span(2)), indent))
         previous = line
     finish(0)
     return found
 
 
-def lists(text: str) -> list[list[Item]]:
+def lists(text: str) -> list[list[ListItem]]:
     """The outermost items of each list."""
-    found: list[list[Item]] = []
+    found: list[list[ListItem]] = []
     end = 0
     for item in items(text):
         if item.extent.start < end:

@@ -24,7 +24,7 @@ def stages_in(effects: tuple[tree.Consequence, ...]) -> set[Edge]:
     return {
         node.edge if isinstance(node, tree.Stage) else "before"
         for node in nodes_in(effects)
-        if isinstance(node, tree.Stage | tree.Halt | tree.TurnStrength)
+        if isinstance(node, tree.Stage | tree.ForcedHold | tree.TurnStrength)
     }
 
 

@@ -360,7 +360,7 @@ class Destruction:
 
 
 @dataclass(frozen=True)
-class Halt:
+class ForcedHold:
     """A unit holds this turn, whatever its order."""
 
     kind: Literal["halt"] = "halt"
@@ -383,7 +383,7 @@ class Handover:
     kind: Literal["handover"] = "handover"
 
 
-UnitPredicate = Halt | TurnStrength | Handover
+UnitPredicate = ForcedHold | TurnStrength | Handover
 
 
 @dataclass(frozen=True)

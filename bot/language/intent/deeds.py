@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from bot.game.actions import WrittenOrder
 from bot.language.clauses import is_doing, shares_subject, starts
-from bot.language.intent.exhibit import Exhibit
-from bot.language.intent.preamble import Preamble
+from bot.language.intent.utterance import Utterance
+from bot.language.intent.words_before import WordsBefore
 from bot.language.orders.words import cut
 from bot.language.parser.grammar import Match, grammar
 from bot.language.text.tokens import ENCLOSED, Gap, Token
@@ -16,41 +16,41 @@ _SHORT_LINE = 12
 _OBJECT = 9
 
 
-def is_deed(exhibit: Exhibit) -> bool:
-    passage = exhibit.passage
-    first, limit = exhibit.statement.first, exhibit.statement.meaning.stop
+def is_deed(utterance: Utterance) -> bool:
+    passage = utterance.passage
+    first, limit = utterance.statement.first, utterance.statement.meaning.stop
     # "I announce that" only leads to the statement after it.
-    if exhibit.words[-1] in ("?", "that"):
+    if utterance.words[-1] in ("?", "that"):
         return False
     sentence = passage.sentence_start(first, 60)
     for start in starts(passage, first, limit):
         implied_i = start > sentence and (
-            shares_subject(passage, sentence, start) or (start == first and _follows_own(exhibit))
+            shares_subject(passage, sentence, start) or (start == first and _follows_own(utterance))
         )
         if start >= limit:
             continue
         found = grammar("deeds").matches(passage, start, limit, implied_i=implied_i)
-        if any(_does_something(match, exhibit, follows=implied_i) for match in found):
-            before = Preamble(passage, first, start)
+        if any(_does_something(match, utterance, follows=implied_i) for match in found):
+            before = WordsBefore(passage, first, start)
             thought = before.runs_in and "i" in before.clause[-3:]
             if not (thought or before.embeds or before.cites or before.subordinates):
                 return True
     return False
 
 
-def _follows_own(exhibit: Exhibit) -> bool:
+def _follows_own(utterance: Utterance) -> bool:
     """The second half of "I give 3 gold to Moth and buy a Hat"."""
-    passage, first = exhibit.passage, exhibit.statement.first
+    passage, first = utterance.passage, utterance.statement.first
     words = [token.word for token in passage.tokens[passage.sentence_start(first, 60) : first]]
-    joined = words[-1] in ("and", "then") and exhibit.tokens[0].text.islower()
-    if not joined or "i" not in words or exhibit.words[0] in cues("NOBODY"):
+    joined = words[-1] in ("and", "then") and utterance.tokens[0].text.islower()
+    if not joined or "i" not in words or utterance.words[0] in cues("NOBODY"):
         return False
     # A verb has its object next, as "good" in "and good luck" has not.
-    following = exhibit.tokens[1:2]
+    following = utterance.tokens[1:2]
     return all(not t.text.islower() or t.word in cues("NOBODY") or t.word == "a" for t in following)
 
 
-def _does_something(match: Match, exhibit: Exhibit, *, follows: bool) -> bool:
+def _does_something(match: Match, utterance: Utterance, *, follows: bool) -> bool:
     """`follows` if it shares its "I" with an earlier verb."""
     tokens = match.passage.tokens
     if not match.has("DOING"):
@@ -69,9 +69,9 @@ def _does_something(match: Match, exhibit: Exhibit, *, follows: bool) -> bool:
     rest = tokens[stop : min(tokens[match.first].stop, stop + _OBJECT)]
     if rest and rest[0].word == "that":
         return verb in cues("PROCLAIMING") or any(t.word in cues("GAME_THING") for t in rest[1:2])
-    if verb not in cues("EVERYDAY") or (follows and exhibit.done and verb in cues("VERB")):
+    if verb not in cues("EVERYDAY") or (follows and utterance.done and verb in cues("VERB")):
         return True
-    return _is_of_the_game(rest, exhibit.context.background.knows_holding)
+    return _is_of_the_game(rest, utterance.context.background.knows_holding)
 
 
 def _in_capitals(tokens: list[Token]) -> bool:
@@ -96,14 +96,14 @@ def _is_of_the_game(rest: list[Token], knows_holding: Callable[[str], bool]) -> 
     return False
 
 
-def is_among_orders(exhibit: Exhibit) -> bool:
+def is_among_orders(utterance: Utterance) -> bool:
     """A short line about a territory, in a letter of orders."""
-    knows, statement = exhibit.context.background.knows_place, exhibit.statement
-    if not knows or WrittenOrder not in exhibit.done or len(exhibit.tokens) > _SHORT_LINE:
+    knows, statement = utterance.context.background.knows_place, utterance.statement
+    if not knows or WrittenOrder not in utterance.done or len(utterance.tokens) > _SHORT_LINE:
         return False
-    if exhibit.leads or not exhibit.tokens[0].opens:
+    if utterance.leads or not utterance.tokens[0].opens:
         return False
-    words = cut(exhibit.passage.phrase(statement.first, statement.meaning.stop), knows)
+    words = cut(utterance.passage.phrase(statement.first, statement.meaning.stop), knows)
     kinds = {kind for kind, _ in words}
     named = any(kind == "PLACE" and not text.islower() for kind, text in words)
     return named and len(words) > 1 and kinds.isdisjoint({"AUXILIARY", "QUESTION", "COLON"})

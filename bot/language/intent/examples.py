@@ -7,8 +7,8 @@ reversed, and an action is asked about.
 from bot.game.actions import Decree, Propose, Query, Rank, WrittenOrder
 from bot.game.actions.ballots import AnyVote
 from bot.language.finder import Form
-from bot.language.intent.exhibit import Exhibit
 from bot.language.intent.framing import FURTHEST, ExampleScope, example_scope
+from bot.language.intent.utterance import Utterance
 from bot.language.text.passage import Passage
 from bot.language.text.tokens import FIRST_PERSON, Gap
 from bot.language.text.vocabulary import cues
@@ -16,10 +16,10 @@ from bot.language.text.vocabulary import cues
 _PROSE = 12
 
 
-def is_on_show(exhibit: Exhibit) -> bool:
-    passage, tokens = exhibit.passage, exhibit.passage.tokens
-    context, framing, actions = exhibit.context, exhibit.framing, exhibit.actions
-    statement = exhibit.statement
+def is_on_show(utterance: Utterance) -> bool:
+    passage, tokens = utterance.passage, utterance.passage.tokens
+    context, framing, actions = utterance.context, utterance.framing, utterance.actions
+    statement = utterance.statement
     if statement.form is Form.PROMISED or all(isinstance(action, Query) for action in actions):
         return False
     loose = statement.form in (Form.BURIED_ORDERS, Form.ANNOUNCED)

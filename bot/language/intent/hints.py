@@ -7,10 +7,10 @@ from bot.game.actions import Vote, WrittenOrder
 from bot.game.notes import Note, note
 from bot.language.clauses import starts
 from bot.language.context import Context
-from bot.language.intent.exhibit import Exhibit
 from bot.language.intent.framing import Stance
-from bot.language.intent.preamble import Preamble
 from bot.language.intent.signs import DONE_ONCE
+from bot.language.intent.utterance import Utterance
+from bot.language.intent.words_before import WordsBefore
 from bot.language.orders.prose import sounds_like_orders
 from bot.language.orders.short_orders import fitted
 from bot.language.orders.words import cut
@@ -42,43 +42,45 @@ _NOTES: dict[str, Callable[[], Note]] = {
 }
 
 
-def near_miss(exhibit: Exhibit) -> Note | None:
+def near_miss(utterance: Utterance) -> Note | None:
     """What to tell the sender about a sentence, or the rest of one, that came to nothing."""
-    if exhibit.leads or exhibit.stance is Stance.CITED:
+    if utterance.leads or utterance.stance is Stance.CITED:
         return None
-    passage, context, said = exhibit.passage, exhibit.context, exhibit.tokens
-    first, limit = exhibit.statement.first, exhibit.statement.meaning.stop
+    passage, context, said = utterance.passage, utterance.context, utterance.tokens
+    first, limit = utterance.statement.first, utterance.statement.meaning.stop
     for start in starts(passage, first, limit):
         if start >= limit or not (hint := _hint_at(passage, start, limit)):
             continue
-        before = Preamble(passage, first, start)
+        before = WordsBefore(passage, first, start)
         asking = said[-1].word == "?" and hint.code != "reading.join"
         if not (asking or before.cites or before.breaks_off or before.subordinates):
             conditional = before.sets_condition or said[0].word in cues("CONDITION")
             return note("reading.conditional") if conditional else hint
-    if context.answering and exhibit.ends_sentence and _may_be_a_vote(said, context):
+    if context.answering and utterance.ends_sentence and _may_be_a_vote(said, context):
         return note("reading.vote")
     if context.kind == "nomic" and _may_be_a_ranking(said):
         return note("reading.ranking")
-    if _speaks_of_a_vote(said, exhibit):
+    if _speaks_of_a_vote(said, utterance):
         return note("reading.vote")
-    return note("reading.in_passing") if _speaks_of_a_deed(said) or _lacks_verb(exhibit) else None
+    return note("reading.in_passing") if _speaks_of_a_deed(said) or _lacks_verb(utterance) else None
 
 
-def _lacks_verb(exhibit: Exhibit) -> bool:
+def _lacks_verb(utterance: Utterance) -> bool:
     """The second half of "I give 5 coins to Moth and 3 to Quill"."""
-    tokens, first = exhibit.passage.tokens, exhibit.statement.first
-    if not exhibit.done or tokens[first].opens or tokens[first - 1].word != "and":
+    tokens, first = utterance.passage.tokens, utterance.statement.first
+    if not utterance.done or tokens[first].opens or tokens[first - 1].word != "and":
         return False
-    return len(exhibit.words) <= 8 and any(word.isdigit() for word in exhibit.words[:2])
+    return len(utterance.words) <= 8 and any(word.isdigit() for word in utterance.words[:2])
 
 
-def has_actions_in_braces(exhibit: Exhibit) -> bool:
+def has_actions_in_braces(utterance: Utterance) -> bool:
     """A block that no statement has taken, with what the sender does in it."""
-    if exhibit.stance is Stance.CITED:
+    if utterance.stance is Stance.CITED:
         return False
-    context = exhibit.context
-    for inside in (exhibit.passage.inside(each) for each in exhibit.tokens if each.kind == "block"):
+    context = utterance.context
+    for inside in (
+        utterance.passage.inside(each) for each in utterance.tokens if each.kind == "block"
+    ):
         sentences = (at for at, token in enumerate(inside.tokens[:200]) if token.opens)
         statements = (context.statement_at(inside, at, context) for at in sentences)
         if any(found and found[0].first_person for found in statements):
@@ -86,33 +88,35 @@ def has_actions_in_braces(exhibit: Exhibit) -> bool:
     return False
 
 
-def is_said_already(exhibit: Exhibit) -> bool:
-    if exhibit.done.isdisjoint(DONE_ONCE.values()):
+def is_said_already(utterance: Utterance) -> bool:
+    if utterance.done.isdisjoint(DONE_ONCE.values()):
         return False
-    hint = near_miss(exhibit)
-    return hint is not None and DONE_ONCE.get(hint.code) in exhibit.done
+    hint = near_miss(utterance)
+    return hint is not None and DONE_ONCE.get(hint.code) in utterance.done
 
 
-def near_order(exhibit: Exhibit) -> Note | None:
+def near_order(utterance: Utterance) -> Note | None:
     """A sentence that may hold orders in words that the grammar lacks."""
-    background, said = exhibit.context.background, exhibit.tokens
-    if not background.knows_place or exhibit.leads or exhibit.stance is Stance.CITED:
+    background, said = utterance.context.background, utterance.tokens
+    if not background.knows_place or utterance.leads or utterance.stance is Stance.CITED:
         return None
     if len(said) > _LONGEST or any(not token.word for token in said):
         return None
-    text = exhibit.passage.phrase(exhibit.statement.first, exhibit.statement.meaning.stop)
-    if not sounds_like_orders(cut(text, background.knows_place), polite="please" in exhibit.words):
+    text = utterance.passage.phrase(utterance.statement.first, utterance.statement.meaning.stop)
+    if not sounds_like_orders(
+        cut(text, background.knows_place), polite="please" in utterance.words
+    ):
         return None
     return fitted(note("orders.unreadable"), said, background)
 
 
-def is_unknown_command(exhibit: Exhibit) -> bool:
+def is_unknown_command(utterance: Utterance) -> bool:
     """The referee tells the bot to do something that it has no words for."""
-    background = exhibit.context.background
-    if not (background.from_referee and background.private) or exhibit.context.depth:
+    background = utterance.context.background
+    if not (background.from_referee and background.private) or utterance.context.depth:
         return False
     verb = next(
-        (word for word in exhibit.words if word.isalpha() and word not in cues("FILLER")), ""
+        (word for word in utterance.words if word.isalpha() and word not in cues("FILLER")), ""
     )
     return verb in cues("IMPERATIVE") or verb in cues("COMMANDING")
 
@@ -135,11 +139,11 @@ def _speaks_of_a_deed(said: list[Token]) -> bool:
     return False
 
 
-def _speaks_of_a_vote(said: list[Token], exhibit: Exhibit) -> bool:
+def _speaks_of_a_vote(said: list[Token], utterance: Utterance) -> bool:
     """Among votes and orders, a proposal's number beside a word for a vote, or heading a line."""
-    context = exhibit.context
+    context = utterance.context
     if not (
-        context.submitting or exhibit.done & {Vote, WrittenOrder} or context.background.private
+        context.submitting or utterance.done & {Vote, WrittenOrder} or context.background.private
     ):
         return False
     labelled = said[0].word[:1] == "p" and said[0].word[1:].isdecimal()
@@ -159,10 +163,14 @@ def _speaks_of_a_vote(said: list[Token], exhibit: Exhibit) -> bool:
     return False
 
 
-def runs_into_changes(exhibit: Exhibit) -> bool:
+def runs_into_changes(utterance: Utterance) -> bool:
     """Talk that ends in a block of instructions: "How about this: {...}"."""
-    passage, first, limit = exhibit.passage, exhibit.statement.first, exhibit.statement.meaning.stop
-    if exhibit.leads or exhibit.stance is Stance.CITED:
+    passage, first, limit = (
+        utterance.passage,
+        utterance.statement.first,
+        utterance.statement.meaning.stop,
+    )
+    if utterance.leads or utterance.stance is Stance.CITED:
         return False
     last = passage.tokens[limit - 1]
     if last.kind != "block" or limit - 1 == first:
@@ -171,8 +179,8 @@ def runs_into_changes(exhibit: Exhibit) -> bool:
     sentences = (at for at, token in enumerate(inside.tokens[:200]) if token.opens)
     return (
         any(instruction_at(inside, at, len(inside.tokens), depth=-1) for at in sentences)
-        and not Preamble(passage, first, limit - 1).cites
-        and not near_miss(exhibit)
+        and not WordsBefore(passage, first, limit - 1).cites
+        and not near_miss(utterance)
     )
 
 

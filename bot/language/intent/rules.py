@@ -5,7 +5,7 @@ The first rule that applies decides. These hold whatever the wording:
 - Words that parse as an action are chat only where they are part of something else: a question,
   a subordinate clause, a heading. Any other doubt about them is a question for the sender.
 - Only the last rule for statements acts, so adding a rule can never invent an action.
-- A rule looks at its exhibit, and changes nothing.
+- A rule looks at its utterance, and changes nothing.
 """
 
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from bot.game.notes import Note, note
 from bot.language.finder import Form
 from bot.language.intent import deeds, hints, signs, vote_signs
 from bot.language.intent.examples import is_on_show
-from bot.language.intent.exhibit import Exhibit
+from bot.language.intent.utterance import Utterance
 from bot.language.reading import SentenceOutcome
 
 
@@ -24,7 +24,7 @@ class JudgeRule:
     """`applies` may give the note to ask with. If it gives only True, that is `why`."""
 
     name: str
-    applies: Callable[[Exhibit], bool | Note | None]
+    applies: Callable[[Utterance], bool | Note | None]
     outcome: SentenceOutcome
     why: Note | None = None
     # Chat with nothing in it to pass on.
@@ -41,7 +41,7 @@ class Verdict:
     why: Note | None
 
 
-_Test = Callable[[Exhibit], bool | Note | None]
+_Test = Callable[[Utterance], bool | Note | None]
 
 
 def _chat(name: str, applies: _Test, *, idle: bool = False) -> JudgeRule:
@@ -109,7 +109,7 @@ FOR_STATEMENTS = (
 FOR_TALK = (
     _chat("commented", signs.is_comment),
     _ask("unopened_changes", hints.runs_into_changes, note("reading.bare_change")),
-    _chat("ballot_line", lambda exhibit: exhibit.ballot_line, idle=True),
+    _chat("ballot_line", lambda utterance: utterance.ballot_line, idle=True),
     _chat("said_already", hints.is_said_already, idle=True),
     _ask("near_miss", hints.near_miss),
     _ask("near_order", hints.near_order),
@@ -122,7 +122,7 @@ FOR_TALK = (
 )
 
 
-def judge(exhibit: Exhibit) -> Verdict:
-    rules = FOR_TALK if exhibit.statement.form is Form.TALK else FOR_STATEMENTS
-    rule, found = next((rule, found) for rule in rules if (found := rule.applies(exhibit)))
+def judge(utterance: Utterance) -> Verdict:
+    rules = FOR_TALK if utterance.statement.form is Form.TALK else FOR_STATEMENTS
+    rule, found = next((rule, found) for rule in rules if (found := rule.applies(utterance)))
     return Verdict(rule, found if isinstance(found, Note) else rule.why)

@@ -14,10 +14,10 @@ from bot.language.actions.voting import tallies
 from bot.language.clauses import shares_subject, starts
 from bot.language.context import Context, Meaning
 from bot.language.finder import Form, Statement
-from bot.language.intent.exhibit import Exhibit
+from bot.language.intent.findings import Finding, Findings
 from bot.language.intent.framing import Framing, Stance, disclaims
-from bot.language.intent.ledger import Entry, Ledger
 from bot.language.intent.rules import judge
+from bot.language.intent.utterance import Utterance
 from bot.language.parser.names import mark_names
 from bot.language.parser.quotes import ballot_line
 from bot.language.parser.subjects import SubjectLine
@@ -37,7 +37,7 @@ def read_inner(passage: Passage, context: Context) -> Meaning:
     if context.depth >= _DEEPEST:
         return Meaning(0)
     inner = Walker(passage, replace(context, voting=True, depth=context.depth + 1)).walk()
-    if any(entry.exhibit.statement.shape in MARKERS for entry in inner.entries):
+    if any(finding.utterance.statement.shape in MARKERS for finding in inner.all):
         return Meaning(0, problem=note("transactions.in_block"))
     actions = [item.action for item in inner.understood]
     return Meaning(0, actions, inner.first_problem)
@@ -52,7 +52,7 @@ class Walker:
         self._passage, self._tokens = passage, passage.tokens
         self._context = context
         self._framing = Framing()
-        self._ledger = Ledger(passage, private=context.background.private)
+        self._findings = Findings(passage, private=context.background.private)
         self._promised = promised
         # A heading has promised several proposals.
         self._several = False
@@ -61,7 +61,7 @@ class Walker:
         # Text that has been searched for a proposal's instructions is not searched again.
         self._searched = 0
 
-    def walk(self) -> Ledger:
+    def walk(self) -> Findings:
         passage, tokens = self._passage, self._tokens
         known = self._context.background
         mark_names(passage, known.players, known.posts, known.titles)
@@ -83,8 +83,8 @@ class Walker:
             if self._context.answering != answering or not self._context.has_spoken:
                 spoken = self._context.has_spoken or not answering
                 self._context = replace(self._context, answering=answering, has_spoken=spoken)
-        self._ledger.close()
-        return self._ledger
+        self._findings.close()
+        return self._findings
 
     def _sentence(self, first: int) -> int:
         """Reads on from here to the end of a sentence or beyond, and says how far it got."""
@@ -97,25 +97,25 @@ class Walker:
                 self._still_answering = True
                 return self._talk(first, stop)
         clause, tried = first, -1
-        passed_over: Entry | None = None
+        passed_over: Finding | None = None
         for start in starts(passage, first, limit):
             if start < clause or start == tried:
                 continue
             at, implied_i = start, start > first and shares_subject(passage, first, start)
-            while at < limit and (entry := self._clause(clause, at, implied_i)):
-                if entry.is_passed_over:
-                    passed_over = entry
+            while at < limit and (finding := self._clause(clause, at, implied_i)):
+                if finding.is_passed_over:
+                    passed_over = finding
                     break
-                if clause < at and entry.outcome != "asked":
+                if clause < at and finding.outcome != "asked":
                     self._talk(clause, at)
                 elif clause < at and tokens[at - 1].word == ":" and passage.starts_line(at):
                     # A lead-in that has wrapped into its first line casts its doubt on the rest.
                     self._framing, _ = self._framing.after_talk(passage, clause, at)
-                clause = at = max(self._record(entry), at + 1)
+                clause = at = max(self._record(finding), at + 1)
                 while at < limit and tokens[at].word in _JOINERS:
                     at += 1
                 joined = any(token.word in ("and", "then", ",") for token in tokens[clause:at])
-                said = entry.exhibit.statement
+                said = finding.utterance.statement
                 own = said.form is Form.LINE and (implied_i or tokens[said.first].word == "i")
                 implied_i = (said.first_person or own) and joined
                 clause, tried, passed_over = at, at, None
@@ -136,14 +136,14 @@ class Walker:
                     break
         return 0
 
-    def _clause(self, clause: int, at: int, implied_i: bool) -> Entry | None:
+    def _clause(self, clause: int, at: int, implied_i: bool) -> Finding | None:
         bare = not (self._promised or self._several)
         statement = finder.in_clause(
             self._passage, clause, at, self._context, implied_i=implied_i, bare=bare
         )
         return self._judged(statement) if statement else None
 
-    def _without_statement(self, first: int, limit: int, passed_over: Entry | None) -> int:
+    def _without_statement(self, first: int, limit: int, passed_over: Finding | None) -> int:
         passage = self._passage
         if stop := self._promised_proposal(first) or self._pasted_ballot_line(first):
             return stop
@@ -168,8 +168,8 @@ class Walker:
         found, searched = finder.announced_proposal(passage, first, limit, context, offers=offers)
         self._searched = max(self._searched, searched)
         found = found or finder.buried_orders(passage, first, limit, context)
-        entry = self._judged(found) if found else None
-        return self._record(entry) if entry and not entry.is_passed_over else 0
+        finding = self._judged(found) if found else None
+        return self._record(finding) if finding and not finding.is_passed_over else 0
 
     def _promised_proposal(self, first: int) -> int:
         subject = self._promised
@@ -178,10 +178,10 @@ class Walker:
         found = finder.promised_proposal(self._passage, first, self._context, subject)
         if not found:
             return 0
-        entry = self._judged(found)
+        finding = self._judged(found)
         if subject and found.meaning.actions:
-            self._promised, entry = None, replace(entry, by_subject=True)
-        return self._record(entry)
+            self._promised, finding = None, replace(finding, by_subject=True)
+        return self._record(finding)
 
     def _pasted_ballot_line(self, first: int) -> int:
         """A ballot line copied with no quote marks. Its answer is below it, or at its end."""
@@ -208,7 +208,7 @@ class Walker:
         self,
         first: int,
         stop: int,
-        passed_over: Entry | None = None,
+        passed_over: Finding | None = None,
         *,
         leads: bool = False,
         ballot_line: bool = False,
@@ -221,28 +221,28 @@ class Walker:
             self._record(self._judged(extra))
             return stop
         talk = Statement(Form.TALK, first, first, Meaning(stop))
-        exhibit = Exhibit(self._passage, talk, self._context, self._framing, leads, ballot_line)
-        self._ledger.defer(exhibit, passed_over)
+        utterance = Utterance(self._passage, talk, self._context, self._framing, leads, ballot_line)
+        self._findings.defer(utterance, passed_over)
         return stop
 
-    def _judged(self, statement: Statement) -> Entry:
-        exhibit = Exhibit(self._passage, statement, self._context, self._framing)
-        return Entry(exhibit, judge(exhibit))
+    def _judged(self, statement: Statement) -> Finding:
+        utterance = Utterance(self._passage, statement, self._context, self._framing)
+        return Finding(utterance, judge(utterance))
 
-    def _record(self, entry: Entry) -> int:
+    def _record(self, finding: Finding) -> int:
         """Enters a statement, takes note of what it changes, and says where it ends."""
-        statement, rule = entry.exhibit.statement, entry.verdict.rule
+        statement, rule = finding.utterance.statement, finding.verdict.rule
         meaning = statement.meaning
-        self._ledger.add(entry)
-        if entry.outcome == "acted":
+        self._findings.add(finding)
+        if finding.outcome == "acted":
             self._context = self._context.after(meaning.actions)
         if statement.shape in ("vote", "vote_heading") and not self._context.voting:
             self._context = replace(self._context, voting=True)
         self._still_answering |= statement.shape == "vote_heading"
         if statement.shape in OPENERS:
-            self._several = statement.shape == "several" and not entry.exhibit.is_framed
+            self._several = statement.shape == "several" and not finding.utterance.is_framed
         if statement.form is Form.CLAUSE:
             self._framing = self._framing.after_statement(
                 self._passage, statement, doubted=rule.spreads
             )
-        return entry.stop
+        return finding.stop

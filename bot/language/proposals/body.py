@@ -24,11 +24,11 @@ from bot.language.proposals.headings import (
     note_label,
     past_index,
 )
-from bot.language.proposals.layout import Layout, Question, Statement
+from bot.language.proposals.layout import ProposalSentence, TextLayout, UnclearProposal
 from bot.language.proposals.places import NOWHERE, Scope
 from bot.language.proposals.prose import Prose
 from bot.language.proposals.unmarked import old_text_end, text_end
-from bot.language.proposals.wording import Wording
+from bot.language.proposals.wording import InstructionWords
 from bot.language.text.passage import Passage
 from bot.language.text.source import Source
 from bot.language.text.tokens import Gap
@@ -41,7 +41,7 @@ _MOST_UNMARKED_TEXTS = 20
 
 
 @dataclass
-class Body:
+class ProposalBody:
     """`citations` are the titles that were given beside rule numbers."""
 
     changes: list[Change] = field(default_factory=list)
@@ -67,32 +67,32 @@ class Body:
         )
 
 
-def read_body(text: str, *, enclosed: bool, scope: Scope = NOWHERE) -> Body:
-    """`enclosed` text had delimiters. Raises Question if only its author can say what it means."""
+def read_body(text: str, *, enclosed: bool, scope: Scope = NOWHERE) -> ProposalBody:
+    """`enclosed` text had delimiters. May raise UnclearProposal."""
     if len(text) > LONGEST_PROPOSAL:
         raise Refusal("rulebook.proposal_too_long", limit=LONGEST_PROPOSAL)
     source = Source([Line(0, text)])
-    return _BodyReader(Layout(source, 0, len(source.text)), scope, enclosed, 0).read()
+    return _BodyReader(TextLayout(source, 0, len(source.text)), scope, enclosed, 0).read()
 
 
 def first_instruction(text: str) -> tuple[Sense, int] | None:
     """What the statement that opens a text says, and its end. Its own text may be yet to come."""
     source = Source([Line(0, text + "\n\nText")])
-    layout = Layout(source, 0, len(source.text))
+    layout = TextLayout(source, 0, len(source.text))
     try:
         statement = layout.statement(layout.past_space(0), {})
         reader = _BodyReader(layout, NOWHERE, True, 1)
-        sense = ClauseReader(Wording(layout, statement), NOWHERE, reader.read_block).read()
+        sense = ClauseReader(InstructionWords(layout, statement), NOWHERE, reader.read_block).read()
     except UnmarkedText:
         return Sense(NOWHERE), len(text)
-    except Question:
+    except UnclearProposal:
         return None
     meant = sense and (sense.changes or (sense.opens and sense.scope.rules and not sense.condition))
     return (sense, min(statement.end, len(text))) if sense and meant else None
 
 
 @dataclass
-class _Entry:
+class _BodyItem:
     """A note, or a statement with what it came to. Prose has `prose` and no changes yet."""
 
     start: int
@@ -109,11 +109,11 @@ class _Entry:
 
 
 class _BodyReader:
-    def __init__(self, layout: Layout, outer: Scope, enclosed: bool, depth: int) -> None:
+    def __init__(self, layout: TextLayout, outer: Scope, enclosed: bool, depth: int) -> None:
         self.layout, self.outer, self.enclosed, self.depth = layout, outer, enclosed, depth
         self.scope = outer
-        self.body = Body()
-        self.entries: list[_Entry] = []
+        self.body = ProposalBody()
+        self.entries: list[_BodyItem] = []
         # The last entry that is no note, and the first that an unread condition governs.
         self.previous: int | None = None
         self.governed_from: int | None = None
@@ -126,7 +126,7 @@ class _BodyReader:
     def passage(self) -> Passage:
         return Passage(self.layout.source, self.layout.start, self.layout.end)
 
-    def read(self) -> Body:
+    def read(self) -> ProposalBody:
         layout = self.layout
         at = layout.past_space(layout.start)
         while at < layout.end:
@@ -143,7 +143,7 @@ class _BodyReader:
         return self._gathered()
 
     def _add_note(self, start: int, end: int) -> None:
-        self.entries.append(_Entry(start, end, [Piece("note", start, end)]))
+        self.entries.append(_BodyItem(start, end, [Piece("note", start, end)]))
 
     def _token_at(self, offset: int) -> int:
         return bisect_left(self.passage.tokens, offset, key=lambda token: token.start)
@@ -169,7 +169,7 @@ class _BodyReader:
             end = past_index(self.layout.plain, end, self.layout.end)
             headings.note_index(self.layout.plain[at:end])
         end += self.layout.plain.startswith(".", end)
-        self.entries.append(_Entry(at, end, [Piece("instruction", at, end)]))
+        self.entries.append(_BodyItem(at, end, [Piece("instruction", at, end)]))
         return end
 
     def _is_bare_title(self, first: int) -> bool:
@@ -183,7 +183,9 @@ class _BodyReader:
             or tone(passage, first, stop) is not Tone.NEUTRAL
         ):
             return False
-        above = Prose(Wording(self.layout, self.layout.statement(passage.tokens[first].start, {})))
+        above = Prose(
+            InstructionWords(self.layout, self.layout.statement(passage.tokens[first].start, {}))
+        )
         plain = not (above.governs or above.names_a_rule or self._instruction_at(first))
         return plain and self._instruction_at(stop) is not None
 
@@ -204,11 +206,13 @@ class _BodyReader:
         unmarked: dict[int, int] = {}
         while True:
             statement = self.layout.statement(at, unmarked)
-            wording, self.nested = Wording(self.layout, statement), []
+            wording, self.nested = InstructionWords(self.layout, statement), []
             try:
                 sense = ClauseReader(wording, self.scope, self.read_block).read()
                 if sense is None and (asides := self.layout.asides(statement)):
-                    bare = Wording(self.layout, replace(statement, notes=statement.notes + asides))
+                    bare = InstructionWords(
+                        self.layout, replace(statement, notes=statement.notes + asides)
+                    )
                     sense = ClauseReader(bare, self.scope, self.read_block).read()
                     wording = bare if sense else wording
             except UnmarkedText as text:
@@ -233,10 +237,10 @@ class _BodyReader:
             return old_text_end(layout, text.start)
         return text_end(layout, self.passage, text.start, self._ends_unmarked_text)
 
-    def _inner(self, text: Delimited, scope: Scope) -> Body | None:
+    def _inner(self, text: Delimited, scope: Scope) -> ProposalBody | None:
         if self.depth >= _DEEPEST:
             return None
-        layout = Layout(self.layout.source, text.inner_start, text.inner_end)
+        layout = TextLayout(self.layout.source, text.inner_start, text.inner_end)
         inner = _BodyReader(layout, scope, True, self.depth + 1).read()
         return inner if inner.recognised else None
 
@@ -248,7 +252,7 @@ class _BodyReader:
         self.body.citations += inner.citations
         return inner.changes
 
-    def _add_enclosure(self, statement: Statement) -> bool:
+    def _add_enclosure(self, statement: ProposalSentence) -> bool:
         """A block that stands alone holds instructions, unless its own title makes it a rule."""
         if statement.words or [text.kind for text in statement.texts] != ["block"]:
             return False
@@ -260,23 +264,23 @@ class _BodyReader:
         headings.take(inner.headings)
         self.body.citations += inner.citations
         pieces = _filled(statement, inner.pieces)
-        self._append(_Entry(statement.start, statement.end, pieces, inner.changes))
+        self._append(_BodyItem(statement.start, statement.end, pieces, inner.changes))
         return True
 
-    def _append(self, entry: _Entry) -> None:
+    def _append(self, entry: _BodyItem) -> None:
         self.previous = len(self.entries)
         self.entries.append(entry)
         self.count += len(entry.changes) or bool(entry.sense)
         if self.count > MAX_ACTIONS:
             raise Refusal("reading.too_many", limit=MAX_ACTIONS)
 
-    def _add_instruction(self, wording: Wording, sense: Sense) -> None:
+    def _add_instruction(self, wording: InstructionWords, sense: Sense) -> None:
         statement, index = wording.statement, len(self.entries)
         inside = [Piece("text", text.inner_start, text.inner_end) for text in sense.texts]
         if sense.remark:
             statement.notes = [each for each in statement.notes if each[0] < sense.remark]
             statement.notes.append((sense.remark, statement.end))
-        entry = _Entry(statement.start, statement.end, _filled(statement, inside + self.nested))
+        entry = _BodyItem(statement.start, statement.end, _filled(statement, inside + self.nested))
         entry.sense, entry.changes = sense, sense.changes
         entry.conditional = bool(sense.condition or sense.otherwise)
         self.body.citations += sense.citations
@@ -324,7 +328,7 @@ class _BodyReader:
         if is_talk:
             self._add_note(statement.start, statement.end)
             return
-        entry = _Entry(statement.start, statement.end, _filled(statement, [], "prose"))
+        entry = _BodyItem(statement.start, statement.end, _filled(statement, [], "prose"))
         entry.prose, entry.conditional = (
             Freeform("", prose.rule, rewrites=rewrites),
             prose.is_conditional,
@@ -339,7 +343,7 @@ class _BodyReader:
         ):
             self._leave_to_referee(before)
 
-    def _is_left_open(self, entry: _Entry) -> bool:
+    def _is_left_open(self, entry: _BodyItem) -> bool:
         return entry.sense is not None and entry.sense.opens
 
     def _govern(self, first: int) -> None:
@@ -385,10 +389,10 @@ class _BodyReader:
                 replace(sense.condition, negated=not sense.condition.negated), self.entries[index]
             )
 
-    def _gathered(self) -> Body:
+    def _gathered(self) -> ProposalBody:
         """Neighbouring prose makes one Freeform."""
         body, source = self.body, self.layout.source
-        run: list[_Entry] = []
+        run: list[_BodyItem] = []
         for entry in [*self.entries, None]:
             if entry is not None and (entry.prose or entry.is_note):
                 run += [entry] if entry.prose else []
@@ -403,7 +407,7 @@ class _BodyReader:
         return body
 
 
-def _put_under(condition: Condition, entry: _Entry) -> bool:
+def _put_under(condition: Condition, entry: _BodyItem) -> bool:
     """False if the entry does more than change rules, which is all that a Conditional can hold."""
     changes = tuple(change for change in entry.changes if isinstance(change, RuleChange))
     if len(changes) < len(entry.changes):
@@ -412,7 +416,7 @@ def _put_under(condition: Condition, entry: _Entry) -> bool:
     return True
 
 
-def _attach_otherwise(earlier: _Entry, entry: _Entry) -> bool:
+def _attach_otherwise(earlier: _BodyItem, entry: _BodyItem) -> bool:
     changes = tuple(change for change in entry.changes if isinstance(change, RuleChange))
     branch = earlier.changes[0] if earlier.sense and earlier.sense.condition else None
     if not isinstance(branch, Conditional) or len(changes) < len(entry.changes):
@@ -423,7 +427,9 @@ def _attach_otherwise(earlier: _Entry, entry: _Entry) -> bool:
     return True
 
 
-def _filled(statement: Statement, inside: list[Piece], role: Role = "instruction") -> list[Piece]:
+def _filled(
+    statement: ProposalSentence, inside: list[Piece], role: Role = "instruction"
+) -> list[Piece]:
     """The statement's notes and these pieces, with the rest of it in between."""
     inside = inside + [Piece("note", start, end) for start, end in statement.notes]
     pieces: list[Piece] = []

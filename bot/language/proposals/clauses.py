@@ -12,7 +12,7 @@ from bot.language.proposals import changes, effects, references
 from bot.language.proposals.citations import rule_list
 from bot.language.proposals.delimiters import Delimited
 from bot.language.proposals.places import LISTS, NOWHERE, NUMBERED, RULES, Scope, scope_of
-from bot.language.proposals.wording import Clause, Wording
+from bot.language.proposals.wording import Clause, InstructionWords
 from bot.language.text.qualifiers import is_qualified
 from bot.language.text.vocabulary import cues
 
@@ -56,7 +56,7 @@ ReadBlock = Callable[[Delimited, Scope], list[Change] | None]
 
 
 class ClauseReader:
-    def __init__(self, wording: Wording, outer: Scope, read_block: ReadBlock) -> None:
+    def __init__(self, wording: InstructionWords, outer: Scope, read_block: ReadBlock) -> None:
         self.wording, self.tokens, self.read_block = wording, wording.tokens, read_block
         self.limit = len(self.tokens)
         self.sense = Sense(outer)

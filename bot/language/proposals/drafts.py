@@ -13,11 +13,11 @@ from bot.game.notes import Note, Refusal, note
 from bot.game.rulebook.changes import Freeform
 from bot.language.limits import MAX_ACTIONS
 from bot.language.parser.values import title
-from bot.language.proposals.body import Body, read_body
+from bot.language.proposals.body import ProposalBody, read_body
 from bot.language.proposals.changes import new_rule
 from bot.language.proposals.headings import Headings, heading_at, looks_like_title, note_heading
 from bot.language.proposals.instructions import instruction_at, read_contents, text_between, written
-from bot.language.proposals.layout import Question
+from bot.language.proposals.layout import UnclearProposal
 from bot.language.proposals.patches import patch_in
 from bot.language.text.passage import Passage
 from bot.language.text.tokens import BARRIERS, Gap
@@ -265,7 +265,7 @@ class DraftReader:
             body.pieces.append(Piece("instruction", len(text) - len(riders), len(text)))
         return DraftBody(end, self._draft(heads, body, text), marked=True)
 
-    def _riders(self, at: int, body: Body) -> int:
+    def _riders(self, at: int, body: ProposalBody) -> int:
         """Effects and dependencies right after a block belong to its proposal."""
         passage, tokens, end = self.passage, self.tokens, at
         while at < len(tokens):
@@ -370,7 +370,7 @@ class DraftReader:
             text += "\n\n" + rest
         return DraftBody(end, self._draft(heads, body, text))
 
-    def _draft(self, heads: Headings, body: Body, text: str) -> Draft | None:
+    def _draft(self, heads: Headings, body: ProposalBody, text: str) -> Draft | None:
         if not body.changes:
             return None
         heads.take(body.headings)
@@ -399,13 +399,13 @@ class DraftReader:
         return end
 
 
-def _body_of(text: str, stop: int, *, enclosed: bool) -> Body:
+def _body_of(text: str, stop: int, *, enclosed: bool) -> ProposalBody:
     try:
         return read_body(text, enclosed=enclosed)
-    except Question as question:
+    except UnclearProposal as question:
         raise _Unreadable(question.why, stop) from None
 
 
-def _as_rule(text: str, heads: Headings) -> Body:
+def _as_rule(text: str, heads: Headings) -> ProposalBody:
     rule = new_rule(text, heads.title)
-    return Body([rule], [Piece("text", 0, len(text))], Headings(rule.title))
+    return ProposalBody([rule], [Piece("text", 0, len(text))], Headings(rule.title))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from bot.game.actions import Change
 from bot.game.rulebook.changes import Freeform
 from bot.language.parser.grammar import grammar
-from bot.language.proposals.body import Body, first_instruction, read_body
-from bot.language.proposals.layout import Question
+from bot.language.proposals.body import ProposalBody, first_instruction, read_body
+from bot.language.proposals.layout import UnclearProposal
 from bot.language.text.passage import Passage
 from bot.language.text.source import KEY_MARK, QUOTE_MARK, Source
 from bot.language.text.vocabulary import cues
@@ -91,13 +91,13 @@ def _may_be_one(passage: Passage, at: int, limit: int) -> bool:
     return next(grammar("changes", "effects").matches(passage, at, limit), None) is not None
 
 
-def read_contents(passage: Passage, at: int, end: int, *, strict: bool) -> Body:
+def read_contents(passage: Passage, at: int, end: int, *, strict: bool) -> ProposalBody:
     """These tokens as a body of instructions. One that raises a question is all prose."""
     text = text_between(passage, at, end)
     try:
         return read_body(text, enclosed=strict)
-    except Question:
-        return Body([Freeform(text)])
+    except UnclearProposal:
+        return ProposalBody([Freeform(text)])
 
 
 def text_between(passage: Passage, first: int, stop: int) -> str:

@@ -63,7 +63,7 @@ def _bears_on_the_sense(words: list[str]) -> bool:
     return any(word in each for word in words for each in lists)
 
 
-class Question(Exception):
+class UnclearProposal(Exception):
     """Only the author can say what the proposal is."""
 
     def __init__(self, why: Note) -> None:
@@ -71,12 +71,12 @@ class Question(Exception):
         self.why = why
 
 
-def doubt_about_end(words: str) -> Question:
-    return Question(note("rulebook.text_end", words=excerpt(words)))
+def doubt_about_end(words: str) -> UnclearProposal:
+    return UnclearProposal(note("rulebook.text_end", words=excerpt(words)))
 
 
 @dataclass
-class Statement:
+class ProposalSentence:
     """A sentence, with its texts and the notes inside it. `words` leaves those out."""
 
     start: int
@@ -99,7 +99,7 @@ class Statement:
         return points and not any(text.kind == "block" for text in self.texts)
 
 
-class Layout:
+class TextLayout:
     """Of the stretch of `source` from `start` to `end`."""
 
     def __init__(self, source: Source, start: int, end: int) -> None:
@@ -131,7 +131,7 @@ class Layout:
         if end := self.delimiters.note_end(at):
             return end + plain.startswith(".", end)
         if plain[at] == "[":
-            raise Question(note("rulebook.note_end", words=excerpt(plain[at : at + 200])))
+            raise UnclearProposal(note("rulebook.note_end", words=excerpt(plain[at : at + 200])))
         if not self.starts_line(at):
             return None
         if plain.startswith("//", at) and not RULER.match(plain, at):
@@ -152,9 +152,9 @@ class Layout:
         end = self.delimiters.note_end(at)
         return end if end and self.plain[end : self.line_end(end)].strip() in ("", ".") else None
 
-    def statement(self, start: int, unmarked: Mapping[int, int]) -> Statement:
+    def statement(self, start: int, unmarked: Mapping[int, int]) -> ProposalSentence:
         """`unmarked` has the start and end of each text that the instruction showed to be one."""
-        statement, at = Statement(start, start), start
+        statement, at = ProposalSentence(start, start), start
         bullet = BULLET.match(self.plain, start, self.end)
         at = statement.end = bullet.end() if bullet else start
         margin = self._margin(start, at)
@@ -182,7 +182,7 @@ class Layout:
         line = self.plain.rfind("\n", max(0, start - 200), start) + 1
         return self._width(line, self.past_space(line)) if line else 0
 
-    def _take(self, statement: Statement, at: int, text: Delimited | None) -> int:
+    def _take(self, statement: ProposalSentence, at: int, text: Delimited | None) -> int:
         """Adds the word, mark, note or text that is here, and says where it ends."""
         if text := text or self._text_at(statement, at):
             statement.texts.append(text)
@@ -196,7 +196,7 @@ class Layout:
         found = _PIECE.match(self.plain, at, self.end)
         piece = found[0] if found else self.plain[at]
         if piece == ">" and self.starts_line(at):
-            raise Question(note("reading.quoted_proposal"))
+            raise UnclearProposal(note("reading.quoted_proposal"))
         statement.brackets = max(0, statement.brackets + (piece == "(") - (piece == ")"))
         abbreviates = piece == "." and self._abbreviated(statement, at)
         if not (abbreviates or (piece == ")" and statement.ended)):
@@ -210,18 +210,18 @@ class Layout:
             return self._take(statement, title.start, title)
         return statement.end
 
-    def _abbreviated(self, statement: Statement, at: int) -> bool:
+    def _abbreviated(self, statement: ProposalSentence, at: int) -> bool:
         if statement.last in ABBREVIATIONS or statement.last in ("e.g", "i.e"):
             return True
         initial = len(statement.last) == 1 and self.plain[at - 1].isupper()
         return initial and (len(statement.words) == 1 or self.plain[at + 2 : at + 3].islower())
 
-    def _text_at(self, statement: Statement, at: int) -> Delimited | None:
+    def _text_at(self, statement: ProposalSentence, at: int) -> Delimited | None:
         mark, delimiters = self.plain[at], self.delimiters
         if mark == "{":
             if text := delimiters.braces(at):
                 return text
-            raise Question(note("reading.unclosed"))
+            raise UnclearProposal(note("reading.unclosed"))
         if mark in "<_":
             return delimiters.tags(at) or delimiters.underscores(at)
         if mark not in "\"'`" or (at and self.plain[at - 1].isalnum()):
@@ -229,10 +229,12 @@ class Layout:
         announced = statement.last == ":" or statement.last in _BEFORE_A_TEXT
         text = delimiters.quotation(at, paragraphs=announced or self.starts_line(at))
         if text is None and announced and mark == '"':
-            raise Question(note("rulebook.quotation_end", words=excerpt(self.plain[at : at + 200])))
+            raise UnclearProposal(
+                note("rulebook.quotation_end", words=excerpt(self.plain[at : at + 200]))
+            )
         return text
 
-    def _stops(self, statement: Statement, following: int) -> bool:
+    def _stops(self, statement: ProposalSentence, following: int) -> bool:
         """Whether the statement ends within a line."""
         if statement.brackets:
             return False
@@ -252,7 +254,7 @@ class Layout:
         return bool(LINK.match(self.plain, at, self.end)) and self.plain[at] not in "Oo"
 
     def _text_below(
-        self, statement: Statement, at: int, margin: int, blank: bool
+        self, statement: ProposalSentence, at: int, margin: int, blank: bool
     ) -> Delimited | None:
         """The fenced or indented text that starts on this line, if the statement leads up to it."""
         last = statement.last
@@ -277,7 +279,7 @@ class Layout:
         hangs = not blank and (last not in _BEFORE_A_TEXT or self.plain[at].islower())
         return None if last != ":" and hangs else self._indented(statement, at, margin)
 
-    def _never_closed(self, statement: Statement, at: int, margin: int) -> Delimited | None:
+    def _never_closed(self, statement: ProposalSentence, at: int, margin: int) -> Delimited | None:
         """An indented quotation that lacks its closing mark, where all else shows the same end."""
         if statement.last != ":" and statement.last not in _BEFORE_A_TEXT:
             return None
@@ -289,7 +291,7 @@ class Layout:
             return None
         return Delimited("quoted", at, end, at + 1, end)
 
-    def _indented(self, statement: Statement, start: int, margin: int) -> Delimited:
+    def _indented(self, statement: ProposalSentence, start: int, margin: int) -> Delimited:
         """Mail may have wrapped the ends of its lines back to the margin."""
         plain, first = self.plain, self._line_start(start)
         depth = self._width(first, start)
@@ -334,7 +336,7 @@ class Layout:
             raise doubt_about_end(found[1])
         return end
 
-    def _goes_on(self, statement: Statement, at: int, following: int, blank: bool) -> bool:
+    def _goes_on(self, statement: ProposalSentence, at: int, following: int, blank: bool) -> bool:
         """Whether the statement continues on the next line."""
         plain, last = self.plain, statement.last
         mark = plain[following]
@@ -370,7 +372,7 @@ class Layout:
         next_word = plain[following : self.line_end(following)].split()[0]
         return at - self._line_start(at) + len(next_word) > _SHORT_LINE
 
-    def asides(self, statement: Statement) -> list[tuple[int, int]]:
+    def asides(self, statement: ProposalSentence) -> list[tuple[int, int]]:
         """Its remarks in round brackets that could neither limit it nor say where it applies."""
         return [
             (statement.start + found.start(), statement.start + found.end())
@@ -378,7 +380,7 @@ class Layout:
             if not _bears_on_the_sense(re.findall(r"[a-z]+", found[0].replace("as if", "")))
         ]
 
-    def outline(self, statement: Statement) -> str:
+    def outline(self, statement: ProposalSentence) -> str:
         """The statement on one line, with notes blanked and texts emptied. Offsets still hold."""
         start = statement.start
         line = list(self.plain[start : statement.end].translate(_UNPAIRED))

@@ -10,7 +10,7 @@ from bot.game.rulebook.edits import TextChange
 from bot.game.rulebook.rules import Origin, Rule, Rulebook
 from bot.language.proposals.body import read_body
 from bot.language.proposals.changes import new_rule
-from bot.language.proposals.layout import Question
+from bot.language.proposals.layout import UnclearProposal
 from bot.language.proposals.places import Scope
 
 # The proposal's text is edited as if it were a rule, under a number that no rule has.
@@ -28,7 +28,7 @@ def patch_in(text: str) -> Draft | None:
     """None unless the text is all edits, and they name no rule."""
     try:
         body = read_body(text, enclosed=False, scope=Scope((_ITSELF,)))
-    except Question:
+    except UnclearProposal:
         return None
     edits = all(
         isinstance(change, TextChange | Retitle)
@@ -51,7 +51,7 @@ def _patched(earlier: Draft, patch: Draft) -> Draft:
         return _patched_rule(earlier, edited)
     try:
         body = read_body(edited.text, enclosed=True)
-    except Question as question:
+    except UnclearProposal as question:
         raise Refusal(question.why.code, **question.why.facts) from None
     # What stood outside the earlier text still stands.
     inside = read_body(earlier.text, enclosed=True).headings

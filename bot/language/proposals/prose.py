@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from bot.language.parser.values import rule_number
-from bot.language.proposals.wording import Wording
+from bot.language.proposals.wording import InstructionWords
 from bot.language.text.tone import Tone, tone
 from bot.language.text.vocabulary import cues
 
@@ -62,7 +62,7 @@ _LABELS_A_NOTE = re.compile(
 
 
 class Prose:
-    def __init__(self, wording: Wording) -> None:
+    def __init__(self, wording: InstructionWords) -> None:
         self.wording, self.statement = wording, wording.statement
         self.words = " ".join(self.statement.words)
 

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 
 from bot.language.proposals.headings import heading_at
-from bot.language.proposals.layout import LINK, Layout, doubt_about_end
+from bot.language.proposals.layout import LINK, TextLayout, doubt_about_end
 from bot.language.text.passage import Passage
 from bot.language.text.tokens import BARRIERS, Gap
 from bot.language.text.tone import Tone, is_sign_off, tone
@@ -30,13 +30,15 @@ _NO_PART_OF_A_RULE = re.compile(
 )
 
 
-def old_text_end(layout: Layout, start: int) -> int | None:
+def old_text_end(layout: TextLayout, start: int) -> int | None:
     """Words to be replaced run up to the "with" that brings the new ones."""
     found = _WITH.search(layout.plain, start, min(layout.end, start + _LONGEST_OLD))
     return found and start + len(layout.plain[start : found.start()].rstrip())
 
 
-def text_end(layout: Layout, passage: Passage, start: int, instructs: Callable[[int], bool]) -> int:
+def text_end(
+    layout: TextLayout, passage: Passage, start: int, instructs: Callable[[int], bool]
+) -> int:
     """At the next instruction, note or closing talk. Raises Question at what may be either.
 
     `instructs` says whether an instruction that ends a text starts at a token of the passage.
@@ -63,7 +65,7 @@ def text_end(layout: Layout, passage: Passage, start: int, instructs: Callable[[
     return layout.undoubted_end(start, start + len(plain[start:end].rstrip()))
 
 
-def _takes_up_again(layout: Layout, at: int) -> bool:
+def _takes_up_again(layout: TextLayout, at: int) -> bool:
     """A note on lines of its own, or an "and by replacing"."""
     plain = layout.plain
     if layout.lone_note_end(at):
@@ -72,7 +74,9 @@ def _takes_up_again(layout: Layout, at: int) -> bool:
     return finished and plain[at].islower() and bool(LINK.match(plain, at))
 
 
-def _ends_text(layout: Layout, passage: Passage, at: int, instructs: Callable[[int], bool]) -> bool:
+def _ends_text(
+    layout: TextLayout, passage: Passage, at: int, instructs: Callable[[int], bool]
+) -> bool:
     token = passage.tokens[at]
     if token.kind in BARRIERS or is_sign_off(passage, at) or instructs(at):
         return True

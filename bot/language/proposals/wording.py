@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from bot.language.parser.grammar import Label, Match, grammar
 from bot.language.parser.quotes import passage_of
 from bot.language.proposals.delimiters import Delimited
-from bot.language.proposals.layout import Layout, Statement
+from bot.language.proposals.layout import ProposalSentence, TextLayout
 from bot.language.text.passage import Passage
 from bot.language.text.tokens import Token
 
 
-class Wording:
+class InstructionWords:
     """Each text of the statement is one token, whatever it holds and however it was set off."""
 
-    def __init__(self, layout: Layout, statement: Statement) -> None:
+    def __init__(self, layout: TextLayout, statement: ProposalSentence) -> None:
         self.layout, self.statement = layout, statement
         self.passage = passage_of(layout.outline(statement))
         self.tokens = self.passage.tokens
@@ -63,7 +63,7 @@ class Wording:
 class Clause(Match):
     """One instruction of a statement."""
 
-    wording: Wording
+    wording: InstructionWords
 
     def text(self, label: Label) -> str:
         _, first, stop = label

@@ -8,7 +8,7 @@ from bot.game.rulebook.phrases import excerpt
 from bot.game.rulebook.prose import is_list_item, without_comments
 from bot.game.rulebook.rules import RULE_NUMBER, Rule
 from bot.language.rulesets.heads import Heads
-from bot.language.rulesets.lines import Line, size
+from bot.language.rulesets.lines import RulesetLine, size
 from bot.language.rulesets.pieces import LeftOut
 
 _DANGLING = frozenset({"a", "an", "the", "and", "or", "of", "not", "which", "that", "if"})
@@ -67,7 +67,7 @@ def cut_off(rules: list[tuple[int, Rule]]) -> list[Note]:
     ]
 
 
-def near_misses(lines: list[Line], heads: Heads) -> Iterator[Note]:
+def near_misses(lines: list[RulesetLine], heads: Heads) -> Iterator[Note]:
     starts = {head.at for head in heads.lines}
     numbers = {head.number for head in heads.lines}
     plain = [head.key[0] for head in heads.lines if len(head.key) == 1]

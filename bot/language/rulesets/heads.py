@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from bot.game.rulebook.prose import is_list_item
-from bot.language.rulesets.lines import Line, filled, size
+from bot.language.rulesets.lines import RulesetLine, filled, size
 
 Layout = Literal["labelled", "marked", "numbered", "unnumbered"]
 
@@ -19,10 +19,10 @@ _FEWEST_OF_A_KIND = 3
 
 class Heads(NamedTuple):
     layout: Layout
-    lines: list[Line]
+    lines: list[RulesetLine]
 
 
-def find_heads(lines: list[Line]) -> Heads:
+def find_heads(lines: list[RulesetLine]) -> Heads:
     labelled, marked = _labelled(lines), list(_marked(lines))
     numbered = list(_numbered(_outside_asides(lines), lines))
     rival = max(marked, numbered, key=len)
@@ -40,7 +40,7 @@ def find_heads(lines: list[Line]) -> Heads:
 # "Rule 12: Title"
 
 
-def _labelled(lines: list[Line]) -> list[Line]:
+def _labelled(lines: list[RulesetLine]) -> list[RulesetLine]:
     candidates = [line for line in lines if _is_label(line)]
     counts = Counter(mark for line in candidates for mark in _marks(line))
     # A table of contents may name each rule once more, without the marks.
@@ -57,7 +57,7 @@ def _labelled(lines: list[Line]) -> list[Line]:
                 _marks(line) & usual or (line.key not in taken and _stands_out(line, lines, usual))
             )
         ]
-    heads: list[Line] = []
+    heads: list[RulesetLine] = []
     for line in candidates:
         previous = lines[line.at - 1]
         titled = line.fields.get("SEPARATOR") == ":" and not line.words.startswith("rule")
@@ -73,7 +73,7 @@ def _labelled(lines: list[Line]) -> list[Line]:
     return heads
 
 
-def _is_label(line: Line) -> bool:
+def _is_label(line: RulesetLine) -> bool:
     if line.kind != "labelled":
         return False
     if line.emphasised:
@@ -82,7 +82,7 @@ def _is_label(line: Line) -> bool:
     return bool(line.depth) or not (sentence or is_list_item(line.text.lstrip()))
 
 
-def _marks(line: Line) -> set[str]:
+def _marks(line: RulesetLine) -> set[str]:
     marks = {
         "revision": "REVISION" in line.fields,
         "terms": "TERMS" in line.fields,
@@ -92,7 +92,7 @@ def _marks(line: Line) -> set[str]:
     return {mark for mark, present in marks.items() if present}
 
 
-def _stands_out(line: Line, lines: list[Line], usual: set[str]) -> bool:
+def _stands_out(line: RulesetLine, lines: list[RulesetLine], usual: set[str]) -> bool:
     """Whether a line that lacks the file's usual marks is still plainly no sentence."""
     # In Markdown, a line that follows text is published as part of that paragraph.
     after_text = lines[line.at - 1].at_rest and "heading" not in usual
@@ -101,16 +101,16 @@ def _stands_out(line: Line, lines: list[Line], usual: set[str]) -> bool:
     return _is_apart(line, lines) and line.could_be_title and ". " not in line.rest
 
 
-def _is_apart(line: Line, lines: list[Line]) -> bool:
+def _is_apart(line: RulesetLine, lines: list[RulesetLine]) -> bool:
     previous = lines[line.at - 1]
     return line.at == 0 or previous.is_gap or _is_heading(previous)
 
 
-def _is_heading(line: Line) -> bool:
+def _is_heading(line: RulesetLine) -> bool:
     return line.depth > 0 or line.kind in ("section", "mutability")
 
 
-def _leads_to_number(line: Line) -> bool:
+def _leads_to_number(line: RulesetLine) -> bool:
     last = line.text.rstrip().lower().rpartition(" ")[2]
     return last in _BEFORE_A_NUMBER | {"in", "under", "with"}
 
@@ -118,9 +118,9 @@ def _leads_to_number(line: Line) -> bool:
 # "### 12. Title" and "**12** Text"
 
 
-def _marked(lines: list[Line]) -> Iterator[Line]:
+def _marked(lines: list[RulesetLine]) -> Iterator[RulesetLine]:
     written = filled(lines)
-    last: Line | None = None
+    last: RulesetLine | None = None
     for line, below in zip(written, [*written[1:], None], strict=False):
         if line.kind != "numbered" or not line.is_marked:
             continue
@@ -133,11 +133,11 @@ def _marked(lines: list[Line]) -> Iterator[Line]:
         yield (last := line)
 
 
-def _is_under(line: Line, heading: Line) -> bool:
+def _is_under(line: RulesetLine, heading: RulesetLine) -> bool:
     return line.emphasised or line.depth > heading.depth
 
 
-def _holds_all(marked: list[Line], numbered: list[Line]) -> bool:
+def _holds_all(marked: list[RulesetLine], numbered: list[RulesetLine]) -> bool:
     """False if the marked numbers only head groups of rules, as "## 1. Basics" over "101."."""
     keys = [line.key for line in numbered]
     return len(keys) <= len(marked) or keys != sorted(set(keys)) or keys[0] == (1,) != marked[0].key
@@ -146,7 +146,7 @@ def _holds_all(marked: list[Line], numbered: list[Line]) -> bool:
 # "12. Text"
 
 
-def _outside_asides(lines: list[Line]) -> list[Line]:
+def _outside_asides(lines: list[RulesetLine]) -> list[RulesetLine]:
     """The numbered lines, but for those in a list of players or a table of contents."""
     found, aside = [], False
     for line in lines:
@@ -165,12 +165,12 @@ def _outside_asides(lines: list[Line]) -> list[Line]:
     return bare if len(bare) >= max(_FEWEST_OF_A_KIND, len(stopped)) else stopped
 
 
-def _has_stop(line: Line) -> bool:
+def _has_stop(line: RulesetLine) -> bool:
     return line.fields.get("STOP", "").endswith((".", ")", ":"))
 
 
-def _numbered(candidates: list[Line], lines: list[Line]) -> Iterator[Line]:
-    last: Line | None = None
+def _numbered(candidates: list[RulesetLine], lines: list[RulesetLine]) -> Iterator[RulesetLine]:
+    last: RulesetLine | None = None
     item = 0
     for index, line in enumerate(candidates):
         since = lines[candidates[index - 1].at if index else 0 : line.at]
@@ -187,12 +187,16 @@ def _numbered(candidates: list[Line], lines: list[Line]) -> Iterator[Line]:
         yield (last := line)
 
 
-def _under_heading(before: list[Line]) -> bool:
+def _under_heading(before: list[RulesetLine]) -> bool:
     return any(line.kind in ("section", "mutability") for line in filled(before)[-1:])
 
 
 def _is_item(
-    line: Line, previous: Line, rule: Line, item: int, ahead: list[tuple[int, ...]]
+    line: RulesetLine,
+    previous: RulesetLine,
+    rule: RulesetLine,
+    item: int,
+    ahead: list[tuple[int, ...]],
 ) -> bool:
     """Whether the line belongs to a numbered list inside `rule`, which has had `item` items."""
     if line.key != (item + 1,):
@@ -204,7 +208,9 @@ def _is_item(
     return line.key <= rule.key or any(rule.key < key <= line.key for key in run)
 
 
-def _is_wrapped(line: Line, previous: Line, rule: Line, ahead: list[tuple[int, ...]]) -> bool:
+def _is_wrapped(
+    line: RulesetLine, previous: RulesetLine, rule: RulesetLine, ahead: list[tuple[int, ...]]
+) -> bool:
     """Whether the number only ends a sentence that the line before began."""
     if previous.at_rest:
         return False
@@ -219,10 +225,10 @@ def _is_wrapped(line: Line, previous: Line, rule: Line, ahead: list[tuple[int, .
 # "== Title ==", where the wiki supplied the numbers
 
 
-def _mostly_unnumbered(lines: list[Line], heads: list[Line]) -> bool:
+def _mostly_unnumbered(lines: list[RulesetLine], heads: list[RulesetLine]) -> bool:
     """Whether most of the text is under a heading, with no number between the two."""
     starts = {head.at for head in heads}
-    loose: list[Line] = []
+    loose: list[RulesetLine] = []
     open_depth = None
     in_rule = False
     for line in lines:
@@ -235,11 +241,11 @@ def _mostly_unnumbered(lines: list[Line], heads: list[Line]) -> bool:
     return 2 * size(loose) > size([line for line in lines if not line.depth])
 
 
-def _unnumbered(lines: list[Line]) -> list[Line]:
+def _unnumbered(lines: list[RulesetLine]) -> list[RulesetLine]:
     """The outermost level at which headings mostly have text of their own, numbered in order."""
     written = filled(lines)
     with_text = {line.at for line, below in pairwise(written) if not below.depth}
-    levels: dict[int, list[Line]] = {}
+    levels: dict[int, list[RulesetLine]] = {}
     for line in written:
         if line.depth and line.kind not in ("aside", "mutability", "history"):
             levels.setdefault(line.depth, []).append(line)

@@ -34,7 +34,7 @@ _UNDERLINE_SLACK = 8
 
 
 @dataclass(frozen=True)
-class Line:
+class RulesetLine:
     """`kind` is a rule of grammar/ruleset.lark, "text", "verbatim", "blank" or "ruler".
 
     `words` is the line without its marks. If it opens with emphasis, `words` is what is
@@ -88,22 +88,22 @@ class Line:
         return self.text.rstrip().rstrip("\"')”’").endswith((".", "!", "?", "]]", "*/", "=="))
 
 
-def read_lines(data: bytes) -> list[Line]:
+def read_lines(data: bytes) -> list[RulesetLine]:
     texts = _unpadded(_decoded(data).split("\n"))
     verbatim = set(_commented("\n".join(texts))) | set(_fenced(texts))
     lines = [_line(at, text) for at, text in enumerate(texts)]
     for at in verbatim:
         # No comment quotes a power, so the comment's opener was a stray one.
         if not lines[at].is_gap and "TERMS" not in lines[at].fields:
-            lines[at] = Line(at, texts[at], "verbatim")
+            lines[at] = RulesetLine(at, texts[at], "verbatim")
     return [_with_underline(lines, line) for line in lines]
 
 
-def filled(lines: list[Line]) -> list[Line]:
+def filled(lines: list[RulesetLine]) -> list[RulesetLine]:
     return [line for line in lines if not line.is_gap]
 
 
-def size(lines: list[Line]) -> int:
+def size(lines: list[RulesetLine]) -> int:
     """In words."""
     return sum(len(line.text.split()) for line in filled(lines))
 
@@ -150,12 +150,12 @@ def _fenced(texts: list[str]) -> Iterator[int]:
             yield from range(start + 1, end)
 
 
-def _line(at: int, text: str) -> Line:
+def _line(at: int, text: str) -> RulesetLine:
     words = text.strip()
     if not words:
-        return Line(at, text, "blank")
+        return RulesetLine(at, text, "blank")
     if not words.strip(_RULING):
-        return Line(at, text, "ruler" if len(words) > 2 else "text")
+        return RulesetLine(at, text, "ruler" if len(words) > 2 else "text")
     depth, words = _heading(words) if not text.startswith("    ") else (0, words)
     emphasis = _EMPHASIS.match(words) if len(words.partition(" ")[0]) < _LONGEST_MARKED else None
     after = ""
@@ -167,7 +167,7 @@ def _line(at: int, text: str) -> Line:
         words = undecorated(words)
     kind, fields = _parsed(words)
     emphasised = bool(emphasis) and not depth
-    return Line(at, text, kind, words, fields, depth, emphasised=emphasised, after=after)
+    return RulesetLine(at, text, kind, words, fields, depth, emphasised=emphasised, after=after)
 
 
 def _heading(words: str) -> tuple[int, str]:
@@ -193,7 +193,7 @@ def _parsed(words: str) -> tuple[str, dict[str, str]]:
     return str(tree.data), {t.type: str(t) for t in tree.children if isinstance(t, Token)}
 
 
-def _with_underline(lines: list[Line], line: Line) -> Line:
+def _with_underline(lines: list[RulesetLine], line: RulesetLine) -> RulesetLine:
     """A ruler that is far longer than the line above it divides rules, and underlines nothing."""
     if line.depth or line.indent or not line.could_be_title or line.at + 1 == len(lines):
         return line

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from bot.game.rulebook.prose import is_list_item
 from bot.language.rulesets.heads import Heads
-from bot.language.rulesets.lines import Line, filled
+from bot.language.rulesets.lines import RulesetLine, filled
 
 Reason = Literal["preamble", "description", "history", "footer", "loose"]
 
@@ -18,14 +18,14 @@ _LONGEST_MINOR_WORD = 4
 
 class LeftOut(NamedTuple):
     reason: Reason
-    lines: list[Line]
+    lines: list[RulesetLine]
 
 
 @dataclass
 class RuleLines:
-    head: Line
+    head: RulesetLine
     mutable: bool
-    body: list[Line]
+    body: list[RulesetLine]
 
 
 @dataclass
@@ -36,12 +36,12 @@ class Pieces:
     left_out: list[LeftOut] = field(default_factory=list)
 
 
-def cut(lines: list[Line], heads: Heads) -> Pieces:
-    return _Cutter(lines, heads).cut()
+def cut(lines: list[RulesetLine], heads: Heads) -> Pieces:
+    return _RulesetCutter(lines, heads).cut()
 
 
-class _Cutter:
-    def __init__(self, lines: list[Line], heads: Heads) -> None:
+class _RulesetCutter:
+    def __init__(self, lines: list[RulesetLine], heads: Heads) -> None:
         self._lines, self._heads, self._layout = lines, heads.lines, heads.layout
         self._end = _footer(lines, self._heads[-1].at)
         starts = [head.at for head in self._heads]
@@ -79,7 +79,9 @@ class _Cutter:
         powers = any("TERMS" in head.fields for head in self._heads)
         return votes[True] > 2 * votes[False] and (powers or votes[True] > 2)
 
-    def _end_of_rule(self, head: Line, body: list[Line], following: Line | None) -> int:
+    def _end_of_rule(
+        self, head: RulesetLine, body: list[RulesetLine], following: RulesetLine | None
+    ) -> int:
         written = filled(body)
         text = _paragraph_after_title(head, body)
         set_in = self._indented and text and text[0].indent > head.indent
@@ -96,7 +98,9 @@ class _Cutter:
                 return index
         return len(body)
 
-    def _ends_rule(self, line: Line, head: Line, following: Line | None, has_text: bool) -> bool:
+    def _ends_rule(
+        self, line: RulesetLine, head: RulesetLine, following: RulesetLine | None, has_text: bool
+    ) -> bool:
         if line.kind == "ruler":
             return has_text and self._opens_banner(line, following)
         if line.depth and head.depth and not head.underlined and not line.underlined:
@@ -122,15 +126,15 @@ class _Cutter:
             self._plain_headings and self._is_plain_heading(line)
         )
 
-    def _below(self, line: Line) -> Line | None:
+    def _below(self, line: RulesetLine) -> RulesetLine | None:
         rest = (self._lines[at] for at in range(line.at + 1, len(self._lines)))
         return next((each for each in rest if not each.is_gap), None)
 
-    def _is_just_above(self, line: Line, head: Line | None) -> bool:
+    def _is_just_above(self, line: RulesetLine, head: RulesetLine | None) -> bool:
         below = self._below(line)
         return bool(head and below and below.at == head.at)
 
-    def _is_plain_heading(self, line: Line) -> bool:
+    def _is_plain_heading(self, line: RulesetLine) -> bool:
         """A few capitalised words that stand alone."""
         alone = line.at == 0 or self._lines[line.at - 1].is_gap
         if not (alone and line.could_be_title and line.kind in ("text", "division")):
@@ -141,7 +145,7 @@ class _Cutter:
             line.words[0].isupper() and line.words[-1].isalnum() and (capitals or line.emphasised)
         )
 
-    def _opens_banner(self, ruler: Line, following: Line | None) -> bool:
+    def _opens_banner(self, ruler: RulesetLine, following: RulesetLine | None) -> bool:
         """A double rule, a category's name and perhaps a description, and another rule."""
         if following is None or following.at - ruler.at > _LONGEST_BANNER:
             return False
@@ -151,7 +155,9 @@ class _Cutter:
         closing = [line for line in rest[:-1] if line.kind != "blank"][-1:]
         return name.could_be_title and any(line.kind == "ruler" for line in closing)
 
-    def _is_ruleset_heading(self, line: Line, head: Line, following: Line) -> bool:
+    def _is_ruleset_heading(
+        self, line: RulesetLine, head: RulesetLine, following: RulesetLine
+    ) -> bool:
         """Whether "Section 2" or "Mutable rules" heads the rules below, and is no part of one."""
         plain = line.text.strip()
         if is_list_item(plain) and not plain.endswith(plain[0]):
@@ -170,9 +176,11 @@ class _Cutter:
         opens_text = not filled(self._lines[head.at + 1 : line.at]) and head.kind == "labelled"
         return previous.at_rest and not (plain.isupper() or opens_text)
 
-    def _between(self, lines: list[Line], following: Line | None, reason: Reason) -> None:
+    def _between(
+        self, lines: list[RulesetLine], following: RulesetLine | None, reason: Reason
+    ) -> None:
         """Take the headings from lines that are no rule's, and leave out the remainder."""
-        run: list[Line] = []
+        run: list[RulesetLine] = []
         for line in filled(lines):
             was = reason
             if self._take_heading(line, following, reason):
@@ -190,7 +198,9 @@ class _Cutter:
             run = []
         self._leave_out(reason, run)
 
-    def _take_heading(self, line: Line, following: Line | None, reason: Reason) -> bool:
+    def _take_heading(
+        self, line: RulesetLine, following: RulesetLine | None, reason: Reason
+    ) -> bool:
         if following is None or (self._indented and line.indent > following.indent):
             return False
         if line.kind == "mutability":
@@ -204,7 +214,7 @@ class _Cutter:
             return False
         return True
 
-    def _is_category(self, line: Line, following: Line, reason: Reason) -> bool:
+    def _is_category(self, line: RulesetLine, following: RulesetLine, reason: Reason) -> bool:
         above = self._lines[line.at - 1]
         if line.at and above.kind == "ruler" and self._opens_banner(above, following):
             return True
@@ -219,7 +229,7 @@ class _Cutter:
         plain = line.kind == "division" or (self._plain_headings and self._is_plain_heading(line))
         return plain and self._is_just_above(line, following)
 
-    def _drop_list_in_preamble(self, following: Line) -> None:
+    def _drop_list_in_preamble(self, following: RulesetLine) -> None:
         """A numbered list above the first heading, if the rules then start from its number."""
         rules = self._pieces.rules
         restarts = rules and following.key == rules[0].head.key
@@ -228,33 +238,33 @@ class _Cutter:
             rules.clear()
         self._headed = True
 
-    def _leave_out(self, reason: Reason, lines: list[Line]) -> None:
+    def _leave_out(self, reason: Reason, lines: list[RulesetLine]) -> None:
         if written := filled(lines):
             self._pieces.left_out.append(LeftOut(reason, written))
 
 
-def _style(heading: Line) -> str:
+def _style(heading: RulesetLine) -> str:
     return "underlined" if heading.underlined else heading.text.lstrip()[0]
 
 
-def _names_section(line: Line) -> bool:
+def _names_section(line: RulesetLine) -> bool:
     """Not "Section 2 of the map is wet"."""
     titled = line.is_marked or "SEPARATOR" in line.fields or not line.rest
     return line.kind == "section" and titled
 
 
-def _numbers_section(line: Line, following: Line) -> bool:
+def _numbers_section(line: RulesetLine, following: RulesetLine) -> bool:
     """As "2. Voting" does, above rule 2.1."""
     return line.kind == "numbered" and line.could_be_title and following.key[:-1] == line.key
 
 
-def _paragraph_after_title(head: Line, body: list[Line]) -> list[Line]:
+def _paragraph_after_title(head: RulesetLine, body: list[RulesetLine]) -> list[RulesetLine]:
     """Up to three lines from the start of the text, past any title below the head."""
     start = 0
     if not head.rest:
         while start < min(2, len(body)) and body[start].words and body[start].indent <= head.indent:
             start += 1
-    paragraph: list[Line] = []
+    paragraph: list[RulesetLine] = []
     for line in body[start:]:
         if (line.is_gap and paragraph) or len(paragraph) > 2:
             break
@@ -265,7 +275,7 @@ def _paragraph_after_title(head: Line, body: list[Line]) -> list[Line]:
     return paragraph
 
 
-def _start_of_history(body: list[Line]) -> int:
+def _start_of_history(body: list[RulesetLine]) -> int:
     """Where a rule's history or annotations begin. A rule may have a section on history, too."""
     written = filled(body)
     start = len(body)
@@ -285,7 +295,7 @@ def _start_of_history(body: list[Line]) -> int:
     return start
 
 
-def _footer(lines: list[Line], last_head: int) -> int:
+def _footer(lines: list[RulesetLine], last_head: int) -> int:
     """Where a signature or the mailing list's footer starts."""
     for line in lines[last_head + 1 :]:
         if line.text.rstrip() == "--" or line.text.startswith("END OF THE "):
@@ -298,5 +308,5 @@ def _footer(lines: list[Line], last_head: int) -> int:
     return len(lines)
 
 
-def _names_a_list(lines: list[Line]) -> bool:
+def _names_a_list(lines: list[RulesetLine]) -> bool:
     return any(a.words.endswith(" mailing list") and "@" in b.text for a, b in pairwise(lines))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from bot.game.notes import Note, Refusal, note
 from bot.game.rulebook.rules import Rule
 from bot.language.rulesets.heads import SHORTEST_WRAPPED_LINE
-from bot.language.rulesets.lines import Line, filled, undecorated
+from bot.language.rulesets.lines import RulesetLine, filled, undecorated
 from bot.language.rulesets.pieces import RuleLines
 
 _POWER = re.compile(r"\b(?:power|mi)\W{0,3}([0-9]+(?:\.[0-9]+|/[1-9][0-9]*)?)", re.I)
@@ -33,7 +33,7 @@ class _Parts:
     title: str
     opening: str
     terms: str
-    body: list[Line]
+    body: list[RulesetLine]
 
 
 def make_rules(rules: list[RuleLines], warnings: list[Note]) -> list[Rule]:
@@ -66,7 +66,7 @@ def _parts(rule: RuleLines, warnings: list[Note]) -> _Parts:
     return _Parts(rule, undecorated(title) if head.is_marked else title, opening, terms, body)
 
 
-def _runs_on(head: Line, below: Line) -> bool:
+def _runs_on(head: RulesetLine, below: RulesetLine) -> bool:
     """Whether what follows "Rule 4:" is the start of its text, and not a title."""
     if below.is_gap:
         stopped = head.fields.get("SEPARATOR") == "." and head.rest.rstrip().endswith(".")
@@ -98,7 +98,7 @@ def _take_titles_from_below(untitled: list[_Parts]) -> None:
             each.body = [line for line in each.body if line.at > title[-1].at]
 
 
-def _title_below(parts: _Parts) -> tuple[list[Line], bool]:
+def _title_below(parts: _Parts) -> tuple[list[RulesetLine], bool]:
     """The lines that may be the title, and whether indented text below leaves no doubt."""
     head, written = parts.lines.head, filled(parts.body)
     if len(written) < 2 or written[0].kind in ("property", "mutability"):
@@ -133,7 +133,7 @@ def _take_properties(parts: _Parts) -> None:
             parts.body = [each for each in parts.body if each is not line]
 
 
-def _text_lines(parts: _Parts) -> list[Line]:
+def _text_lines(parts: _Parts) -> list[RulesetLine]:
     """Without the blank and ruled lines around it. An indented ruler is part of a drawing."""
     margin = parts.lines.head.indent + 3
     kept = [

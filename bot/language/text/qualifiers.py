@@ -45,7 +45,7 @@ def repeats(words: list[str]) -> bool:
     return counted or "twice" in words or ("for", "each") in pairs or ("for", "every") in pairs
 
 
-class Sequel:
+class WordsAfter:
     """The rest of a statement's sentence, from `stop` to `limit`, and the start of the next."""
 
     def __init__(self, passage: Passage, stop: int, limit: int) -> None:
@@ -107,6 +107,6 @@ class Sequel:
 
 def is_qualified(passage: Passage, stop: int, limit: int) -> bool:
     """Whether anything that follows a statement changes its sense."""
-    sequel = Sequel(passage, stop, limit)
+    sequel = WordsAfter(passage, stop, limit)
     reported = sequel.is_question or sequel.gives_outcome or sequel.names_speaker
     return reported or sequel.sets_condition or sequel.hedges or sequel.takes_back

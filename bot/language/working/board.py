@@ -16,7 +16,12 @@ from bot.language.working.permissions import WrittenDeed, condition_in
 from bot.language.working.provisions import IfDone, ProvisionBuilder
 
 _ONLY_ON_A_BOARD = (
-    tree.Located | tree.NextTo | tree.OwnedBy | tree.Destruction | tree.Halt | tree.TurnStrength
+    tree.Located
+    | tree.NextTo
+    | tree.OwnedBy
+    | tree.Destruction
+    | tree.ForcedHold
+    | tree.TurnStrength
 ) | (tree.Handover | tree.StrengthRule)
 
 
@@ -180,7 +185,7 @@ class BoardBuilder(ProvisionBuilder):
         return (self.build_that_kind(parts),)
 
     def build_halts(self, parts: Parts) -> list[Predicate]:
-        return [tree.Halt()]
+        return [tree.ForcedHold()]
 
     def build_handed_over(self, parts: Parts) -> list[Predicate]:
         if isinstance(parts[0], tree.Group):

@@ -11,10 +11,10 @@ from bot.game.working import tree
 from bot.game.working.tree import Provision, SentenceSpan, WorkingText
 from bot.language.working.board import is_sure
 from bot.language.working.consequences import Alternative, extended, with_antecedents
-from bot.language.working.parsing import Attempt, Parts, Unreadable, attempt, earley, plain
+from bot.language.working.parsing import ParseResult, Parts, Unreadable, attempt, earley, plain
 from bot.language.working.permissions import with_effects
 from bot.language.working.players import PlayersBuilder
-from bot.language.working.provisions import Cases, IfDone, Sequel
+from bot.language.working.provisions import FaceCases, IfDone, Sequel
 from bot.language.working.settings import read_setting
 
 # Parsing costs more than linear time. These count words outside quotations, and characters.
@@ -71,18 +71,18 @@ def read_sentence(sentence: str, kinds: tuple[str, ...] = ()) -> Provision | Seq
     return meaning if is_sure(meaning, kinds) else None
 
 
-def parse_sentence(sentence: str) -> Attempt:
+def parse_sentence(sentence: str) -> ParseResult:
     return parse_words(_MARKER.sub("", plain(sentence)).removesuffix("."))
 
 
 @lru_cache(maxsize=4096)
-def parse_words(words: str) -> Attempt:
+def parse_words(words: str) -> ParseResult:
     if len(words) > LONGEST_WITH_QUOTATIONS:
-        return Attempt(None, 0, 0)
+        return ParseResult(None, 0, 0)
     if len(_QUOTATION.sub("", words).split()) > LONGEST_SENTENCE:
-        return Attempt(None, 0, 0)
+        return ParseResult(None, 0, 0)
     if setting := read_setting(words):
-        return Attempt(setting, None, _SETTING_STEPS)
+        return ParseResult(setting, None, _SETTING_STEPS)
     return attempt(earley("working"), PlayersBuilder(), words)
 
 
@@ -153,8 +153,8 @@ def _continued(text: WorkingText, sequel: Sequel) -> Provision | None:
             if len(text.sentences) == 1:
                 return with_effects(provision, stated)
             return replace(provision, effects=(*provision.effects, tree.Afterwards(), *stated))
-        if isinstance(sequel, Cases | Alternative):
-            parts = sequel.parts if isinstance(sequel, Cases) else Parts([sequel])
+        if isinstance(sequel, FaceCases | Alternative):
+            parts = sequel.parts if isinstance(sequel, FaceCases) else Parts([sequel])
             return replace(provision, effects=extended(provision.effects, parts))
     except Unreadable:
         pass

@@ -58,16 +58,16 @@ class FurtherHolding:
 
 
 @dataclass(frozen=True)
-class Joint:
+class Conjunction:
     """An "and", or an "or"."""
 
     either: bool
     after_comma: bool = False
 
 
-def _grouped(joined: list[Condition | Joint]) -> Condition:
+def _grouped(joined: list[Condition | Conjunction]) -> Condition:
     """Cut at the loosest sort of joint first."""
-    joints = [each for each in joined if isinstance(each, Joint)]
+    joints = [each for each in joined if isinstance(each, Conjunction)]
     if not joints:
         return cast(Condition, joined[0])
     loosest = max(joints, key=lambda joint: (joint.after_comma, joint.either))
@@ -188,12 +188,14 @@ class ExpressionBuilder(Builder):
     # Conditions
 
     def build_condition(self, parts: Parts) -> Condition:
-        joined: list[Condition | Joint] = []
+        joined: list[Condition | Conjunction] = []
         claim: Claim | None = None
         last: Condition | None = None
         for part in parts:
-            if isinstance(part, Token | Joint):
-                joined.append(part if isinstance(part, Joint) else Joint(part.lower() == "or"))
+            if isinstance(part, Token | Conjunction):
+                joined.append(
+                    part if isinstance(part, Conjunction) else Conjunction(part.lower() == "or")
+                )
             elif isinstance(part, Claim):
                 claim = part
                 last = part.condition.condition if isinstance(part.condition, tree.About) else None
@@ -210,8 +212,8 @@ class ExpressionBuilder(Builder):
                 last = test
         return _grouped(joined)
 
-    def build_after_comma(self, parts: Parts) -> Joint:
-        return Joint(parts[0].lower() == "or", after_comma=True)
+    def build_after_comma(self, parts: Parts) -> Conjunction:
+        return Conjunction(parts[0].lower() == "or", after_comma=True)
 
     build_tests = build_condition
 

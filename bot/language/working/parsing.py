@@ -8,7 +8,7 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput
 from lark.lexer import PatternRE, TerminalDef
 
 from bot.language.grammar_files import grammar_text
-from bot.language.parser.lookahead import Parse, TooManySteps, grammar_of
+from bot.language.parser.lark_tables import EarleyParse, TooManySteps, grammar_of
 
 T = TypeVar("T")
 
@@ -75,7 +75,7 @@ def read(parser: Lark, builder: Builder, text: str) -> Any:
     return attempt(parser, builder, text).meaning
 
 
-class Attempt(NamedTuple):
+class ParseResult(NamedTuple):
     """`stuck` is how far the grammar read, if not to the end. `steps` is what that cost."""
 
     meaning: Any
@@ -83,17 +83,17 @@ class Attempt(NamedTuple):
     steps: int
 
 
-def attempt(parser: Lark, builder: Builder, text: str) -> Attempt:
-    parse = Parse(grammar_of(parser), text, MOST_STEPS)
+def attempt(parser: Lark, builder: Builder, text: str) -> ParseResult:
+    parse = EarleyParse(grammar_of(parser), text, MOST_STEPS)
     try:
         parsed = parse.tree()
     except UnexpectedCharacters as error:
         at = error.pos_in_stream or 0
-        return Attempt(None, at + text.startswith(" ", at), parse.steps)
+        return ParseResult(None, at + text.startswith(" ", at), parse.steps)
     except (UnexpectedInput, TooManySteps):
-        return Attempt(None, len(text), parse.steps)
+        return ParseResult(None, len(text), parse.steps)
     # Choosing among the readings costs as much again as finding them.
     try:
-        return Attempt(builder.transform(parsed), None, 2 * parse.steps)
+        return ParseResult(builder.transform(parsed), None, 2 * parse.steps)
     except Unreadable:
-        return Attempt(None, None, 2 * parse.steps)
+        return ParseResult(None, None, 2 * parse.steps)

@@ -21,13 +21,13 @@ class IfDone:
 
 
 @dataclass(frozen=True)
-class Cases:
+class FaceCases:
     """ "On 1, ...; otherwise ...", as a sentence of its own."""
 
     parts: Parts
 
 
-Sequel = IfDone | Cases | Alternative
+Sequel = IfDone | FaceCases | Alternative
 
 
 def _whole_sort(parts: Parts) -> tree.Sort:
@@ -99,8 +99,8 @@ class ProvisionBuilder(PermissionBuilder):
     def build_if_done(self, parts: Parts) -> IfDone:
         return IfDone(parts[0])
 
-    def build_on_roll(self, parts: Parts) -> Cases:
-        return Cases(parts)
+    def build_on_roll(self, parts: Parts) -> FaceCases:
+        return FaceCases(parts)
 
     # Events
 

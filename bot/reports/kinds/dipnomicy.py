@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.game.dipnomicy.view import DipnomicyView
 from bot.game.seasons import season_of
-from bot.reports.happenings import Happening, turn_name
+from bot.reports.happenings import Publication, turn_name
 from bot.reports.kinds.base import GameReports, MapFile, Page, Sample
 from bot.reports.scenes import scene_of
 from bot.reports.wording import Wording
@@ -39,14 +39,14 @@ class DipnomicyReports(GameReports[DipnomicyView]):
             "fog": view.fog is not None,
         }
 
-    def happenings(self, view: DipnomicyView) -> list[Happening]:
+    def happenings(self, view: DipnomicyView) -> list[Publication]:
         started = [
-            Happening("notice", f"notice {n}", notice.at, f"notices.html#n{n}", notice)
+            Publication("notice", f"notice {n}", notice.at, f"notices.html#n{n}", notice)
             for n, notice in enumerate(view.notices, 1)
             if notice.what.code == "referee.started" and not notice.urgent
         ]
         return started + [
-            Happening("report", f"report {r.era}", r.at, f"turns/{turn_name(r)}.html", r)
+            Publication("report", f"report {r.era}", r.at, f"turns/{turn_name(r)}.html", r)
             for r in view.reports
         ]
 

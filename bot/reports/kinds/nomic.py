@@ -7,7 +7,7 @@ from bot.game.nomic.state import Election
 from bot.game.nomic.view import NomicView
 from bot.game.notes import note
 from bot.game.records import Notice
-from bot.reports.happenings import Happening
+from bot.reports.happenings import Publication
 from bot.reports.kinds.base import GameReports, MapFile, Page
 from bot.reports.wording import Wording
 
@@ -27,9 +27,9 @@ class NomicReports(GameReports[NomicView]):
             ],
         }
 
-    def happenings(self, view: NomicView) -> list[Happening]:
+    def happenings(self, view: NomicView) -> list[Publication]:
         return [
-            Happening("results", f"results {n}", results.at, f"results/{n}.html", results)
+            Publication("results", f"results {n}", results.at, f"results/{n}.html", results)
             for n, results in enumerate(view.results, 1)
         ] + list(_this_nweek(view))
 
@@ -46,7 +46,7 @@ class NomicReports(GameReports[NomicView]):
         yield Page("index.html", "nomic.html")
 
 
-def _this_nweek(view: NomicView) -> Iterator[Happening]:
+def _this_nweek(view: NomicView) -> Iterator[Publication]:
     """The close of Candidatures and the ballot, until the results take their place."""
     nweek, closed = view.clock.nweek, view.candidatures_end
     if (
@@ -58,7 +58,7 @@ def _this_nweek(view: NomicView) -> Iterator[Happening]:
         what = note("site.candidatures_closed", nweek=nweek)
         standing = (note("site.standing", post=p, names=n) for p, n in view.candidates.items())
         notice = Notice(what, closed, view.era, details=tuple(standing))
-        yield Happening("notice", f"candidatures {view.era}", closed, "elections.html", notice)
+        yield Publication("notice", f"candidatures {view.era}", closed, "elections.html", notice)
     if opened := view.voting_opened:
         ballot = note(
             "site.on_ballot",
@@ -67,7 +67,7 @@ def _this_nweek(view: NomicView) -> Iterator[Happening]:
             ends=view.voting_ends and view.voting_ends.isoformat(),
         )
         notice = Notice(note("site.ballot", nweek=nweek), opened, view.era, details=(ballot,))
-        yield Happening("notice", f"ballot {view.era}", opened, "index.html", notice)
+        yield Publication("notice", f"ballot {view.era}", opened, "index.html", notice)
 
 
 def _election(election: Election) -> dict[str, Any]:

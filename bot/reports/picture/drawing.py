@@ -9,8 +9,8 @@ from bot.game.board.pieces import Outcome, Position
 from bot.reports.picture import lettering, plane
 from bot.reports.picture.geometry import Line
 from bot.reports.picture.invented import invented
-from bot.reports.picture.layout import CARD, Layout, lay_out
-from bot.reports.picture.marks import Marks
+from bot.reports.picture.layout import CARD, MapLayout, lay_out
+from bot.reports.picture.marks import OrderMarks
 from bot.reports.picture.powers import liveries
 from bot.reports.wording import Wording
 from bot.reports.wording import wording as default_wording
@@ -34,7 +34,7 @@ def draw_svg(
     """
     layout = lay_out(board)
     centres = {name for name, territory in board.territories.items() if territory.centre}
-    marks = Marks(layout, centres, position, outcomes, before)
+    marks = OrderMarks(layout, centres, position, outcomes, before)
     owners = {name: power for name, power in position.owners.items() if name in centres}
     present = {piece.unit.power for piece in marks.pieces} | {a.power for a in marks.arrows}
     marked = {at: held for at, held in (states or {}).items() if at in board.territories}
@@ -82,7 +82,7 @@ def _strokes(lines: Iterable[Iterable[plane.Point]]) -> str:
     return "".join(map(plane.path, lines))
 
 
-def _symbols_used(board: Board, layout: Layout, marks: Marks) -> set[str]:
+def _symbols_used(board: Board, layout: MapLayout, marks: OrderMarks) -> set[str]:
     """The legend explains only what is in the picture."""
     used = {"army", "navy", "centre"}
     used |= {arrow.kind for arrow in marks.arrows} | {piece.badge for piece in marks.pieces}

@@ -17,7 +17,7 @@ Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)
-class Seat:
+class Anchors:
     """Where a territory shows its unit, its label and its centre."""
 
     unit: Point
@@ -30,7 +30,7 @@ class Seat:
 class Shape:
     sea: bool
     rings: tuple[Line, ...]
-    seat: Seat
+    seat: Anchors
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +110,7 @@ def _shapes(entries: dict[str, Any]) -> dict[str, Shape]:
         name: Shape(
             entry["sea"],
             tuple(map(_line, entry["rings"])),
-            Seat(
+            Anchors(
                 complex(*entry["unit"]),
                 complex(*entry["label"]),
                 complex(*entry["centre"]),

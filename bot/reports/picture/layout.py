@@ -8,7 +8,7 @@ from itertools import islice
 from bot.game.board.map import Board
 from bot.game.board.pieces import UnitType, territory_of
 from bot.reports.picture.diagram import SPACING, arrange, arrange_as_given, outermost
-from bot.reports.picture.geometry import Geometry, Pair, Seat, geometry_of
+from bot.reports.picture.geometry import Anchors, Geometry, Pair, geometry_of
 from bot.reports.picture.plane import Point, arc, nearest_on, rounded
 
 CARD = 116 + 76j  # the box that stands for a territory with no outline
@@ -35,12 +35,12 @@ class Surround:
 
 
 @dataclass(frozen=True)
-class Layout:
+class MapLayout:
     """`barriers` are drawn borders that some unit may no longer cross."""
 
     width: int
     height: int
-    seats: dict[str, Seat]
+    seats: dict[str, Anchors]
     cards: dict[str, Point]
     links: list[Link]
     geometry: Geometry | None = None
@@ -64,7 +64,7 @@ def borders_of(board: Board) -> dict[Pair, frozenset[UnitType]]:
     return {pair: frozenset(found[pair]) for pair in sorted(found)}
 
 
-def lay_out(board: Board) -> Layout:
+def lay_out(board: Board) -> MapLayout:
     geometry = None if board.positions else geometry_of(board.name)
     if geometry:
         new = {t.name.lower(): n for n, t in board.territories.items() if n not in geometry.shapes}
@@ -76,8 +76,8 @@ def lay_out(board: Board) -> Layout:
     return _as_diagram(board)
 
 
-def _card_seat(at: Point) -> Seat:
-    return Seat(unit=at + 19j, label=at - 17j, centre=at - 35 + 21j)
+def _card_seat(at: Point) -> Anchors:
+    return Anchors(unit=at + 19j, label=at - 17j, centre=at - 35 + 21j)
 
 
 def _link(pair: Pair, kinds: frozenset[UnitType], ends: dict[str, Point], berth: float) -> Link:
@@ -103,7 +103,7 @@ def _numbered(names: list[str], borders: Iterable[Pair]) -> tuple[tuple[int, int
     return tuple((index[a], index[b]) for a, b in borders if a in index and b in index)
 
 
-def _as_diagram(board: Board) -> Layout:
+def _as_diagram(board: Board) -> MapLayout:
     names, borders = sorted(board.territories), borders_of(board)
     seas = frozenset(n for n, name in enumerate(names) if board.territories[name].terrain == "sea")
     given = tuple(complex(*board.positions[n]) if n in board.positions else None for n in names)
@@ -138,14 +138,14 @@ def _as_diagram(board: Board) -> Layout:
                 links.append(_link(pair, kinds, {**cards, outer: shore}, 56))
         cards[outer] = CARD / 2 + 16 + 16j
     seats = {name: _card_seat(at) for name, at in cards.items()}
-    return Layout(width, height, seats, cards, links, surround=surround)
+    return MapLayout(width, height, seats, cards, links, surround=surround)
 
 
 def _squeezed(offset: Point, radii: Point) -> Point:
     return complex(offset.real / radii.real, offset.imag / radii.imag)
 
 
-def _on_geometry(board: Board, geometry: Geometry) -> Layout:
+def _on_geometry(board: Board, geometry: Geometry) -> MapLayout:
     borders = borders_of(board)
     seats = {n: shape.seat for n, shape in geometry.shapes.items() if n in board.territories}
     taken = [
@@ -172,7 +172,7 @@ def _on_geometry(board: Board, geometry: Geometry) -> Layout:
         _link(pair, kinds, ends, 30) for pair, kinds in borders.items() if kinds != shown.get(pair)
     ]
     height = max([geometry.height, *(round(at.imag + CARD.imag / 2 + 8) for at in cards.values())])
-    return Layout(geometry.width, height, seats, cards, links, geometry, barriers)
+    return MapLayout(geometry.width, height, seats, cards, links, geometry, barriers)
 
 
 def _free_spot(

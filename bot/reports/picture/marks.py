@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from bot.game.board.pieces import Order, Outcome, Position, Unit, territory_of
 from bot.reports.picture import plane
-from bot.reports.picture.layout import Layout
+from bot.reports.picture.layout import MapLayout
 from bot.reports.picture.plane import Point
 
 RIM = 18  # from the middle of a unit to where an arrow meets it
@@ -55,12 +55,12 @@ def _key(power: str, place: str) -> tuple[str, str]:
     return power, territory_of(place)
 
 
-class Marks:
+class OrderMarks:
     """`refused` are the places of builds and disbands that failed."""
 
     def __init__(
         self,
-        layout: Layout,
+        layout: MapLayout,
         centres: set[str],
         position: Position,
         outcomes: Sequence[Outcome],

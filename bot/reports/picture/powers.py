@@ -26,7 +26,7 @@ _COLOURS = (
 
 
 @dataclass(frozen=True)
-class Livery:
+class PowerStyle:
     """`ink` can be read on `colour`; `tint` is the pale wash on the power's centres."""
 
     letter: str
@@ -39,7 +39,7 @@ def _hex(channels: Iterable[float]) -> str:
     return "#" + "".join(f"{round(channel * 255):02x}" for channel in channels)
 
 
-def _livery(index: int, letter: str) -> Livery:
+def _livery(index: int, letter: str) -> PowerStyle:
     if index < len(_COLOURS):
         colour = _COLOURS[index]
     else:
@@ -48,12 +48,12 @@ def _livery(index: int, letter: str) -> Livery:
     light = 0.2126 * red**2.2 + 0.7152 * green**2.2 + 0.0722 * blue**2.2 > 0.2
     share = 0.42 if light else 0.32
     tint = _hex(1 - share + share * channel for channel in (red, green, blue))
-    return Livery(letter, colour, "#111" if light else "#fff", tint)
+    return PowerStyle(letter, colour, "#111" if light else "#fff", tint)
 
 
-def liveries(powers: Iterable[str]) -> dict[str, Livery]:
+def liveries(powers: Iterable[str]) -> dict[str, PowerStyle]:
     """A power takes its initial, or two letters if an earlier power has taken that."""
-    found: dict[str, Livery] = {}
+    found: dict[str, PowerStyle] = {}
     for index, power in enumerate(dict.fromkeys(powers)):
         name = printable(power).removeprefix("The ").removeprefix("the ")
         letters = [char for char in name if char.isalnum()]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot.game.view import View
 from bot.reports.kinds import reports_for
 from bot.reports.kinds.base import Sample
-from bot.reports.picture.powers import Livery, liveries
+from bot.reports.picture.powers import PowerStyle, liveries
 
 MOST_LINES = 10
 WIDTH, HEIGHT = 420, 260
@@ -20,7 +20,7 @@ class Series:
     """The line ends in a badge at height `badge`, so that it can be told without its colour."""
 
     name: str
-    livery: Livery
+    livery: PowerStyle
     latest: int
     points: list[tuple[float, float]]
     badge: float

@@ -5,7 +5,7 @@ import uuid
 from datetime import UTC, datetime
 
 from bot.game.view import View
-from bot.reports.happenings import Happening, turn_name
+from bot.reports.happenings import Publication, turn_name
 from bot.reports.kinds import reports_for
 
 # Templates call it as feeds.turn_name.
@@ -19,11 +19,11 @@ def site_root(url: str) -> str:
     return url.removesuffix("index.html").rstrip("/") + "/"
 
 
-def happenings(view: View) -> list[Happening]:
+def happenings(view: View) -> list[Publication]:
     """Newest first."""
-    found = [Happening("founding", "founding", view.founded_at, "index.html")]
+    found = [Publication("founding", "founding", view.founded_at, "index.html")]
     found += [
-        Happening("notice", f"notice {n}", notice.at, f"notices.html#n{n}", notice)
+        Publication("notice", f"notice {n}", notice.at, f"notices.html#n{n}", notice)
         for n, notice in enumerate(view.notices, 1)
         if notice.urgent
     ]

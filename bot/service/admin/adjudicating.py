@@ -35,7 +35,7 @@ class CaseError(ValueError):
     """A case does not describe a position and orders."""
 
 
-class Cases:
+class CaseResolver:
     """Resolves cases on one board under one set of mechanics."""
 
     def __init__(self, board: Board, mechanics: Mechanics) -> None:

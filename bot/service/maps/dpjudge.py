@@ -49,12 +49,12 @@ class _Power:
 
 def read_dpjudge_map(path: Path) -> tuple[Board, list[str]]:
     """The board, and all that cannot be read. What was read but not honoured is on the board."""
-    reader = _Reader()
+    reader = _DpjudgeReader()
     reader.read(path)
     return reader.board(path.stem), reader.problems
 
 
-class _Reader:
+class _DpjudgeReader:
     def __init__(self) -> None:
         self.problems: list[str] = []
         self._ignored: list[str] = []

@@ -22,7 +22,7 @@ _KINDS = {
 
 def read_toml_map(path: Path) -> tuple[Board, list[str]]:
     """The board, and all that has the wrong shape."""
-    reader = _Reader()
+    reader = _TomlReader()
     return reader.board(_document(path), path.stem), reader.problems
 
 
@@ -39,7 +39,7 @@ def _document(path: Path) -> dict[str, Any]:
         raise MapError(f"The map {path.name} is not valid TOML: {error}.") from error
 
 
-class _Reader:
+class _TomlReader:
     """Turns a document into a Board, noting each thing that has the wrong shape."""
 
     def __init__(self) -> None:

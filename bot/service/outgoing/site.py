@@ -41,7 +41,7 @@ class Published:
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _ListedFile:
     """What the list says of a file. One with no `fingerprint` has to be made again."""
 
     fingerprint: str = ""
@@ -102,13 +102,13 @@ def publish_site(
 
     @cache
     def claim() -> None:
-        _write_manifest(folder, state.name, dict.fromkeys([*ours, *files], _Entry()) | kept)
+        _write_manifest(folder, state.name, dict.fromkeys([*ours, *files], _ListedFile()) | kept)
 
     finished, written = dict(kept), 0
     for path, file in files.items():
         if path not in kept:
             text, reads = site.made(file)
-            finished[path] = _Entry(site.fingerprint(file, reads), reads)
+            finished[path] = _ListedFile(site.fingerprint(file, reads), reads)
             if not _says(folder / path, text):
                 claim()
                 _write(folder / path, text)
@@ -122,14 +122,14 @@ def publish_site(
     return Published(len(files), written, len(stale))
 
 
-def _read_manifest(folder: Path) -> tuple[str | None, dict[str, _Entry]]:
+def _read_manifest(folder: Path) -> tuple[str | None, dict[str, _ListedFile]]:
     """A damaged list counts as none, and no entry can name a file outside the folder."""
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         inside, reads = folder.resolve(), manifest.get("reads", {})
         is_inside = cache(lambda parent: (folder / parent).resolve().is_relative_to(inside))
         return manifest["game"], {
-            path: _Entry(fingerprint, [str(each) for each in reads.get(path, ())])
+            path: _ListedFile(fingerprint, [str(each) for each in reads.get(path, ())])
             for path, fingerprint in manifest["files"].items()
             if is_inside(Path(path).parent)
         }
@@ -137,7 +137,7 @@ def _read_manifest(folder: Path) -> tuple[str | None, dict[str, _Entry]]:
         return None, {}
 
 
-def _write_manifest(folder: Path, game: str, entries: dict[str, _Entry]) -> None:
+def _write_manifest(folder: Path, game: str, entries: dict[str, _ListedFile]) -> None:
     manifest = {
         "game": game,
         "files": {path: entry.fingerprint for path, entry in entries.items()},

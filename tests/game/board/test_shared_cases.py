@@ -6,7 +6,7 @@ from bot.game.board.centres import starting_position
 from bot.game.board.mechanics import CLASSIC
 from bot.game.board.names import places_named
 from bot.game.board.pieces import Unit
-from bot.service.admin.adjudicating import Cases
+from bot.service.admin.adjudicating import CaseResolver
 from tests.game.board.boards import STANDARD, play
 from tests.shared import shared
 
@@ -22,7 +22,7 @@ def units(records):
 def test_every_datc_record_has_its_expected_outcome():
     records, wrong = load("datc.json"), []
     for record in records:
-        got = Cases(STANDARD, CLASSIC).resolve(record)
+        got = CaseResolver(STANDARD, CLASSIC).resolve(record)
         if any(units(got[key]) != units(record[f"expect_{key}"]) for key in ("units", "dislodged")):
             wrong.append(record["id"])
         assert [each["order"] for each in got["results"]] == [o["text"] for o in record["orders"]]

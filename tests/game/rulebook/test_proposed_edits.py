@@ -7,7 +7,7 @@ from bot.game.rulebook.amend import amend
 from bot.game.rulebook.changes import Freeform
 from bot.game.rulebook.rules import Origin, Rule, Rulebook
 from bot.language.proposals.body import read_body
-from bot.language.proposals.layout import Question
+from bot.language.proposals.layout import UnclearProposal
 
 PROSE = "Boats float.\n\nOars are long. Sails are wide. Masts are tall.\n\nRafts drift."
 STEPS = (
@@ -171,5 +171,5 @@ def test_renaming_a_thing_in_the_game_is_no_edit_to_the_last_rule(thing, rewrite
 
 
 def test_an_unclosed_quotation_that_may_run_on_is_asked_about():
-    with pytest.raises(Question):
+    with pytest.raises(UnclearProposal):
         made('Amend rule 1 by replacing "Rafts drift." with\n    "Rafts sink.\n\nLogs roll.')

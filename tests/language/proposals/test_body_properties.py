@@ -11,7 +11,7 @@ from bot.game.rulebook.amend import amend
 from bot.game.rulebook.changes import Freeform, RuleChange
 from bot.game.rulebook.rules import Origin, Rule, Rulebook
 from bot.language.proposals.body import read_body
-from bot.language.proposals.layout import Question
+from bot.language.proposals.layout import UnclearProposal
 from tests.language.notation import read
 
 RULES = Rulebook().revised(
@@ -122,7 +122,7 @@ def test_an_unmarked_text_is_read_as_well_or_is_asked_about(seed):
         try:
             check(author, read_body(proposal, enclosed=True).draft(proposal))
             answered += 1
-        except Question as question:
+        except UnclearProposal as question:
             assert question.why.code == "rulebook.text_end" and "hereby" in proposal
     assert answered > 10
 
@@ -137,7 +137,7 @@ def test_every_word_of_a_mangled_proposal_is_in_exactly_one_piece(seed):
         proposal = "\n".join(line.rstrip() for line in "".join(bits).strip().split("\n"))
         try:
             pieces = read_body(proposal, enclosed=True).pieces
-        except Question:
+        except UnclearProposal:
             continue
         assert all(one.end <= two.start for one, two in itertools.pairwise(pieces)), proposal
         covered = "".join(proposal[piece.start : piece.end] for piece in pieces)

@@ -9,7 +9,7 @@ from bot.game.records import Proposal
 from bot.game.rulebook.changes import RuleChange
 from bot.game.rulebook.rules import Origin
 from bot.game.shared.enacting.enactment import enact
-from bot.game.shared.enacting.marks import Marks
+from bot.game.shared.enacting.marks import SentenceMarks
 
 
 def with_marks(decision: Decision[G], proposal: Proposal) -> Proposal:
@@ -24,5 +24,5 @@ def with_marks(decision: Decision[G], proposal: Proposal) -> Proposal:
         done = enact(trial, [*texts, *terms], Origin())
     except Refusal:
         return replace(proposal, remarks=kept)
-    marks = Marks(decision.state, trial.state, done.amendments, decision.request)
+    marks = SentenceMarks(decision.state, trial.state, done.amendments, decision.request)
     return replace(proposal, remarks=(*kept, *marks.for_voters()))

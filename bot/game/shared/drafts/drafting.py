@@ -24,7 +24,7 @@ from bot.game.rulebook.setting_sentences import general_sentence
 from bot.game.rulebook.settings import Value
 from bot.game.shared.drafts.prose import goes_apart, with_foreign_effects_as_prose
 from bot.game.shared.enacting.enactment import Enactment, current_value, enact, settings_in
-from bot.game.shared.enacting.marks import Marks
+from bot.game.shared.enacting.marks import SentenceMarks
 from bot.game.shared.enacting.stated_settings import governing, plain_sentence, stated_by
 from bot.game.state import without
 
@@ -144,7 +144,7 @@ def show_rehearsal(decision: Decision[G], changes: Sequence[Change], rider: str)
         decision.say(note("law.would_not_apply"), refusal.note)
     else:
         decision.preview = enactment.amendments
-        marks = Marks(before, trial.state, enactment.amendments, decision.request)
+        marks = SentenceMarks(before, trial.state, enactment.amendments, decision.request)
         if unread := [each for each in enactment.remarks if each.code == "authors.not_marked_yet"]:
             decision.say(*unread)
         elif remarks := marks.for_author(enactment.remarks):

@@ -45,7 +45,7 @@ def _sentences(state: Game, rule: Rule, request: Request) -> Iterator[_Sentence]
         follows = text.text if text else ""
 
 
-class Marks:
+class SentenceMarks:
     """What these amendments, which turn `before` into `after`, do to the working sentences."""
 
     def __init__(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.game.decision import Decision, G
 from bot.game.evaluator.standing import prevails
-from bot.game.evaluator.statements import Statement, statements_in
+from bot.game.evaluator.statements import StatedSetting, statements_in
 from bot.game.notes import Refusal
 from bot.game.records import Amendment, Law
 from bot.game.rulebook import prose
@@ -27,7 +27,7 @@ class Wanted(NamedTuple):
     rule: str | None
 
 
-def governing(decision: Decision[G]) -> dict[str, Statement]:
+def governing(decision: Decision[G]) -> dict[str, StatedSetting]:
     """For each setting that its rule states, that sentence."""
     law = decision.state.law
     stated = statements_in(law.working if law.works else {}, decision.settings())
@@ -80,14 +80,14 @@ def called_for(
     return list(groups.values())
 
 
-def _key(statement: Statement) -> tuple[object, ...]:
+def _key(statement: StatedSetting) -> tuple[object, ...]:
     """Rewording a sentence does not state its value afresh."""
     return statement.rule, statement.name, statement.value
 
 
 def _winner(
-    decision: Decision[G], before: Law, rivals: list[Statement], fresh: list[Statement]
-) -> Statement | None:
+    decision: Decision[G], before: Law, rivals: list[StatedSetting], fresh: list[StatedSetting]
+) -> StatedSetting | None:
     """The latest to be enacted, of those over which no other takes precedence."""
     if not rivals:
         return None
@@ -102,7 +102,7 @@ def _winner(
         # A slip in one sentence is no reason to fall back on another.
         latest = [each for each in latest if each in fresh]
 
-    def gives_way(one: Statement, other: Statement) -> bool:
+    def gives_way(one: StatedSetting, other: StatedSetting) -> bool:
         weaker = uses_power(state.law) and outranks(rules[other.rule], rules[one.rule])
         return weaker or prevails(state, other.rule, one.rule)
 
@@ -213,7 +213,7 @@ def _with_value(written: str, words: str, value: Value) -> Iterator[str]:
 
 
 def _says(decision: Decision[G], text: str) -> dict[str, Value | None]:
-    stated: Iterable[Statement] = statements_in(
+    stated: Iterable[StatedSetting] = statements_in(
         {"0": _compiled(decision, text)}, decision.settings()
     )
     return {each.name: each.value for each in stated}

@@ -12,7 +12,7 @@ from bot.language.actions.voting.votes import SHOUTED, choice_of, numbers_in
 from bot.language.context import Builder, Context, Meaning
 from bot.language.parser.grammar import Match, grammar
 from bot.language.text.passage import Passage
-from bot.language.text.qualifiers import Sequel
+from bot.language.text.qualifiers import WordsAfter
 from bot.language.text.tokens import Gap
 from bot.language.text.vocabulary import cues
 
@@ -74,7 +74,7 @@ def _completed(plain: Meaning, condition: Match, stop: int) -> Meaning | None:
     else:
         if not _is_over(passage, stop) or _goes_on(passage, stop):
             return None
-    if Sequel(passage, stop, passage.tokens[stop - 1].stop).takes_back:
+    if WordsAfter(passage, stop, passage.tokens[stop - 1].stop).takes_back:
         return None
     if condition.has("DOES") and not isinstance(votes[0], Vote):
         return None

@@ -7,8 +7,8 @@ from itertools import zip_longest
 from bot.game.actions import Action
 from bot.game.notes import Note, Refusal, note
 from bot.language.finder import Form
-from bot.language.intent.exhibit import Exhibit
 from bot.language.intent.rules import Verdict, judge
+from bot.language.intent.utterance import Utterance
 from bot.language.limits import MAX_ACTIONS
 from bot.language.orders.slips import misspelt
 from bot.language.proposals.proposals import OPENERS
@@ -22,8 +22,8 @@ _WEIGHT: dict[SentenceOutcome, int] = {"chat": 0, "noted": 1, "acted": 2, "asked
 
 
 @dataclass(frozen=True)
-class Entry:
-    exhibit: Exhibit
+class Finding:
+    utterance: Utterance
     verdict: Verdict
     # The subject is its opener.
     by_subject: bool = False
@@ -37,27 +37,27 @@ class Entry:
     @property
     def is_passed_over(self) -> bool:
         """Words that looked like a statement and are none, so that another may start among them."""
-        meaning = self.exhibit.statement.meaning
-        if self.outcome != "chat" or self.exhibit.statement.shape in OPENERS:
+        meaning = self.utterance.statement.meaning
+        if self.outcome != "chat" or self.utterance.statement.shape in OPENERS:
             return False
         return bool(meaning.actions or meaning.problem)
 
     @property
     def first(self) -> int:
-        statement = self.exhibit.statement
+        statement = self.utterance.statement
         if self.shown_from is not None:
             return self.shown_from
         if statement.form in (Form.BURIED_ORDERS, Form.ANNOUNCED):
             return statement.clause
         # The words that cast the doubt are shown with it.
-        doubted = self.outcome == "asked" and (self.exhibit.actions or self._is_conditional)
+        doubted = self.outcome == "asked" and (self.utterance.actions or self._is_conditional)
         return statement.clause if doubted and statement.match else statement.first
 
     @property
     def stop(self) -> int:
-        statement = self.exhibit.statement
+        statement = self.utterance.statement
         whole = self._is_conditional and statement.match
-        return max(statement.meaning.stop, self.exhibit.limit if whole else 0)
+        return max(statement.meaning.stop, self.utterance.limit if whole else 0)
 
     @property
     def _is_conditional(self) -> bool:
@@ -70,83 +70,83 @@ def _further_changes(action: Action) -> int:
     return max(0, len(changes) - 1)
 
 
-class Ledger:
+class Findings:
     def __init__(self, passage: Passage, *, private: bool) -> None:
         self._passage, self._private = passage, private
-        self._pending: list[Entry | tuple[Exhibit, Entry | None]] = []
+        self._pending: list[Finding | tuple[Utterance, Finding | None]] = []
         self._count = 0
         # The first token of each part, with what became of it.
         self._parts: list[tuple[int, SentenceOutcome, str, bool]] = []
-        self.entries: list[Entry] = []
+        self.all: list[Finding] = []
         self.understood: list[Understood] = []
         self.unclear: list[Unclear] = []
         self.noted: list[Noted] = []
 
-    def add(self, entry: Entry) -> None:
-        self._count_sentence(entry.exhibit)
-        self._pending.append(entry)
-        acted = entry.outcome == "acted"
-        self._tally(len(entry.exhibit.actions) if acted else entry.outcome == "asked")
-        if entry.outcome != "chat":
-            self._tally(sum(map(_further_changes, entry.exhibit.actions)))
+    def add(self, finding: Finding) -> None:
+        self._count_sentence(finding.utterance)
+        self._pending.append(finding)
+        acted = finding.outcome == "acted"
+        self._tally(len(finding.utterance.actions) if acted else finding.outcome == "asked")
+        if finding.outcome != "chat":
+            self._tally(sum(map(_further_changes, finding.utterance.actions)))
 
-    def defer(self, talk: Exhibit, passed_over: Entry | None) -> None:
+    def defer(self, talk: Utterance, passed_over: Finding | None) -> None:
         """Talk is judged once the letter's actions are known."""
         self._count_sentence(talk)
         self._pending.append((talk, passed_over))
 
-    def _count_sentence(self, exhibit: Exhibit) -> None:
-        self._passage.source.count_sentence(self._passage.tokens[exhibit.statement.first].start)
+    def _count_sentence(self, utterance: Utterance) -> None:
+        self._passage.source.count_sentence(self._passage.tokens[utterance.statement.first].start)
 
     def close(self) -> None:
-        acted = [e for e in self._pending if isinstance(e, Entry) and e.outcome == "acted"]
-        done = frozenset(type(action) for entry in acted for action in entry.exhibit.actions)
+        acted = [e for e in self._pending if isinstance(e, Finding) and e.outcome == "acted"]
+        done = frozenset(type(action) for finding in acted for action in finding.utterance.actions)
         for item in self._pending:
-            if not isinstance(item, Entry):
+            if not isinstance(item, Finding):
                 talk = replace(item[0], done=done)
-                entry = Entry(talk, judge(talk))
-                self._tally(entry.outcome != "chat")
-                if item[1] and entry.outcome == "chat":
-                    entry = replace(entry, verdict=item[1].verdict)
+                finding = Finding(talk, judge(talk))
+                self._tally(finding.outcome != "chat")
+                if item[1] and finding.outcome == "chat":
+                    finding = replace(finding, verdict=item[1].verdict)
             elif item.outcome == "asked":
-                entry = replace(item, verdict=judge(replace(item.exhibit, done=done)))
+                finding = replace(item, verdict=judge(replace(item.utterance, done=done)))
             else:
-                entry = item
-            self._enter(entry)
+                finding = item
+            self._enter(finding)
 
     def _tally(self, count: int) -> None:
         self._count += count
         if self._count > MAX_ACTIONS:
             raise Refusal("reading.too_many", limit=MAX_ACTIONS)
 
-    def _enter(self, entry: Entry) -> None:
-        self.entries.append(entry)
-        passage, exhibit, rule = self._passage, entry.exhibit, entry.verdict.rule
-        first, statement = entry.first, exhibit.statement
+    def _enter(self, finding: Finding) -> None:
+        self.all.append(finding)
+        passage, utterance, rule = self._passage, finding.utterance, finding.verdict.rule
+        first, statement = finding.first, utterance.statement
         part = (first, rule.outcome, rule.name, rule.idle)
         if rule.outcome != "chat":
             line, offset = passage.line_of(first), passage.tokens[first].start
-            shown = entry.stop if rule.name == "conditional" else statement.shown or entry.stop
-            text = passage.summary(first, max(first + 1, min(shown, entry.stop)))
+            shown = finding.stop if rule.name == "conditional" else statement.shown or finding.stop
+            text = passage.summary(first, max(first + 1, min(shown, finding.stop)))
             asked = len(self.unclear)
             if rule.outcome == "noted":
-                self.noted.append(Noted(line, passage.phrase(first, entry.stop), offset))
-            elif entry.verdict.why:
-                best = tuple(exhibit.actions) if rule.offers else ()
-                own = passage.span(statement.first, entry.stop) if best else None
-                self.unclear.append(Unclear(line, text, entry.verdict.why, own, best, offset))
-            elif entry.by_subject:
-                self._act(exhibit, 0, exhibit.context.subject, offset)
+                self.noted.append(Noted(line, passage.phrase(first, finding.stop), offset))
+            elif finding.verdict.why:
+                best = tuple(utterance.actions) if rule.offers else ()
+                own = passage.span(statement.first, finding.stop) if best else None
+                self.unclear.append(Unclear(line, text, finding.verdict.why, own, best, offset))
+            elif finding.by_subject:
+                self._act(utterance, 0, utterance.context.subject, offset)
             else:
-                self._act(exhibit, line, text, offset)
+                self._act(utterance, line, text, offset)
             if rule.outcome == "acted" and len(self.unclear) > asked:
                 name = "incomplete" if statement.meaning.problem else "misspelt_place"
                 part = (first, "asked", name, False)
         self._parts.append(part)
 
-    def _act(self, exhibit: Exhibit, line: int, text: str, offset: int) -> None:
-        background, answers = exhibit.context.background, exhibit.statement.meaning.answers
-        for action, answered in zip_longest(exhibit.actions, answers):
+    def _act(self, utterance: Utterance, line: int, text: str, offset: int) -> None:
+        background, answers = utterance.context.background, utterance.statement.meaning.answers
+        for action, answered in zip_longest(utterance.actions, answers):
             if answered is not None:
                 wording = background.asked[answered].suggestion or text
                 self.understood.append(Understood(line, wording, action, offset, answered))
@@ -154,7 +154,7 @@ class Ledger:
                 self.unclear.append(Unclear(line, text, slip[0], None, (slip[1],), offset))
             else:
                 self.understood.append(Understood(line, text, action, offset))
-        if problem := exhibit.statement.meaning.problem:
+        if problem := utterance.statement.meaning.problem:
             self.unclear.append(Unclear(line, text, problem, offset=offset))
 
     @property
@@ -166,7 +166,7 @@ class Ledger:
 
     @property
     def has_opener(self) -> bool:
-        statements = [entry.exhibit.statement for entry in self.entries]
+        statements = [finding.utterance.statement for finding in self.all]
         return any(
             statement.shape in OPENERS - {"repropose"}
             or (statement.form in (Form.ANNOUNCED, Form.PROMISED) and statement.meaning.actions)

@@ -8,9 +8,9 @@ from bot.game.actions import Action, Query
 from bot.language.context import Context
 from bot.language.finder import Form, Statement
 from bot.language.intent.framing import Framing, Stance, stance_of
-from bot.language.intent.preamble import Preamble
+from bot.language.intent.words_before import WordsBefore
 from bot.language.text.passage import Passage
-from bot.language.text.qualifiers import Sequel
+from bot.language.text.qualifiers import WordsAfter
 from bot.language.text.tokens import Token
 from bot.language.text.vocabulary import cues
 
@@ -19,7 +19,7 @@ _ABOVE = 200
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class Utterance:
     passage: Passage
     statement: Statement
     context: Context
@@ -58,25 +58,25 @@ class Exhibit:
         return self.statement.meaning.stop >= self.limit
 
     @cached_property
-    def before(self) -> Preamble:
+    def before(self) -> WordsBefore:
         statement, tokens = self.statement, self.passage.tokens
         start = statement.first
         if statement.clause < start and statement.match:
             while tokens[start].word in cues("FILLER") and start + 1 < statement.match.stop:
                 start += 1
-        return Preamble(self.passage, statement.clause, start)
+        return WordsBefore(self.passage, statement.clause, start)
 
     @cached_property
-    def after(self) -> Sequel | None:
+    def after(self) -> WordsAfter | None:
         """Nothing, where the statement's own text runs on, or a question is all that it is."""
         statement, stop = self.statement, self.statement.meaning.stop
         if statement.form is Form.LINE:
-            return Sequel(self.passage, stop, self.passage.tokens[stop - 1].stop)
+            return WordsAfter(self.passage, stop, self.passage.tokens[stop - 1].stop)
         if not statement.match or stop > self.limit or statement.match.has("INLINE", "PROSE"):
             return None
         if any(isinstance(action, Query) for action in self.actions):
             return None
-        return Sequel(self.passage, stop, self.limit)
+        return WordsAfter(self.passage, stop, self.limit)
 
     @cached_property
     def stance(self) -> Stance:

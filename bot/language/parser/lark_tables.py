@@ -19,7 +19,7 @@ class TooManySteps(Exception):
     """The text can be taken in so many ways that the parser has given up."""
 
 
-class Grammar:
+class EarleyTables:
     """`lark` has a dynamic lexer that ignores spaces. A set of terminals is an int of bits."""
 
     def __init__(self, lark: Lark) -> None:
@@ -66,14 +66,14 @@ class Grammar:
 
 
 @cache
-def grammar_of(lark: Lark) -> Grammar:
-    return Grammar(lark)
+def grammar_of(lark: Lark) -> EarleyTables:
+    return EarleyTables(lark)
 
 
-class Parse:
+class EarleyParse:
     """One text's. A step is one way of having read the text up to some word."""
 
-    def __init__(self, grammar: Grammar, text: str, most_steps: int) -> None:
+    def __init__(self, grammar: EarleyTables, text: str, most_steps: int) -> None:
         self.steps = 0
         self._grammar, self._text, self._most_steps = grammar, text, most_steps
         # Where the next word is, the terminals that have been tried there, and those that match.

@@ -14,7 +14,7 @@ _DATED = re.compile(
 )
 
 
-class Preamble:
+class WordsBefore:
     """`words` run from `first` to the statement at `start`. `clause` is those since any mark."""
 
     def __init__(self, passage: Passage, first: int, start: int) -> None:
