@@ -3,9 +3,6 @@
 In English any keyword may also be part of a name, so no lexer can label a word by itself. Here each
 labelling that the parse table allows is tried, keywords first, and Lark parses the one that fits.
 No state is visited twice, and a statement is at most LONGEST tokens, which bounds the work.
-
-This is the only module that reads Lark's parse tables, which are not public. So pyproject.toml caps
-Lark's version.
 """
 
 import re
@@ -15,9 +12,9 @@ from functools import cache, lru_cache
 from typing import Any
 
 import lark
-from lark.parsers.lalr_analysis import Shift
 
 from bot.language.grammar_files import grammar_text, is_pattern, load, phrases
+from bot.language.parser.lark_tables import LalrTable, Stack
 from bot.language.parser.slots import SLOTS, Slot, may_end, past_own_name
 from bot.language.text.passage import Passage
 from bot.language.text.tokens import ENCLOSED, LONGEST_WORD, Gap, Token
@@ -28,7 +25,6 @@ LONGEST = 300
 _HANDOVERS = ("INLINE", "PROSE", "_TAIL")
 _FIRST_PERSON = frozenset({"_I", "_I_AM", "_I_WILL"})
 
-Stack = tuple[int, ...]
 Label = tuple[str, int, int]
 Trie = dict[str, Any]
 
@@ -87,13 +83,12 @@ class Grammar:
         start = "start: " + " | ".join(f"_{name}" for name in names)
         self.text = f"{start}\n{grammar_text('words', *names)}"
         self._lark = load(self.text)
-        table = self._lark.parse_interactive("").parser_state.parse_conf
-        self._states, self._start = table.states, table.start_state
+        self._table = LalrTable(self._lark)
         self._keywords: Trie = {}
         self._patterns: dict[str, str] = {}
         self._slots: dict[int, list[tuple[str, Slot]]] = {}
         # These follow from the grammar alone. Statements come in few shapes, and words recur.
-        self._shift = lru_cache(maxsize=8192)(self._shifted)
+        self._shift = lru_cache(maxsize=8192)(self._table.shifted)
         self._outline = lru_cache(maxsize=1024)(self._parsed)
         self._fitting = lru_cache(maxsize=8192)(self._patterns_for)
         self._fillers = cues("FILLER") | set(",:;-*#()[]=.!")
@@ -112,8 +107,7 @@ class Grammar:
     @property
     def shapes(self) -> set[str]:
         """Every rule that a match can be named after. Each needs a builder."""
-        names = {str(rule.alias or rule.origin.name) for rule in self._lark.rules}
-        return {name for name in names if not name.startswith("_")} - {"start"}
+        return {name for name in self._table.rule_names if not name.startswith("_")} - {"start"}
 
     def matches(
         self, passage: Passage, first: int, limit: int, *, implied_i: bool = False
@@ -125,8 +119,8 @@ class Grammar:
         tokens = passage.tokens
         if first >= limit:
             return
-        todo: list[tuple[int, Stack, tuple[Label, ...]]] = [(first, (self._start,), ())]
-        if implied_i and (stack := self._shift((self._start,), "_I")):
+        todo: list[tuple[int, Stack, tuple[Label, ...]]] = [(first, self._table.start, ())]
+        if implied_i and (stack := self._shift(self._table.start, "_I")):
             todo.append((first, stack, (("_I", first, first),)))
         seen: set[tuple[int, Stack]] = set()
         shorter: list[tuple[int, tuple[Label, ...]]] = []
@@ -135,7 +129,7 @@ class Grammar:
             if (at, stack) in seen:
                 continue
             seen.add((at, stack))
-            expected = self._states[stack[-1]]
+            expected = self._table.expected[stack[-1]]
             if "$END" in expected and self._shift(stack, "$END"):
                 if labels[-1][0] in _HANDOVERS:
                     shorter.append((at, labels))
@@ -175,7 +169,7 @@ class Grammar:
     def _labellings(
         self, tokens: list[Token], at: int, limit: int, state: int
     ) -> list[tuple[str, int]]:
-        expected = self._states[state]
+        expected = self._table.expected[state]
         if state not in self._slots:
             self._slots[state] = [(name, slot) for name, slot in SLOTS.items() if name in expected]
         found: list[tuple[str, int]] = []
@@ -199,18 +193,6 @@ class Grammar:
 
     def _patterns_for(self, word: str) -> tuple[str, ...]:
         return tuple(name for name, each in self._patterns.items() if re.fullmatch(each, word))
-
-    def _shifted(self, stack: Stack, terminal: str) -> Stack | None:
-        states = self._states
-        while step := states[stack[-1]].get(terminal):
-            action, target = step
-            if action is Shift:
-                return (*stack, target)
-            if target.origin.name == "start":
-                return stack
-            stack = stack[: len(stack) - len(target.expansion)]
-            stack = (*stack, states[stack[-1]][target.origin.name][1])
-        return None
 
     def _parse(self, passage: Passage, first: int, stop: int, labels: tuple[Label, ...]) -> Match:
         terminals = tuple([label[0] for label in labels])

@@ -1,7 +1,10 @@
-"""Lark's Earley parser, made to look one word ahead, and to count its steps.
+"""All use of Lark's internals, which are not public. So pyproject.toml caps Lark's version.
 
-By itself it predicts every rule that could start at each word, and nearly all fail at once. Leaving
-those out changes no result.
+Its LALR table is walked without parsing, to find which labellings of a statement's words can fit.
+
+Its Earley parser is made to look one word ahead, and to count its steps. By itself it predicts
+every rule that could start at each word, and nearly all fail at once. Leaving those out changes no
+result.
 """
 
 import re
@@ -12,7 +15,37 @@ from typing import Any
 
 from lark import Lark, Token, Tree
 from lark.grammar import NonTerminal, Rule
+from lark.lexer import PatternRE, TerminalDef
 from lark.parsers import xearley
+from lark.parsers.lalr_analysis import Shift
+
+Stack = tuple[int, ...]
+
+
+class LalrTable:
+    """`expected` has, for each state, the terminals that may come next."""
+
+    def __init__(self, lark: Lark) -> None:
+        table = lark.parse_interactive("").parser_state.parse_conf
+        self.expected: dict[int, dict[str, Any]] = table.states
+        self.start: Stack = (table.start_state,)
+        self.rule_names = {str(rule.alias or rule.origin.name) for rule in lark.rules}
+
+    def shifted(self, stack: Stack, terminal: str) -> Stack | None:
+        while step := self.expected[stack[-1]].get(terminal):
+            action, target = step
+            if action is Shift:
+                return (*stack, target)
+            if target.origin.name == "start":
+                return stack
+            stack = stack[: len(stack) - len(target.expansion)]
+            stack = (*stack, self.expected[stack[-1]][target.origin.name][1])
+        return None
+
+
+def whole_words(terminal: TerminalDef) -> None:
+    """For Lark's `edit_terminals`."""
+    terminal.pattern = PatternRE(rf"(?:{terminal.pattern.to_regexp()})(?!(?<=\w)[\w-])")
 
 
 class TooManySteps(Exception):

@@ -5,10 +5,9 @@ from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput
-from lark.lexer import PatternRE, TerminalDef
 
 from bot.language.grammar_files import grammar_text
-from bot.language.parser.lark_tables import EarleyParse, TooManySteps, grammar_of
+from bot.language.parser.lark_tables import EarleyParse, TooManySteps, grammar_of, whole_words
 
 T = TypeVar("T")
 
@@ -53,10 +52,6 @@ def plain(text: str) -> str:
     return " ".join(text.translate(_STRAIGHT).split())
 
 
-def _whole_words(terminal: TerminalDef) -> None:
-    terminal.pattern = PatternRE(rf"(?:{terminal.pattern.to_regexp()})(?!(?<=\w)[\w-])")
-
-
 @cache
 def earley(*names: str) -> Lark:
     files = [file for name in names for file in (name, *_EXTENSIONS.get(name, ()))]
@@ -65,7 +60,7 @@ def earley(*names: str) -> Lark:
         parser="earley",
         lexer="dynamic",
         g_regex_flags=re.IGNORECASE,
-        edit_terminals=_whole_words,
+        edit_terminals=whole_words,
         maybe_placeholders=False,
     )
 
