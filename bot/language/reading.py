@@ -90,3 +90,8 @@ class Reading:
     noted: tuple[Noted, ...] = ()
     sentences: tuple[Sentence, ...] = ()
     markers: tuple[Marker, ...] = field(default=(), compare=False)
+
+    @property
+    def has_moves(self) -> bool:
+        """Actions, or what may be meant as one."""
+        return bool(self.understood or self.unclear)

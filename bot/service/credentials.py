@@ -134,6 +134,11 @@ def confirmation_code(state: Game, party: Party, reference: str) -> str:
     return "c7" + _spelt(_derived(state, party, f"confirm {reference}"), 12)
 
 
+def has_code(state: Game, party: Party, reference: str, offered: Iterable[str]) -> bool:
+    code = confirmation_code(state, party, reference).encode()
+    return any(hmac.compare_digest(each.encode(), code) for each in offered)
+
+
 @lru_cache(maxsize=1024)
 def tag_of(game_name: str) -> str:
     return hashlib.sha256(game_name.encode()).hexdigest()[:8]

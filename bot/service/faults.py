@@ -1,13 +1,18 @@
 """Telling of our own failures without quoting what was being handled."""
 
+import logging
 import os
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from jinja2 import TemplateNotFound, TemplateSyntaxError
 from sqlalchemy.exc import DBAPIError
 
 from bot.store.errors import StoreError
+
+log = logging.getLogger(__name__)
 
 # These are no fault of the letter or deadline in hand: the whole transaction is tried again.
 STORE_FAULTS = (DBAPIError, StoreError)
@@ -27,6 +32,15 @@ def describe(error: BaseException) -> str:
     if not ours:
         return kind
     return f"{kind} in {'/'.join(Path(ours[-1].filename).parts[-2:])}, line {ours[-1].lineno}"
+
+
+@contextmanager
+def dispensable(message: str, part: str) -> Iterator[None]:
+    """For making a part that the message can go without. A failure is logged, and no more."""
+    try:
+        yield
+    except Exception as error:
+        log.error("A %s goes without its %s: %s.", message, part, describe(error))
 
 
 def _is_ours(file: Path) -> bool:

@@ -4,7 +4,6 @@ Events and outgoing mail wait in memory until the commit. So `attempt` can take 
 letter did, and leave the letters before it in the same transaction alone.
 """
 
-import logging
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +15,7 @@ from sqlalchemy import Connection
 
 from bot.config import Config, GameConfig
 from bot.game.state import Event, Game, Step
+from bot.service.credentials import Party, party_at
 from bot.store.errors import StoreError
 from bot.store.inbox import Arrival, Handled, Inbox
 from bot.store.journal import Journal
@@ -23,7 +23,6 @@ from bot.store.outbox import Outbox, Purpose
 
 __all__ = ["Arrival", "Handled", "OpenGame", "Purpose", "UnitOfWork"]
 
-log = logging.getLogger(__name__)
 
 # Some responders change their address with each reply, so strangers are capped as a whole too.
 STRANGERS_PER_DAY = 100
@@ -61,6 +60,9 @@ class OpenGame:
     def length(self) -> int:
         """Of the journal, once `state` has been asked for."""
         return self._journal.games[self.name].length
+
+    def party_at(self, address: str) -> Party:
+        return party_at(self.config, self.state, address)
 
     def record(self, event: Event, at: datetime, letter: str | None = None) -> None:
         """Apply the event, and add it to the journal."""
@@ -118,43 +120,6 @@ class UnitOfWork:
         game.record(first_event, at)
         return game
 
-    def queue(
-        self,
-        raw: bytes,
-        *,
-        message_id: str,
-        recipient: str,
-        subject: str,
-        game: str | None,
-        purpose: Purpose,
-        at: datetime,
-    ) -> None:
-        """Send this once the transaction commits. Only a reply to a stranger is ever dropped."""
-        if purpose == "stranger" and not self._may_answer(recipient, at):
-            log.info("Not answering a stranger: the day's replies are used up.")
-            return
-        self.outbox.queue(
-            raw,
-            message_id=message_id,
-            recipient=recipient,
-            subject=subject,
-            game=game,
-            purpose=purpose,
-            at=at,
-        )
-
-    def already_handled(self, key: str) -> bool:
-        """Whether a letter with this key was accepted, held or rejected."""
-        return self.inbox.already_handled(key)
-
-    def letters_from(self, sender: str, since: datetime) -> int:
-        """How many handled letters of theirs arrived at or after `since`."""
-        return self.inbox.letters_from(sender, since)
-
-    def stored(self, reference: str) -> Arrival | None:
-        """The accepted, held or rejected letter with this reference."""
-        return self.inbox.stored(reference)
-
     @contextmanager
     def attempt(self) -> Iterator[None]:
         """If the block raises, none of its events or mail remain."""
@@ -171,7 +136,8 @@ class UnitOfWork:
         self.journal.flush(self.connection)
         self.outbox.flush()
 
-    def _may_answer(self, stranger: str, at: datetime) -> bool:
+    def may_answer(self, stranger: str, at: datetime) -> bool:
+        """Counts the reply, if the day's allowance has room for it."""
         if self._strangers is None:
             self._strangers = self.outbox.strangers_answered(at - timedelta(days=1))
         each = self.config.limits.replies_per_stranger_per_day

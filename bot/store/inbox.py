@@ -179,6 +179,7 @@ class Inbox:
         self._connection.execute(_MARK, blank | mark | more)
 
     def already_handled(self, key: str) -> bool:
+        """Whether a letter with this key was accepted, held or rejected."""
         statuses = self._connection.scalars(_STATUS_BY_KEY, {"key": storable(key)}).all()
         return any(status in _TOOK_EFFECT for status in statuses)
 
@@ -188,10 +189,12 @@ class Inbox:
         return reason
 
     def letters_from(self, sender: str, since: datetime) -> int:
+        """How many handled letters of theirs arrived at or after `since`."""
         window = {"sender": storable(sender), "since": since}
         return self._connection.execute(_COUNT_SINCE, window).scalar_one()
 
     def stored(self, reference: str) -> Arrival | None:
+        """The accepted, held or rejected letter with this reference."""
         for row in self._connection.execute(_REFERRED_TO, {"reference": storable(reference)}).all():
             if row.raw is not None and row.status in _TOOK_EFFECT:
                 return Arrival(*row[:-1])

@@ -2,6 +2,7 @@
 
 import re
 import runpy
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -122,3 +123,9 @@ def test_the_architecture_names_only_files_and_classes_that_exist():
         assert any((folder / path).exists() for folder in folders), path
     for name in re.findall(r"`([A-Z][a-z]+(?:[A-Z][a-z]+)*)`", page):
         assert re.search(rf"^class {name}\b", source, re.MULTILINE), name
+
+
+def test_no_two_classes_have_one_name():
+    sources = (path.read_text(encoding="utf-8") for path in (ROOT / "bot").rglob("*.py"))
+    names = Counter(name for source in sources for name in re.findall(r"(?m)^class (\w+)", source))
+    assert [name for name, count in names.items() if count > 1] == []

@@ -28,8 +28,13 @@ def test_what_is_known_of_a_letter_is_the_same_before_and_after_the_commit(bot):
     held, copy = Arrival(b"held", START), Arrival(b"copy", START)
 
     def known(work):
-        keys = work.already_handled(odd), work.already_handled("copy")
-        return keys, work.stored("M1"), work.stored("M2"), work.letters_from(odd, START)
+        keys = work.inbox.already_handled(odd), work.inbox.already_handled("copy")
+        return (
+            keys,
+            work.inbox.stored("M1"),
+            work.inbox.stored("M2"),
+            work.inbox.letters_from(odd, START),
+        )
 
     with bot.engine() as engine:
         engine.receive([held, copy])
@@ -56,7 +61,7 @@ def test_counting_a_senders_letters_agrees_with_a_plain_count(bot):
         def agrees(cutoffs):
             with engine.reading() as work:
                 for cutoff in cutoffs:
-                    counted = work.letters_from("moth", START + timedelta(minutes=cutoff))
+                    counted = work.inbox.letters_from("moth", START + timedelta(minutes=cutoff))
                     assert counted == sum(minute >= cutoff for minute in minutes)
 
         agrees()

@@ -5,6 +5,7 @@ import re
 from bot.mail.fields import addresses, message_ids, parse_mailboxes
 from bot.mail.letter import Nature
 from bot.mail.mime import MimePart
+from bot.mail.sender.origin import is_list_address
 
 _DAEMON = re.compile(r"<?mailer-daemon\b|.*<mailer-daemon[@>]", re.IGNORECASE)
 _FAILURE_SUBJECT = re.compile(
@@ -70,7 +71,7 @@ def nature_of(message: MimePart, subject: str, lists: tuple[str, ...]) -> Nature
 def _is_list_robot(sender: str, lists: tuple[str, ...]) -> bool:
     """`game-owner@` is the list's own address, but `lamp-owner@` may be a player's."""
     stem = _LIST_ROBOT.sub("@", sender)
-    return stem != sender and (not lists or stem in lists or stem.replace("@", ".") in lists)
+    return stem != sender and (not lists or is_list_address(stem, lists))
 
 
 def _is_digest(message: MimePart, subject: str) -> bool:

@@ -164,7 +164,7 @@ class ActionRunner:
     def _follow_people(self) -> None:
         """The sender may have joined or taken a new name. One who has left is told as before."""
         state, was = self.session.state, self.verified.party
-        party = credentials.party_at(self.session.game.config, state, self.verified.address)
+        party = self.session.game.party_at(self.verified.address)
         if party.known and (party.address == was.address or not was.known):
             self.verified = replace(self.verified, party=party)
         seats = {person.seat for person in state.people.values()}
@@ -251,7 +251,7 @@ class ActionRunner:
         if action.accept:
             self.released.append(held_mail.reopen(session, hold, "referee", action.author))
         elif hold.address:
-            party = credentials.party_at(session.game.config, session.state, hold.address)
+            party = session.game.party_at(hold.address)
             session.mailer.tell(party, "discarded", hold=hold)
         decision.record(HoldsEnded((hold.reference,)))
         decision.announce(note("referee.ruled_on_message", accepted=action.accept), urgent=False)

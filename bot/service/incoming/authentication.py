@@ -40,8 +40,5 @@ def weigh(
     if verdict == "fail" or rules.strict:
         return Proof.NONE
     marks = credentials.marks_in((*letter.references, *letter.recipients))
-    return (
-        Proof.TOKEN
-        if any(credentials.is_live(state, party, mark) for mark in marks)
-        else Proof.NONE
-    )
+    is_live = any(credentials.is_live(state, party, mark) for mark in marks)
+    return Proof.TOKEN if is_live else Proof.NONE

@@ -17,6 +17,16 @@ WAIT_FOR_LIST = timedelta(minutes=10)
 _TIME_TO_CONFIRM = timedelta(minutes=30)
 
 
+def open_letter(item: Arrival, largest: int) -> tuple[Letter, Note | None]:
+    """One that cannot be read has only its headers, and comes with the reason."""
+    if item.oversized:
+        return read_headers(item.raw), note("intake.oversized", limit_kb=largest // 1000)
+    try:
+        return read_mail(item.raw, largest), None
+    except Refusal as refusal:
+        return read_headers(item.raw), refusal.note
+
+
 def key_of(work: UnitOfWork, letter: Letter, forum: Forum) -> str:
     """Two copies of a message share it, unless one is public and one is not.
 
@@ -24,8 +34,8 @@ def key_of(work: UnitOfWork, letter: Letter, forum: Forum) -> str:
     earlier one, and proves to be another when that one is read again.
     """
     key = f"{letter.fingerprint}:{forum}"
-    first = work.stored(credentials.reference_of(key))
-    if first is None or _reread(first).variant == letter.variant:
+    first = work.inbox.stored(credentials.reference_of(key))
+    if first is None or open_letter(first, len(first.raw))[0].variant == letter.variant:
         return key
     return f"{key}:{letter.variant}"
 
@@ -46,17 +56,10 @@ def doubt_about(letter: Letter, item: Arrival, forum: Forum) -> Note | None:
 
 def was_doubted(work: UnitOfWork, reference: str, forum: Forum) -> bool:
     """Whether the first copy to be handled could not count by itself."""
-    first = work.stored(reference)
+    first = work.inbox.stored(reference)
     return bool(first and doubt_about(read_headers(first.raw), first, forum))
 
 
 def can_wait_for_list(state: Game, item: Arrival) -> bool:
     deadline = next_deadline(state)
     return deadline is None or item.arrived_at + WAIT_FOR_LIST + _TIME_TO_CONFIRM < deadline
-
-
-def _reread(item: Arrival) -> Letter:
-    try:
-        return read_headers(item.raw) if item.oversized else read_mail(item.raw, len(item.raw))
-    except Refusal:
-        return read_headers(item.raw)

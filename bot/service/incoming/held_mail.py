@@ -1,6 +1,5 @@
 """Finding the earlier letter that `confirm`, `disown` or the referee means, and reopening it."""
 
-import hmac
 import re
 from dataclasses import replace
 from typing import Literal
@@ -30,22 +29,13 @@ def is_mailable(address: str) -> bool:
 
 def confirmed(state: Game, verified: VerifiedLetter, code: str | None) -> Hold:
     """By the single-use code, typed or in the thread; or, with other proof, the only one held."""
-    person = state.person_at(verified.address)
-    addresses = person.addresses if person else (verified.address,)
+    addresses = state.addresses_of(verified.address)
     mine = [
         hold for hold in state.holds.values() if hold.address in addresses and not hold.for_referee
     ]
     answered = credentials.answered_id(verified.letter.references).lower()
     offered = [code.lower()] if code else answered.split(".")
-    found = [
-        hold
-        for hold in mine
-        for each in offered
-        if hmac.compare_digest(
-            each.encode(),
-            credentials.confirmation_code(state, verified.party, hold.reference).encode(),
-        )
-    ]
+    found = [h for h in mine if credentials.has_code(state, verified.party, h.reference, offered)]
     # An answer to an old notice must not confirm whatever else happens to be held now.
     if not found and verified.proof >= Proof.STRONG:
         meant = REFERENCE.findall(f"{code or ''} {answered}".upper())
@@ -74,7 +64,7 @@ def named(state: Game, reference: str) -> Hold:
 
 
 def _stored(session: GameSession, reference: str) -> tuple[Letter, bool]:
-    item = session.work.stored(reference)
+    item = session.work.inbox.stored(reference)
     if item is None:
         raise Refusal("intake.unknown_message", reference=reference)
     return read_mail(item.raw, len(item.raw)), item.by_hand
@@ -84,8 +74,7 @@ def reopen(
     session: GameSession, hold: Hold, by: Literal["sender", "referee"], author: str | None = None
 ) -> VerifiedLetter:
     """The held letter, with only its held actions, counted from its own arrival."""
-    state, config = session.state, session.game.config
-    address = hold.address
+    state, address = session.state, hold.address
     if address is None:
         if author is None:
             raise Refusal("intake.whose_message", reference=hold.reference)
@@ -95,7 +84,7 @@ def reopen(
     letter, by_hand = _stored(session, hold.reference)
     forum, _ = routing.forum_of(session.work, letter, by_hand)
     reading = as_held(routing.read(letter, session.game, forum, address), hold)
-    party = credentials.party_at(config, state, address)
+    party = session.game.party_at(address)
     return VerifiedLetter(
         letter,
         reading,
@@ -138,11 +127,7 @@ def disowned(session: GameSession, verified: VerifiedLetter, written: str | None
         raise Refusal("intake.disown_what")
     reference: str = found[0].upper()
     author = _stored(session, reference)[0].author
-    if (
-        author is None
-        or credentials.party_at(session.game.config, session.state, author).holder
-        != verified.party.holder
-    ):
+    if author is None or session.game.party_at(author).holder != verified.party.holder:
         raise Refusal("intake.unknown_message", reference=reference)
     return reference
 
@@ -152,7 +137,7 @@ def reference_named(session: GameSession, written: str) -> str:
     if REFERENCE.fullmatch(written):
         return written.upper()
     for reference in reversed(dict.fromkeys(step.letter for step in session.game.past())):
-        item = session.work.stored(reference) if reference else None
+        item = session.work.inbox.stored(reference) if reference else None
         if item and (read_headers(item.raw).message_id or "").strip("<>") == written.strip("<>"):
             return str(reference)
     raise Refusal("intake.unknown_message", reference=written)

@@ -5,103 +5,33 @@ that passes them all has its actions run.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
-from functools import cached_property
-from typing import Literal
+from dataclasses import replace
+from datetime import datetime
 
 from bot.game.actions import Confirm, Join
-from bot.game.correspondence import QuestionedLetter
-from bot.game.notes import Note, Refusal, note
+from bot.game.notes import Refusal, note
 from bot.game.records import Hold
-from bot.game.referee.mail_events import AddressMarked, HoldsEnded, KeyRenewed, MailHeld
-from bot.language.reading import Reading
-from bot.mail.letter import Letter
-from bot.mail.reader import read_headers, read_mail
+from bot.game.referee.mail_events import AddressMarked, KeyRenewed, MailHeld
 from bot.service import credentials
-from bot.service.credentials import REFERENCE, Party
 from bot.service.incoming import copies, leftovers, questions, responders, routing
-from bot.service.incoming.action_runner import ActionRunner
-from bot.service.incoming.authentication import keys_in, weigh
-from bot.service.incoming.held_mail import answered_hold, as_held, is_mailable
+from bot.service.incoming.authentication import keys_in
+from bot.service.incoming.held_mail import answered_hold
+from bot.service.incoming.incoming_mail import IncomingMail
+from bot.service.incoming.running import run_actions
 from bot.service.outgoing import list_replies
-from bot.service.outgoing.alerts import tell_referee, turn_away
+from bot.service.outgoing.alerts import tell_referee
 from bot.service.session import GameSession
-from bot.service.unit_of_work import Arrival, Handled, OpenGame, UnitOfWork
-from bot.service.verified_letter import Forum, Proof, VerifiedLetter
-
-# Receipts in a day for one sender's private letters that hold no action.
-REPLIES_TO_WORDS, REPLIES_TO_REPLIES = 20, 4
-DAY = timedelta(days=1)
-
-
-@dataclass
-class IncomingMail:
-    """`games` are those that it may be for. The checks narrow them, and fill in `reading`.
-
-    `waited` says that it is a direct copy, which has been kept for the list's copy to follow.
-    """
-
-    work: UnitOfWork
-    item: Arrival
-    now: datetime
-    letter: Letter
-    fault: Note | None
-    forum: Forum
-    games: list[str]
-    waited: bool = False
-    reading: Reading = field(default_factory=Reading)
-    answering: QuestionedLetter | None = None
-
-    @property
-    def game(self) -> OpenGame:
-        return self.work.game(self.games[0])
-
-    @property
-    def party(self) -> Party | None:
-        game, author = self.game, self.letter.author
-        return credentials.party_at(game.config, game.state, author) if author else None
-
-    @cached_property
-    def doubt(self) -> Note | None:
-        return copies.doubt_about(self.letter, self.item, self.forum)
-
-    @cached_property
-    def proof(self) -> Proof:
-        if self.doubt:
-            return Proof.NONE
-        game, party, public = self.game, self.party, self.forum != "private"
-        assert party is not None
-        config = self.work.config
-        return weigh(config, game.config, game.state, self.item, self.letter, party, public=public)
-
-    @cached_property
-    def key(self) -> str:
-        return copies.key_of(self.work, self.letter, self.forum)
-
-    @property
-    def reference(self) -> str:
-        return credentials.reference_of(self.key)
+from bot.service.unit_of_work import Arrival, Handled, UnitOfWork
 
 
 def handle_letter(work: UnitOfWork, item: Arrival, now: datetime, waited: bool = False) -> Handled:
-    letter, fault = _open(item, work.config.limits.message_bytes)
-    incoming = IncomingMail(
-        work, item, now, letter, fault, *routing.forum_of(work, letter, item.by_hand), waited
-    )
+    letter, fault = copies.open_letter(item, work.config.limits.message_bytes)
+    forum, games = routing.forum_of(work, letter, item.by_hand)
+    incoming = IncomingMail(work, item, now, letter, fault, forum, games, waited)
     for check in POLICY:
         if verdict := check(incoming):
             return verdict
-    return _run_actions(incoming)
-
-
-def _open(item: Arrival, largest: int) -> tuple[Letter, Note | None]:
-    if item.oversized:
-        return read_headers(item.raw), note("intake.oversized", limit_kb=largest // 1000)
-    try:
-        return read_mail(item.raw, largest), None
-    except Refusal as refusal:
-        return read_headers(item.raw), refusal.note
+    return run_actions(incoming)
 
 
 def _own_mail(incoming: IncomingMail) -> Handled | None:
@@ -144,10 +74,8 @@ def _leaked_secrets(incoming: IncomingMail) -> Handled | None:
     marks = [mark for mark in credentials.marks_in(texts) if mark.token != "public"]
     keys = keys_in(letter, own=False)
     index = routing.directory(work)
-    for name in (
-        index.names if keys else {index.by_tag[m.tag] for m in marks if m.tag in index.by_tag}
-    ):
-        game = work.game(name)
+    marked = {index.by_tag[mark.tag] for mark in marks if mark.tag in index.by_tag}
+    for game in map(work.game, index.names if keys else marked):
         for party in credentials.parties(game.config, game.state):
             state = game.state
             if credentials.has_key(state, party, keys) or any(
@@ -163,9 +91,8 @@ def _bounce(incoming: IncomingMail) -> Handled | None:
     if letter.nature != "bounce":
         return None
     for address in letter.bounced:
-        for game in map(
-            work.game, routing.games_of(work, address) + routing.games_on(work, (address,))
-        ):
+        games = routing.games_of(work, address) + routing.games_on(work, (address,))
+        for game in map(work.game, games):
             if address not in game.state.failing:
                 game.record(AddressMarked(address, True), incoming.item.arrived_at)
                 person = game.state.person_at(address)
@@ -183,7 +110,7 @@ def _automatic_mail(incoming: IncomingMail) -> Handled | None:
     nature = incoming.letter.nature
     if nature == "digest" and incoming.forum == "list":
         key = f"digest:{incoming.games[0]}:{incoming.now:%F}"
-        if not incoming.work.already_handled(key):
+        if not incoming.work.inbox.already_handled(key):
             tell_referee(incoming.work, note("intake.digest"), incoming.now, incoming.games[0])
             return Handled("rejected", "a digest", key)
     return None if nature == "personal" else Handled("discarded", f"not from a person: {nature}")
@@ -192,7 +119,7 @@ def _automatic_mail(incoming: IncomingMail) -> Handled | None:
 def _duplicate(incoming: IncomingMail) -> Handled | None:
     """A held letter is released by a better copy: one from the list, or the operator's."""
     work = incoming.work
-    if not work.already_handled(incoming.key):
+    if not work.inbox.already_handled(incoming.key):
         return None
     games = routing.games_of(work, incoming.letter.author) or incoming.games
     if any(incoming.reference in work.game(name).state.holds for name in games) and (
@@ -215,11 +142,7 @@ def _strangers_junk(incoming: IncomingMail) -> Handled | None:
 
 
 def _unreadable(incoming: IncomingMail) -> Handled | None:
-    return _reject(incoming, incoming.fault) if incoming.fault else None
-
-
-def _has_moves(reading: Reading) -> bool:
-    return bool(reading.understood or reading.unclear)
+    return incoming.reject(incoming.fault) if incoming.fault else None
 
 
 def _which_game(incoming: IncomingMail) -> Handled | None:
@@ -232,15 +155,15 @@ def _which_game(incoming: IncomingMail) -> Handled | None:
 
 def _ask_which_game(incoming: IncomingMail, games: list[str]) -> Handled:
     work, letter, why = incoming.work, incoming.letter, note("intake.which_game", games=games[:20])
-    if _has_moves(routing.trial_reading(work, letter, incoming.forum, games[0])):
-        return _reject(incoming, why)
+    if routing.trial_reading(work, letter, incoming.forum, games[0]).has_moves:
+        return incoming.reject(why)
     if not routing.games_of(work, letter.author):
         return Handled("discarded", "conversation")
     # Mere words may be a responder's, which would answer this question too.
     sender = f"{letter.author} any game"
-    if work.letters_from(sender, incoming.item.arrived_at - DAY) >= REPLIES_TO_REPLIES:
+    if not responders.left_for_sender(work, sender, incoming.item.arrived_at, is_reply=True):
         return Handled("discarded", "conversation")
-    return replace(_reject(incoming, why), sender=sender)
+    return replace(incoming.reject(why), sender=sender)
 
 
 def _conversation(incoming: IncomingMail) -> Handled | None:
@@ -251,16 +174,14 @@ def _conversation(incoming: IncomingMail) -> Handled | None:
     try:
         reading = incoming.reading = routing.read(letter, game, forum, letter.author, asked)
     except Refusal as refusal:
-        return _reject(incoming, refusal.note)
-    if _has_moves(reading) or leftovers.calls_for_answer(game.state, reading, forum, party):
+        return incoming.reject(refusal.note)
+    if reading.has_moves or leftovers.calls_for_answer(game.state, reading, forum, party):
         return None
-    if incoming.forum == "private" and (
-        hold := answered_hold(incoming.game.state, incoming.letter)
-    ):
-        return _reject(incoming, note("intake.still_held", reference=hold.reference), idle=True)
+    if forum == "private" and (hold := answered_hold(game.state, letter)):
+        return incoming.reject(note("intake.still_held", reference=hold.reference), idle=True)
     if forum == "private" and letter.unread and party and party.known:
         why = note("intake.only_attachments", names=list(letter.unread))
-        return _reject(incoming, why, idle=True)
+        return incoming.reject(why, idle=True)
     return Handled("discarded", "conversation")
 
 
@@ -274,8 +195,8 @@ def _direct_copy(incoming: IncomingMail) -> Handled | None:
 
 
 def _unknown_author(incoming: IncomingMail) -> Handled | None:
-    author, reading = incoming.letter.author, incoming.reading
-    if author and is_mailable(author) and not routing.games_on(incoming.work, (author,)):
+    reading = incoming.reading
+    if incoming.answerable_author:
         return None
     if incoming.forum != "list" or not reading.understood:
         return Handled("discarded", "no author to answer")
@@ -304,105 +225,3 @@ POLICY: tuple[Callable[[IncomingMail], Handled | None], ...] = (
     _direct_copy,
     _unknown_author,
 )
-
-
-def _reject(incoming: IncomingMail, why: Note, *, idle: bool = False) -> Handled:
-    """Tell the sender, at their registered address; or, if there is none to tell, the referee.
-
-    An `idle` letter holds no action, and may be a responder's.
-    """
-    work, letter = incoming.work, incoming.letter
-    if (
-        letter.author
-        and is_mailable(letter.author)
-        and not routing.games_on(work, (letter.author,))
-    ):
-        theirs = routing.games_of(work, letter.author)
-        mine = [work.game(name) for name in theirs[:1]]
-        to = (
-            credentials.party_at(mine[0].config, mine[0].state, letter.author).address
-            if mine
-            else letter.author
-        )
-        known = bool(mine)
-        label = responders.label_of(letter, known=known) if idle else ""
-        if not label or responders.replies_left(work, label, incoming.now, known=known):
-            turn_away(work, letter, to, why, incoming.now, known=known, label=label)
-        for name in set(theirs).intersection(incoming.games):
-            game = work.game(name)
-            party = credentials.party_at(game.config, game.state, letter.author)
-            leftovers.record_presence(GameSession(work, game, incoming.now), party)
-    else:
-        unanswerable = note("intake.unanswerable", code=why.code, facts=why.facts)
-        tell_referee(
-            work,
-            unanswerable,
-            incoming.now,
-            incoming.games[0] if len(incoming.games) == 1 else None,
-        )
-    return Handled("rejected", why.code, incoming.key, incoming.reference, letter.author)
-
-
-def _replies_left(incoming: IncomingMail, sender: str) -> tuple[str, int]:
-    """For a private letter with no action: the name that it is counted under, and its allowance.
-
-    A responder that does not say what it is would otherwise answer each receipt for ever.
-    """
-    answers_receipt = bool(REFERENCE.search(credentials.answered_id(incoming.letter.references)))
-    sender += " reply" if answers_receipt else " words"
-    allowed = REPLIES_TO_REPLIES if answers_receipt else REPLIES_TO_WORDS
-    so_far = incoming.work.letters_from(sender, incoming.item.arrived_at - DAY)
-    return sender, max(0, allowed - so_far)
-
-
-def _run_actions(incoming: IncomingMail) -> Handled:
-    work, item, letter, game = incoming.work, incoming.item, incoming.letter, incoming.game
-    assert letter.author is not None
-    state, party, proof = game.state, incoming.party, incoming.proof
-    assert party is not None
-    # Counted apart, so that a flood of forgeries cannot use up the real sender's allowance.
-    confirms = any(isinstance(each.action, Confirm) for each in incoming.reading.understood)
-    sender = f"{letter.author} {'confirm' if confirms else proof.name.lower()}"
-    replies_left = None
-    if incoming.forum == "private" and not _has_moves(incoming.reading):
-        sender, replies_left = _replies_left(incoming, sender)
-    allowed = work.config.limits.messages_per_sender_per_hour
-    if (
-        replies_left is None
-        and work.letters_from(sender, item.arrived_at - timedelta(hours=1)) >= allowed
-    ):
-        return replace(
-            _reject(incoming, note("intake.too_many_messages", limit=allowed)), sender=sender
-        )
-    session = GameSession(work, game, incoming.now)
-    if proof >= Proof.TOKEN and letter.author in state.failing:
-        session.record([AddressMarked(letter.author, False)])
-    verified = VerifiedLetter(
-        letter,
-        incoming.reading,
-        incoming.reference,
-        letter.author,
-        party,
-        proof,
-        incoming.forum,
-        item.arrived_at,
-        game.length,
-        answering=incoming.answering,
-        doubt=incoming.doubt,
-    )
-    if hold := state.holds.get(incoming.reference):
-        try:
-            verified = replace(verified, reading=as_held(incoming.reading, hold))
-        except Refusal as refusal:
-            return _reject(incoming, refusal.note)
-        session.record([HoldsEnded((hold.reference,))])
-    label = None
-    if incoming.forum == "private" and responders.could_be_automatic(incoming.reading):
-        label = responders.label_of(letter, known=party.known)
-        left = responders.replies_left(work, label, incoming.now, known=party.known)
-        replies_left = left if replies_left is None else min(left, replies_left)
-    runner = ActionRunner(session, verified, replies_left, label)
-    runner.run(again=hold is not None)
-    session.close()
-    outcome: Literal["held", "accepted"] = "held" if runner.held else "accepted"
-    return Handled(outcome, "heard", incoming.key, incoming.reference, sender, game.name)

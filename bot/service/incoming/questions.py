@@ -3,8 +3,7 @@
 What is filed is the wording that was shown, so the questioned letter is not read again.
 """
 
-import hmac
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from bot.game.correspondence import Question, QuestionedLetter
@@ -24,6 +23,7 @@ from bot.service.verified_letter import Proof, VerifiedLetter
 LETTERS_PER_PLAYER, LETTERS_FROM_STRANGERS = 20, 50
 # An answer proves its sender as `confirm` does, and settles nothing else.
 _SETTLED_BY_AN_ANSWER = {"proof", "grave"}
+_SAY_YES = note("receipts.say_yes")
 
 
 def ask(session: GameSession, verified: VerifiedLetter) -> list[ReceiptLine]:
@@ -45,9 +45,6 @@ def ask(session: GameSession, verified: VerifiedLetter) -> list[ReceiptLine]:
     if questions:
         _keep_open(session, verified, tuple(questions))
     return lines
-
-
-_SAY_YES = note("receipts.say_yes")
 
 
 def _obstacle(state: Game, verified: VerifiedLetter, unclear: Unclear) -> Note | None:
@@ -102,8 +99,7 @@ def answered(
     ]
     labels = credentials.answered_id(letter.references).lower().split(".")
     for each in mine:
-        code = credentials.confirmation_code(state, party, each.reference).encode()
-        if any(hmac.compare_digest(label.encode(), code) for label in labels):
+        if credentials.has_code(state, party, each.reference, labels):
             return each
     if letter.references:
         meant = [each for each in mine if each.reference.lower() in labels]
@@ -132,5 +128,5 @@ def as_first_sent(verified: VerifiedLetter) -> VerifiedLetter:
 
 def settle(session: GameSession, first: QuestionedLetter, indexes: Collection[int]) -> None:
     """A question is answered once: a second "yes" must not repeat a transfer."""
-    rest: Sequence[Question] = [q for i, q in enumerate(first.questions) if i not in indexes]
-    session.record([QuestionsOpen(replace(first, questions=tuple(rest)))])
+    rest = tuple(each for index, each in enumerate(first.questions) if index not in indexes)
+    session.record([QuestionsOpen(replace(first, questions=rest))])

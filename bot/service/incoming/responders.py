@@ -1,7 +1,8 @@
 """Ending an exchange with a machine that does not say what it is.
 
-A responder sends the same words each time, but for a number. So each reply to a letter that does
-nothing is labelled by those words, and only a few replies a day may have one label.
+A sender gets only so many replies a day to letters with no action, and fewer where those answer a
+receipt. A responder may also change its address, while its words differ only in a number. So each
+such reply is labelled by those words, and only a few a day may have one label.
 """
 
 import hashlib
@@ -13,7 +14,8 @@ from bot.mail.letter import Letter
 from bot.service.incoming.leftovers import has_leftovers
 from bot.service.unit_of_work import UnitOfWork
 
-REPLIES_TO_SAME_WORDS = 4
+REPLIES_TO_WORDS, REPLIES_TO_REPLIES, REPLIES_TO_SAME_WORDS = 20, 4, 4
+_DAY = timedelta(days=1)
 
 
 def could_be_automatic(reading: Reading) -> bool:
@@ -32,6 +34,11 @@ def label_of(letter: Letter, *, known: bool) -> str:
     return "e" + hashlib.sha256(said.encode(errors="replace")).hexdigest()[:15]
 
 
-def replies_left(work: UnitOfWork, label: str, now: datetime, *, known: bool) -> int:
-    sent = work.outbox.labelled(label, "receipt" if known else "stranger", now - timedelta(days=1))
+def left_for_sender(work: UnitOfWork, sender: str, at: datetime, *, is_reply: bool) -> int:
+    allowed = REPLIES_TO_REPLIES if is_reply else REPLIES_TO_WORDS
+    return max(0, allowed - work.inbox.letters_from(sender, at - _DAY))
+
+
+def left_for_label(work: UnitOfWork, label: str, now: datetime, *, known: bool) -> int:
+    sent = work.outbox.labelled(label, "receipt" if known else "stranger", now - _DAY)
     return max(0, REPLIES_TO_SAME_WORDS - len(sent))

@@ -87,9 +87,8 @@ def read(
     questions: Sequence[Question] = (),
 ) -> Reading:
     """As from `address`. Raises Refusal past a limit."""
-    state = game.state
-    party = credentials.party_at(game.config, state, address) if address else None
-    private = forum == "private"
+    state, private = game.state, forum == "private"
+    party = game.party_at(address) if address else None
     return kind_of(state.kind).read(letter, state, party, private=private, questions=questions)
 
 
@@ -138,6 +137,6 @@ def _clues(work: UnitOfWork, letter: Letter, forum: Forum, games: list[str]) -> 
         yield [name for name in games if f"[{name.casefold()}]" in subject]
     if letter.author and (keys := keys_in(letter, own=True)):
         for game in map(work.game, games_of(work, letter.author)):
-            party = credentials.party_at(game.config, game.state, letter.author)
+            party = game.party_at(letter.author)
             if credentials.has_key(game.state, party, keys):
                 yield [game.name]

@@ -1,7 +1,5 @@
 """What the referee of Dipnomicy is sent beside the sheet: drafts of a report, and digests."""
 
-import logging
-
 from bot.game.decision import Request
 from bot.game.dipnomicy.last_word import as_published
 from bot.game.dipnomicy.resolving import turns
@@ -13,13 +11,9 @@ from bot.game.games import new_decision
 from bot.game.state import Event
 from bot.mail.compose import Attachment
 from bot.reports.notices import for_move_report
-from bot.reports.scenes import posted_map
 from bot.service.credentials import referees
-from bot.service.faults import describe
-from bot.service.kinds.fog_mail import attached_map
+from bot.service.kinds.fog_mail import report_map
 from bot.service.outgoing.mailer import Mailer
-
-log = logging.getLogger(__name__)
 
 
 def preview(
@@ -30,13 +24,7 @@ def preview(
     turns.resolve(decision)
     view = clear_view(decision.state)
     report = decision.state.reports[len(state.reports)]
-    maps: tuple[Attachment, ...] = ()
-    if mailer.work.config.pictures:
-        try:
-            shown = posted_map(mailer.wording, view, report)
-            maps = (attached_map(mailer, shown.scene, f"{shown.name}-draft"),)
-        except Exception as error:
-            log.error("A draft goes without its map: %s.", describe(error))
+    maps = report_map(mailer, view, report, "-draft")
     notices = for_move_report(view.notices, report.era, len(as_published(state).notices))
     return mailer.write("move_report", view=view, report=report, notices=notices).body, maps
 

@@ -13,7 +13,6 @@ from datetime import datetime
 from functools import partial
 
 from bot.game.notes import note
-from bot.service.credentials import party_at
 from bot.service.faults import STORE_FAULTS, describe
 from bot.service.incoming.copies import WAIT_FOR_LIST
 from bot.service.incoming.policy import handle_letter
@@ -152,7 +151,7 @@ class Batch:
             game = self.work.game(name)
             halt = game.state.halt
             # What the referee wrote before a halt is part of the history that waits.
-            is_referee = party_at(game.config, game.state, address).referee
+            is_referee = game.party_at(address).referee
             mending = is_referee and not (halt and item.arrived_at < halt.at)
             if (halt or name in changed) and not mending:
                 raise _GameIsStuck(name)

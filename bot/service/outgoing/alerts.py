@@ -88,17 +88,7 @@ def _sum_up(
     real_now = datetime.now(UTC)
     longer = standing_for(int(earlier[-1][1:].partition(".")[0]) + 1)
     if not work.outbox.rewrite(earlier[-1], compose(longer), longer.message_id, real_now + _MARGIN):
-        summary = standing_for(1)
-        work.outbox.queue(
-            compose(summary),
-            message_id=summary.message_id,
-            recipient=referee,
-            subject=summary.subject,
-            game=game,
-            purpose="alert",
-            at=now,
-            not_before=real_now + _GATHERING,
-        )
+        queue(work, standing_for(1), game, "alert", not_before=real_now + _GATHERING)
 
 
 def alert(

@@ -3,7 +3,6 @@
 The plain text is the report. If the HTML or the map cannot be made, the post goes without.
 """
 
-import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
@@ -18,9 +17,7 @@ from bot.reports.scenes import PostedMap
 from bot.reports.site.feeds import site_root
 from bot.reports.wording import Wording
 from bot.resources import TEMPLATES
-from bot.service.faults import describe
-
-log = logging.getLogger(__name__)
+from bot.service.faults import dispensable
 
 _MAP_ID = "map@spoonbot.invalid"
 # Base64 with its line ends: 57 bytes take 78.
@@ -60,10 +57,8 @@ class ListPost:
     def laid_out(self, room: Callable[[Message], int], picture: Picture | None) -> LaidOut:
         """`room` says how many more bytes a message could have."""
         if picture:
-            try:
+            with dispensable("post", "map"):
                 return self._with_map(room, picture(self._wording))
-            except Exception as error:
-                log.error("A post goes without its map: %s.", describe(error))
         return LaidOut(self._with_html(self._plain))
 
     def _with_map(self, room: Callable[[Message], int], shown: PostedMap) -> LaidOut:
@@ -117,16 +112,14 @@ class ListPost:
 
     def _with_html(self, message: Message, template: str = "", **about_the_map: Any) -> Message:
         no_map = {"map_source": None, "map_elsewhere": False, "map_follows": 0, "map_link": None}
-        try:
+        with dispensable("post", "HTML"):
             html = pages(self._wording).render(
                 _html_template(self._wording, template or self._template),
                 **(self._context | no_map | about_the_map),
                 message=message,
             )
-        except Exception as error:
-            log.error("A post goes without its HTML: %s.", describe(error))
-            return message
-        return replace(message, html=html.strip() or None)
+            return replace(message, html=html.strip() or None)
+        return message
 
 
 @cache

@@ -4,9 +4,10 @@ Mail for the list is rendered from the public view alone. Private mail carries a
 Message-ID. Every Message-ID follows from the content, so it tells nothing of what else was sent.
 """
 
+import logging
 from dataclasses import replace
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bot.game.games import public_view
 from bot.game.shared.draws import keyed
@@ -18,12 +19,15 @@ from bot.reports.messages import Message, parts_of, write
 from bot.reports.wording import Wording, wording
 from bot.service import credentials
 from bot.service.credentials import Party
+from bot.service.outgoing.list_posts import ListPost, Picture
 from bot.service.outgoing.list_replies import replies_reach_list
 from bot.service.stamps import stamp_for
 from bot.service.unit_of_work import OpenGame, Purpose, UnitOfWork
 
-if TYPE_CHECKING:
-    from bot.service.outgoing.list_posts import Picture
+log = logging.getLogger(__name__)
+
+# For what is added after the size has been judged: our last headers, relays' and the list's own.
+_HEADROOM = 2000
 
 
 class Mailer:
@@ -35,20 +39,16 @@ class Mailer:
         return wording(self.work.config.templates, self.game.state.first_year())
 
     def write(self, template: str, **context: Any) -> Message:
-        return write(self.wording, template, **self._addresses(), **context)
+        return write(self.wording, template, **self.addresses, **context)
 
     def answer(self, topic: str, **context: Any) -> str:
         view = context.pop("view", None) or public_view(self.game.state)
         return self.write(f"answers/{topic}", view=view, **context).body
 
     def post(
-        self, template: str, view: View, picture: "Picture | None" = None, **published: Any
+        self, template: str, view: View, picture: Picture | None = None, **published: Any
     ) -> None:
         """To the list. `published` must be drawn from the view, or from public events."""
-        from bot.service.outgoing.list_posts import (
-            ListPost,  # slow to import, and receipts need none of it
-        )
-
         state, config = self.game.state, self.game.config
         # A reply that holds a secret move must not go to the list.
         reply_to = self.work.config.address if state.secret_play else config.list_address
@@ -56,7 +56,7 @@ class Mailer:
         warning = None
         if state.secret_play and replies_reach_list(self.work, config.list_address):
             warning = self.write("replies_reach_list").body
-        post = ListPost(self.wording, template, view, self._addresses() | published, warning)
+        post = ListPost(self.wording, template, view, self.addresses | published, warning)
         picture = picture if self.work.config.pictures else None
         laid_out, first = post.laid_out(self._room, picture), None
         for part in self._parts(laid_out.post):
@@ -106,7 +106,9 @@ class Mailer:
             self._queue(outgoing, purpose if party.known else "stranger")
             attachments = ()
 
-    def _addresses(self) -> dict[str, Any]:
+    @property
+    def addresses(self) -> dict[str, Any]:
+        """What every template is given."""
         config = self.game.config
         return {
             "game": config.name,
@@ -148,10 +150,6 @@ class Mailer:
         queue(self.work, outgoing, self.game.name, purpose)
 
 
-# For what is added after the size has been judged: our last headers, relays' and the list's own.
-_HEADROOM = 2000
-
-
 def threaded(outgoing: Outgoing, letter: Letter | None) -> Outgoing:
     if letter is None:
         return outgoing
@@ -164,9 +162,19 @@ def threaded(outgoing: Outgoing, letter: Letter | None) -> Outgoing:
     )
 
 
-def queue(work: UnitOfWork, outgoing: Outgoing, game: str | None, purpose: Purpose) -> None:
+def queue(
+    work: UnitOfWork,
+    outgoing: Outgoing,
+    game: str | None,
+    purpose: Purpose,
+    not_before: datetime | None = None,
+) -> None:
+    """Send this once the transaction commits. Only a reply to a stranger is ever dropped."""
     assert isinstance(outgoing.to, str)
-    work.queue(
+    if purpose == "stranger" and not work.may_answer(outgoing.to, outgoing.date):
+        log.info("Not answering a stranger: the day's replies are used up.")
+        return
+    work.outbox.queue(
         compose(outgoing),
         message_id=outgoing.message_id,
         recipient=outgoing.to,
@@ -174,4 +182,5 @@ def queue(work: UnitOfWork, outgoing: Outgoing, game: str | None, purpose: Purpo
         game=game,
         purpose=purpose,
         at=outgoing.date,
+        not_before=not_before,
     )

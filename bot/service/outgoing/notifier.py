@@ -90,7 +90,7 @@ class Notifier(ABC, Generic[G]):
         return credentials.agents_of(self.mailer.game.config, self.state, name)
 
     def _tell_deputy(self, address: str, *, begun: bool) -> None:
-        party = credentials.party_at(self.mailer.game.config, self.state, address)
+        party = self.mailer.game.party_at(address)
         self.mailer.tell(party, "deputy", begun=begun)
         if begun:
             self.send_key(party, renewed=False)
@@ -99,7 +99,7 @@ class Notifier(ABC, Generic[G]):
         if not (agency.address or agency.agent in self.state.people):
             return
         address = credentials.address_of(self.state, agency)
-        party = credentials.party_at(self.mailer.game.config, self.state, address)
+        party = self.mailer.game.party_at(address)
         is_player = not agency.address
         self.mailer.tell(party, "agent", player=agency.player, begun=begun, is_player=is_player)
         if begun and not is_player:

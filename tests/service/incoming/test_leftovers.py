@@ -7,7 +7,7 @@ import pytest
 
 from bot.service.admin.export_import import export_private, export_public, replayed
 from bot.service.incoming.leftovers import PASSED_AT_ONCE
-from bot.service.incoming.policy import REPLIES_TO_REPLIES
+from bot.service.incoming.responders import REPLIES_TO_REPLIES
 from bot.service.loop.engine import Engine
 from bot.service.outgoing.digest import LETTERS_FROM_STRANGERS, LETTERS_PER_PLAYER
 from tests.released.samples import RELEASE
