@@ -146,11 +146,8 @@ def _is_sound(made: Draw) -> bool:
 
 
 def _check_election(election: Election) -> Iterator[str]:
-    name, votes, tie = (
-        f"the Election for {election.post} of {election.ndate}",
-        election.votes,
-        election.draw,
-    )
+    name = f"the Election for {election.post} of {election.ndate}"
+    votes, tie = election.votes, election.draw
     if any(ranked not in election.candidates for vote in votes.values() for ranked in vote):
         yield f"{name}: a Vote names someone who was no Candidate"
         return
@@ -164,10 +161,10 @@ def _check_election(election: Election) -> Iterator[str]:
         unwanted = len(election.candidates) == 1 and not any(votes.values())
         if election.winner != again.winner and not (unwanted and election.winner is None):
             yield f"{name}: the winner does not follow from the ranks"
-    elif (again.draw, again.winner, commitment(tie.secret)) != (
-        tie,
-        election.winner,
-        election.commitment,
+    elif (
+        again.draw != tie
+        or again.winner != election.winner
+        or commitment(tie.secret) != election.commitment
     ):
         yield f"{name}: the tie was not drawn as promised"
 
@@ -209,12 +206,10 @@ def _check_notice(notice: Notice) -> Iterator[str]:
     elif notice.what.code in ("referee.rolled", "working.rolled"):
         sound = facts["faces"] == [number + 1 for number in made.numbers]
     else:
-        pool = made.data.split(": ", 1)[1] if "judge" in facts else made.data
-        named = (
-            [facts["judge"]]
-            if "judge" in facts
-            else [seat.facts["name"] for seat in notice.details]
-        )
+        if "judge" in facts:
+            pool, named = made.data.split(": ", 1)[1], [facts["judge"]]
+        else:
+            pool, named = made.data, [seat.facts["name"] for seat in notice.details]
         sound = made.sides[0] == len(pool.split(", ")) and dealt(pool.split(", "), made) == named
     if not sound:
         yield f'the draw on "{made.data}" does not give the result that was announced'

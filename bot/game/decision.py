@@ -15,7 +15,7 @@ from bot.game.board.pieces import Unit
 from bot.game.effects import Effect
 from bot.game.extension import Plugin
 from bot.game.notes import BY_DEPUTY, Note, Refusal
-from bot.game.records import Amendment, Draw, Notice
+from bot.game.records import Amendment, Draw, Notice, Person
 from bot.game.rulebook.settings import SETTINGS, Setting
 from bot.game.rulebook.stances import StanceReader
 from bot.game.state import Event, Game, Step
@@ -146,13 +146,19 @@ class Decision(Generic[G]):
         """A trial with only what this player sees of the board, or with None, what all see."""
         return Decision(self.rules.known_to(self.state, player), self.request, self.rules)
 
-    def player(self) -> str:
-        """The sender's name, who must be playing."""
+    def sender(self) -> Person:
+        """Whether playing, waiting or eliminated."""
         person = self.state.person_at(self.request.address)
-        if person is None and self.request.referee and self.state.secret_play:
-            raise Refusal("dipnomicy.referee_cannot_play")
         if person is None:
             raise Refusal("game.not_a_player", address=self.request.address, kind=self.state.kind)
+        return person
+
+    def player(self) -> str:
+        """The sender's name, who must be playing."""
+        by_referee = self.request.referee and not self.state.person_at(self.request.address)
+        if by_referee and self.state.secret_play:
+            raise Refusal("dipnomicy.referee_cannot_play")
+        person = self.sender()
         if person.waiting:
             raise Refusal("game.still_waiting")
         if person.name not in self.state.players():

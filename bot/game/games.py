@@ -88,11 +88,8 @@ def _dispatch(decision: Decision[Any], action: Action) -> None:
 def _act_for(decision: Decision[Any], action: actions.ActFor) -> None:
     state = decision.state
     player = decision.rules.player_named(state, action.player)
-    stand_in = Decision(
-        state,
-        replace(decision.request, address=state.people[player].addresses[0]),
-        decision.rules,
-    )
+    request = replace(decision.request, address=state.people[player].addresses[0])
+    stand_in = new_decision(state, request)
     for each in action.actions:
         if isinstance(each, actions.Command | actions.Disown):
             raise Refusal("game.cannot_act_for")
@@ -113,7 +110,7 @@ def _on_behalf(decision: Decision[Any], action: people_actions.OnBehalf) -> None
         raise Refusal("people.personal", player=player)
     address = state.people[player].addresses[0]
     request = replace(decision.request, address=address, referee=False, deputy=None)
-    stand_in = Decision(state, request, decision.rules)
+    stand_in = new_decision(state, request)
     _dispatch(stand_in, action.action)
     decision.record(*stand_in.events)
     decision.say(note("people.acted", agent=agency.agent, player=player), *stand_in.notes)
@@ -134,11 +131,12 @@ def _disown(decision: Decision[Any], action: actions.Disown) -> None:
     assert action.message is not None
     address = decision.request.address
     others = [each.agent for each in decision.state.agencies_at(address) if each.address]
-    name = others[0] if others else people.sender(decision).name
+    name = others[0] if others else decision.sender().name
+    told = note("game.disowned", name=name, reference=action.message)
     if void(decision, action.message) or not decision.state.secret_play:
-        decision.announce(note("game.disowned", name=name, reference=action.message))
+        decision.announce(told)
     else:
-        decision.say(note("game.disowned", name=name, reference=action.message))
+        decision.say(told)
 
 
 _AFTER_THE_END = (

@@ -165,8 +165,7 @@ class Game:
         sort, _, about = slot.partition(" ")
         if sort != "vote":
             return sort == "ranking"
-        number = int(about.partition("/")[0])
-        proposal = self.live.get(number) or self.settled.get(number)
+        proposal = self.proposal(int(about.partition("/")[0]))
         return proposal is not None and proposal.status in ("open", "adopted", "rejected")
 
     def win_ends_game(self) -> bool:
@@ -207,6 +206,15 @@ class Game:
     def filed(self, player: str, sort: type[T]) -> list[T]:
         entries = self.file.get(player, {}).values()
         return [entry.item for entry in entries if isinstance(entry.item, sort)]
+
+    def filed_by_all(self, sort: type[T]) -> list[tuple[str, T]]:
+        return [(player, item) for player in self.players() for item in self.filed(player, sort)]
+
+    def entry(self, player: str, slot: str) -> Entry | None:
+        return self.file.get(player, {}).get(slot)
+
+    def proposal(self, number: int) -> Proposal | None:
+        return self.live.get(number) or self.settled.get(number)
 
     def open_proposals(self) -> list[Proposal]:
         return [proposal for _, proposal in sorted(self.live.items()) if proposal.status == "open"]

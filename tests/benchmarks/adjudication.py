@@ -13,8 +13,8 @@ from random import Random
 
 from bot.game.board.adjudication import adjudicate
 from bot.game.board.centres import capture, starting_position
+from bot.game.board.legality import Situation
 from bot.game.board.mechanics import CLASSIC
-from bot.game.board.orders import fault
 from bot.game.board.pieces import Order, Position
 from bot.service.admin.adjudicating import CaseResolver
 from bot.service.maps import load_map
@@ -34,7 +34,7 @@ def mid_game_turns(count):
         for turn in range(60):
             orders = [
                 Order(order.power, "hold", order.at, order.unit_type)
-                if fault(BOARD, position, CLASSIC, "movement", order)
+                if Situation(BOARD, position, CLASSIC, "movement").fault(order)
                 else order
                 for order in random_orders(random, BOARD, position, CLASSIC)
             ]

@@ -7,11 +7,11 @@ orders more builds or disbands than are due, those that it wrote first count.
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from bot.game.board.centres import adjustments, first_to_disband
 from bot.game.board.legality import Situation, describe
 from bot.game.board.map import Board
 from bot.game.board.mechanics import Mechanics
 from bot.game.board.movement import Movement
+from bot.game.board.orders import default_orders
 from bot.game.board.pieces import (
     Adjudication,
     Order,
@@ -104,8 +104,7 @@ def _retreat(situation: Situation, orders: dict[str, Order]) -> Adjudication:
 
 
 def _adjust(situation: Situation, orders: Sequence[Order]) -> Adjudication:
-    board, position = situation.board, situation.position
-    due = adjustments(board, position, situation.mechanics)
+    due = situation.adjustments_due
     outcomes = []
     for power in sorted({*due, *(order.power for order in orders)}):
         allowed = abs(due.get(power, 0))
@@ -117,15 +116,13 @@ def _adjust(situation: Situation, orders: Sequence[Order]) -> Adjudication:
                 outcomes.append(Outcome(order, why is None, why))
                 if why is None:
                     done.append(territory_of(order.at))
-        defaults = [Order(power, "waive", "")] * allowed
-        if due.get(power, 0) < 0:
-            defaults = [
-                Order(power, "disband", unit.at, unit.type)
-                for unit in first_to_disband(board, position, power)
-                if territory_of(unit.at) not in done
-            ]
+        defaults = [
+            order
+            for order in default_orders(situation, power)
+            if order.kind == "waive" or territory_of(order.at) not in done
+        ]
         outcomes += [Outcome(order, True, given=False) for order in defaults[: allowed - len(done)]]
-    units = dict(position.occupants)
+    units = dict(situation.units)
     for order in (outcome.order for outcome in outcomes if outcome.succeeded):
         if order.kind == "build":
             units[territory_of(order.at)] = Unit(order.power, order.unit_type or "army", order.at)

@@ -8,7 +8,7 @@ from bot.game import effects
 from bot.game.board.kinds import destinations, footholds, how_it_moves
 from bot.game.board.legality import describe
 from bot.game.board.map import Board, Territory
-from bot.game.board.names import find_place, find_power
+from bot.game.board.names import find_place, require_power
 from bot.game.board.pieces import (
     USUAL_KINDS,
     Dislodged,
@@ -40,7 +40,7 @@ def edit(
         case effects.SetCentre():
             board, position = _set_centre(board, position, effect)
         case effects.AddUnit():
-            power = _power(board, effect.power)
+            power = require_power(board, effect.power)
             if effect.unit_type not in known:
                 raise Refusal("inventions.no_such_kind", type=effect.unit_type)
             position = _place(board, position, power, known[effect.unit_type], effect.at)
@@ -54,7 +54,7 @@ def edit(
             position = _set_owner(board, position, effect)
     problems = []
     if board is not before:
-        centres = {key for key, territory in board.territories.items() if territory.centre}
+        centres = board.centres
         board = replace(board, victory_centres=min(board.victory_centres, len(centres)))
         owners = {key: owner for key, owner in position.owners.items() if key in centres}
         position = replace(position, owners=owners)
@@ -66,12 +66,6 @@ def edit(
 
 def _territory(board: Board, name: str) -> Territory:
     return board.territories[territory_of(find_place(board, name))]
-
-
-def _power(board: Board, name: str) -> str:
-    if power := find_power(board, name):
-        return power
-    raise Refusal("board.unknown_power", name=name, powers=list(board.powers))
 
 
 def _with(board: Board, territory: Territory) -> Board:
@@ -177,7 +171,7 @@ def _set_centre(
 ) -> tuple[Board, Position]:
     """A new centre that is somebody's home starts as theirs, like every home centre."""
     territory = _territory(board, effect.territory)
-    home = _power(board, effect.home) if effect.home and effect.present else None
+    home = require_power(board, effect.home) if effect.home and effect.present else None
     if not effect.present and not territory.centre:
         raise Refusal("board.not_a_centre", place=territory.name)
     if effect.present and territory.centre and home in {None, territory.home}:
@@ -193,7 +187,7 @@ def _set_owner(board: Board, position: Position, effect: effects.SetOwner) -> Po
         raise Refusal("board.not_a_centre", place=territory.name)
     owners = {key: owner for key, owner in position.owners.items() if key != territory.id}
     if effect.power:
-        owners[territory.id] = _power(board, effect.power)
+        owners[territory.id] = require_power(board, effect.power)
     return replace(position, owners=owners)
 
 

@@ -44,6 +44,10 @@ class Situation:
     def carriers(self) -> frozenset[str]:
         return convoys.carriers(self.board, self.mechanics, self.position.units)
 
+    @cached_property
+    def adjustments_due(self) -> dict[str, int]:
+        return adjustments(self.board, self.position, self.mechanics)
+
     def steps(self, unit: Unit) -> frozenset[str]:
         """The places one move away. A unit whose kind has been repealed can only hold."""
         if unit.type in self._usual:
@@ -62,6 +66,7 @@ class Situation:
         return kind.terrain if kind else "any"
 
     def fault(self, order: Order) -> Note | None:
+        """Why an order is illegal. Its unit then acts as if it had none."""
         if order.ruled is False:
             return note("last_word.failed")
         if order.kind in {"build", "waive"}:
@@ -222,7 +227,7 @@ class Situation:
             return note("board.wrong_phase", kind=order.kind, phase=self.phase, rule=None)
         if order.kind == "build" and (why := self._site_fault(order)):
             return why
-        if adjustments(self.board, self.position, self.mechanics).get(order.power, 0) <= 0:
+        if self.adjustments_due.get(order.power, 0) <= 0:
             return note("board.no_build_due", power=order.power, rule=None, setting="builds")
         return None
 

@@ -86,6 +86,10 @@ class Board:
         """Every accepted way to write a territory, and the ids that it could mean."""
         return index_names({t.id: (t.name, *t.aliases) for t in self.territories.values()})
 
+    @property
+    def centres(self) -> list[str]:
+        return [key for key, territory in self.territories.items() if territory.centre]
+
     def name_of(self, place: str) -> str:
         """Such as "Spain" or "Spain (nc)"."""
         territory, _, coast = place.partition("/")

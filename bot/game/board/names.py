@@ -1,6 +1,7 @@
 """Territories and countries by the names that people write."""
 
 import re
+from collections.abc import Iterable
 from difflib import get_close_matches
 
 from bot.game.board.map import Board
@@ -52,7 +53,13 @@ def find_power(board: Board, name: str) -> str | None:
     return None
 
 
-def ambiguous(board: Board, name: str, places: tuple[str, ...] | list[str]) -> Refusal:
+def require_power(board: Board, name: str) -> str:
+    if power := find_power(board, name):
+        return power
+    raise Refusal("board.unknown_power", name=name, powers=list(board.powers))
+
+
+def ambiguous(board: Board, name: str, places: Iterable[str]) -> Refusal:
     return Refusal("orders.ambiguous", name=name, choices=_described(board, places))
 
 
@@ -78,5 +85,5 @@ def _unknown(board: Board, name: str) -> Refusal:
     return Refusal("orders.unknown_place", name=name, suggestions=suggestions)
 
 
-def _described(board: Board, places: tuple[str, ...] | list[str]) -> list[str]:
+def _described(board: Board, places: Iterable[str]) -> list[str]:
     return [f"{board.name_of(key)} ({key.capitalize()})" for key in map(territory_of, places)]

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from itertools import product
 
 from bot.game.actions import WrittenOrder
-from bot.game.board.centres import adjustments, first_to_disband
+from bot.game.board.centres import first_to_disband
 from bot.game.board.legality import Situation, describe
 from bot.game.board.map import Board
 from bot.game.board.mechanics import Mechanics
 from bot.game.board.names import ambiguous, places_named
 from bot.game.board.pieces import Order, Phase, Position, Unit, UnitType, territory_of
-from bot.game.notes import Note, Refusal
+from bot.game.notes import Refusal
 
 _LETTERS = {"army": "A ", "navy": "F ", None: ""}
 
@@ -23,7 +23,7 @@ def interpret(
     powers: Sequence[str],
     written: WrittenOrder,
 ) -> Order:
-    """Tie an order to a unit of one of `powers`. It may still be illegal: see `fault`.
+    """Tie an order to a unit of one of `powers`. It may still be illegal: see `Situation.fault`.
 
     The unit on the board decides its own type and coast, whatever the order calls it.
     """
@@ -34,7 +34,7 @@ def interpret(
     if not powers:
         raise Refusal("orders.no_country")
     if written.at is None:
-        due = adjustments(board, position, mechanics)
+        due = situation.adjustments_due
         return Order(next((p for p in powers if due.get(p, 0) > 0), powers[0]), "waive", "")
     if building:
         sites = places_named(board, written.at)
@@ -50,13 +50,6 @@ def interpret(
     if building and order.unit_type is None:
         raise Refusal("orders.build_what", place=order.at.capitalize())
     return order
-
-
-def fault(
-    board: Board, position: Position, mechanics: Mechanics, phase: Phase, order: Order
-) -> Note | None:
-    """Why an order is illegal. Its unit then acts as if it had none."""
-    return Situation(board, position, mechanics, phase).fault(order)
 
 
 def unit_prefix(unit_type: UnitType | None) -> str:
@@ -86,19 +79,18 @@ def notation(order: Order) -> str:
             return "Waive"
 
 
-def default_orders(
-    board: Board, position: Position, mechanics: Mechanics, phase: Phase, power: str
-) -> tuple[Order, ...]:
+def default_orders(situation: Situation, power: str) -> tuple[Order, ...]:
     """What happens if a power sends nothing."""
-    if phase == "movement":
+    position = situation.position
+    if situation.phase == "movement":
         return tuple(Order(power, "hold", u.at, u.type) for u in position.units if u.power == power)
-    if phase == "retreat":
+    if situation.phase == "retreat":
         leaving = [each.unit for each in position.dislodged if each.unit.power == power]
     else:
-        due = adjustments(board, position, mechanics).get(power, 0)
+        due = situation.adjustments_due.get(power, 0)
         if due >= 0:
             return (Order(power, "waive", ""),) * due
-        leaving = first_to_disband(board, position, power)[:-due]
+        leaving = first_to_disband(situation.board, position, power)[:-due]
     return tuple(Order(power, "disband", unit.at, unit.type) for unit in leaving)
 
 

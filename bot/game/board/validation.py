@@ -20,7 +20,7 @@ def map_problems(board: Board) -> list[Note]:
             problems.append(note("board.bad_coasts", id=territory.id))
         if territory.home and not (territory.centre and territory.home in board.powers):
             problems.append(note("board.bad_home", id=territory.id, power=territory.home))
-    centres = sum(territory.centre for territory in board.territories.values())
+    centres = len(board.centres)
     if not 1 <= board.victory_centres <= centres:
         problems.append(note("board.bad_victory", centres=centres))
     return [*problems, *_units(board, board.starting_units)]

@@ -10,8 +10,7 @@ from typing import TypeVar
 from bot.game.board.legality import Situation
 from bot.game.board.map import Board
 from bot.game.board.mechanics import Mechanics
-from bot.game.board.orders import fault
-from bot.game.board.pieces import Dislodged, Order, Outcome, Phase, Position, Unit, territory_of
+from bot.game.board.pieces import Dislodged, Order, Outcome, Position, Unit, territory_of
 from bot.game.dipnomicy.state import Dipnomicy, Report
 from bot.game.evaluator.holders import UNIT_PREFIX
 from bot.game.evaluator.sight import fog_of, in_sight
@@ -34,10 +33,12 @@ def known_to(state: Dipnomicy, player: str | None) -> Dipnomicy:
     """For trying out a player's orders and actions. It has no reports."""
     countries = state.countries(player) if player else []
     unseen = unseen_by(state, countries)
-    return replace(without(state, unseen, countries), reports=()) if unseen else state
+    return replace(without_unseen(state, unseen, countries), reports=()) if unseen else state
 
 
-def without(state: Dipnomicy, unseen: frozenset[str], countries: Collection[str]) -> Dipnomicy:
+def without_unseen(
+    state: Dipnomicy, unseen: frozenset[str], countries: Collection[str]
+) -> Dipnomicy:
     return replace(
         state,
         position=_position(state.board, state.mechanics, state.position, unseen, countries),
@@ -85,20 +86,14 @@ def _position(
     return replace(seen, dislodged=dislodged)
 
 
-def certain_fault(
-    board: Board,
-    position: Position,
-    mechanics: Mechanics,
-    phase: Phase,
-    order: Order,
-    unseen: Collection[str],
-) -> Note | None:
-    """Why the order is illegal, whatever stands out of sight. `position` has what is in sight."""
+def certain_fault(in_view: Situation, order: Order, unseen: Collection[str]) -> Note | None:
+    """Why the order is illegal, whatever stands out of sight."""
+    board, position = in_view.board, in_view.position
     supposed = [_helpful_unit(board, place, order) for place in sorted(unseen)]
     hopeful = replace(position, units=(*position.units, *supposed)) if supposed else position
-    why = fault(board, hopeful, mechanics, phase, order)
+    why = Situation(board, hopeful, in_view.mechanics, in_view.phase).fault(order)
     # A supposed unit must not be what blocks the way.
-    if why and supposed and not fault(board, position, mechanics, phase, order):
+    if why and supposed and not in_view.fault(order):
         return None
     return None if why and any(u["power"] == _SUPPOSED for u in _units_in(why)) else why
 
@@ -175,7 +170,7 @@ def _is_explained(board: Board, seen: Report, outcome: Outcome, unseen: set[str]
     hidden = {board.territories[place].name for place in unseen}
     if any(unit["place"].partition(" (")[0] in hidden for unit in _units_in(why)):
         return False
-    situation = board, seen.before, seen.mechanics, seen.phase, order
-    if certain_fault(*situation, unseen):
+    in_view = Situation(board, seen.before, seen.mechanics, seen.phase)
+    if certain_fault(in_view, order, unseen):
         return True
-    return not (_places(order) & unseen or fault(*situation))
+    return not (_places(order) & unseen or in_view.fault(order))

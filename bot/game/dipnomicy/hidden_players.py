@@ -31,12 +31,8 @@ _ANYONE = "a player"
 _AS_WRITTEN = Law | Amendment | RuleChange | Effect | Draft | Board | Position | Outcome
 
 
-def are_hidden(state: Dipnomicy) -> bool:
-    return state.hides_players
-
-
 def masked(state: Dipnomicy, value: T) -> T:
-    if not are_hidden(state):
+    if not state.hides_players:
         return value
     # Who joined is known, and the order in which they did must not be matched with the countries.
     started = (i for i, each in enumerate(state.notices) if each.what.code == "referee.started")
@@ -47,7 +43,7 @@ def masked(state: Dipnomicy, value: T) -> T:
 
 def nameless(state: Dipnomicy, value: T) -> T:
     """For notes that may repeat a name that a player wrote, and must not put a country to it."""
-    if not are_hidden(state):
+    if not state.hides_players:
         return value
     seated = _seated(state)
     result: T = _Mask(dict.fromkeys(seated, _ANYONE), set(), _Mask(seated, set())).over(value)
@@ -56,20 +52,18 @@ def nameless(state: Dipnomicy, value: T) -> T:
 
 def disguised(state: Dipnomicy) -> Dipnomicy:
     """For trying any text: no player has a name in it that the text could use or show."""
-    return renamed(state, _aliases(state)) if are_hidden(state) else state
+    return renamed(state, _aliases(state)) if state.hides_players else state
 
 
 def refuse_names(state: Dipnomicy, changes: Iterable[Change]) -> None:
     """A proposal's text is public, and so is which country gains by it."""
     aimed = (each for each in changes if isinstance(each, SetAttribute | SetState))
-    holders = (each.holder for each in aimed if each.holder)
-    if are_hidden(state):
-        _refuse_if_named(state, holders)
+    _refuse_if_named(state, (each.holder for each in aimed if each.holder))
 
 
 def _refuse_if_named(state: Dipnomicy, written: Iterable[str]) -> None:
     names = state.people.keys() - set(state.board.powers)
-    if any(same_name(each, names) for each in written):
+    if state.hides_players and any(same_name(each, names) for each in written):
         raise Refusal("press.name_the_country")
 
 
@@ -77,9 +71,8 @@ def by_country(decider: Decider[A]) -> Decider[A]:
     """Whatever is aimed at a player by name would show, by its effect, which country they play."""
 
     def decide(decision: Decision[Dipnomicy], action: A) -> None:
-        state = decision.state
-        if are_hidden(state) and not decision.request.referee:
-            _refuse_if_named(state, _aims(action))
+        if not decision.request.referee:
+            _refuse_if_named(decision.state, _aims(action))
         decider(decision, action)
 
     return decide

@@ -18,16 +18,11 @@ from bot.game.referee import rulings
 from bot.game.rulebook.amend import find_rule
 from bot.game.rulebook.changes import Create, Freeform, Repeal, RuleChange, Transmute, possible
 from bot.game.shared.drafts.ballot_marks import with_marks
-from bot.game.shared.drafts.drafting import (
-    bundle_warning,
-    prepare,
-    rehearse,
-    show_rehearsal,
-    values_set,
-)
+from bot.game.shared.drafts.drafting import bundle_warning, prepare, rehearse, show_rehearsal
 from bot.game.shared.drafts.plain_proposals import suggestions, understood
 from bot.game.shared.drafts.read_back import read_back
 from bot.game.shared.draws import keyed
+from bot.game.shared.enacting.enactment import values_set
 from bot.game.shared.filing import Filed, file
 from bot.game.shared.proposals import AuthorNoted, ProposalRecorded, bare_title, find_proposal
 from bot.game.shared.tasks import open_task
@@ -81,10 +76,10 @@ def _titled(slots: dict[str, SecretProposal], title: str | None) -> list[str]:
 def _file(decision: Decision[Dipnomicy], draft: Draft, replaces: str | None) -> None:
     player, state = submitter(decision), decision.state
     draft = understood(decision, draft)
-    if not state.number("proposals_per_turn"):
+    limit, slots = state.number("proposals_per_turn"), _slots(state, player)
+    if not limit:
         raise Refusal("waiting.no_proposals")
     _check_rule_4(state, draft.changes)
-    limit, slots = state.number("proposals_per_turn"), _slots(state, player)
     free = [slot for n in range(limit) if (slot := f"proposal {n}") not in slots]
     choices = _titled(slots, replaces) or free or (list(slots) if limit == 1 else [])
     if not choices:
@@ -107,14 +102,12 @@ def _file(decision: Decision[Dipnomicy], draft: Draft, replaces: str | None) -> 
 
 
 def _warn_of_exposure(decision: Decision[Dipnomicy], changes: tuple[Change, ...]) -> None:
-    settings = decision.state.law.settings | values_set(decision, changes)
+    values = values_set(decision, changes)
+    settings = decision.state.law.settings | values
     rewards = any(isinstance(change, DefineAttribute) and change.reward for change in changes)
     if rewards and settings["anonymous_proposals"]:
         decision.say(note("dipnomicy.exposes_authors"))
-    if (
-        values_set(decision, changes).get("vote_weight", "none") != "none"
-        and settings["anonymous_votes"]
-    ):
+    if values.get("vote_weight", "none") != "none" and settings["anonymous_votes"]:
         decision.say(note("dipnomicy.exposes_votes"))
 
 
@@ -177,25 +170,16 @@ def publish(decision: Decision[Dipnomicy], filed_under: Dipnomicy) -> tuple[Prop
     """
     secret = keyed(filed_under.secret, "order of proposals")
     anonymous = filed_under.setting("anonymous_proposals")
-    filed = [
-        (p, name) for name in filed_under.players() for p in filed_under.filed(name, SecretProposal)
-    ]
-    filed.sort(
-        key=lambda pair: keyed(
-            secret, f"{filed_under.turn}\n{pair[0].draft.title}\n{pair[0].draft.text}"
-        )
-    )
+
+    def place(filed: tuple[str, SecretProposal]) -> str:
+        draft = filed[1].draft
+        return keyed(secret, f"{filed_under.turn}\n{draft.title}\n{draft.text}")
+
     published = []
-    for secret_proposal, author in filed:
-        number, changes = decision.state.proposals_numbered + 1, secret_proposal.changes
-        proposal = Proposal(
-            number,
-            secret_proposal.draft,
-            changes,
-            secret_proposal.rider,
-            None if anonymous else author,
-            "open",
-        )
+    for author, filed in sorted(filed_under.filed_by_all(SecretProposal), key=place):
+        number, changes = decision.state.proposals_numbered + 1, filed.changes
+        shown_author = None if anonymous else author
+        proposal = Proposal(number, filed.draft, changes, filed.rider, shown_author, "open")
         # Whether it would apply today must not show what fog hides.
         checked = decision.as_known_to(None)
         checked.say(*_sentences_that_expose(checked, changes))

@@ -7,7 +7,6 @@ from itertools import chain
 from bot.game.board.adjudication import adjudicate
 from bot.game.board.centres import capture
 from bot.game.board.kinds import how_it_moves
-from bot.game.board.orders import fault
 from bot.game.board.pieces import (
     Adjudication,
     Order,
@@ -40,15 +39,18 @@ def adjudicate_allowed(
     strengths: Mapping[str, Strength],
 ) -> Adjudication:
     """A unit whose order is forbidden or `stopped` acts as if it had none. The report says why."""
-    situation = state.board, state.position, state.mechanics, state.phase
+    situation = state.situation()
     banned = {
         order: why
         for order in orders
         if order.ruled is None
         and (why := stopped.get(order) or order_prohibition(state, state.phase, order))
-        and not fault(*situation, order)
+        and not situation.fault(order)
     }
-    judged = adjudicate(*situation, [order for order in orders if order not in banned], strengths)
+    allowed = [order for order in orders if order not in banned]
+    judged = adjudicate(
+        state.board, state.position, state.mechanics, state.phase, allowed, strengths
+    )
     if banned:
         judged = _with_banned(state, judged, banned)
     kinds = {kind.name: kind for kind in state.mechanics.kinds}
@@ -100,7 +102,7 @@ def is_forbidden(outcome: Outcome) -> bool:
     return outcome.why is not None and outcome.why.code in _STOPPED
 
 
-def follow_units(
+def _follow_units(
     decision: Decision[Dipnomicy],
     before: Position,
     moves: Mapping[str, str] | None = None,
@@ -115,29 +117,30 @@ def follow_units(
         decision.record(UnitsFollowed(names | dict(moves or {})))
 
 
-def after_edit(
+def follow_edit(
     decision: Decision[Dipnomicy], before: Position, after: Position, *, moved: bool
 ) -> None:
     gone, come = set(before.units) - set(after.units), set(after.units) - set(before.units)
-    moves = {holder_at(old.at): holder_at(new.at) for old in gone for new in come if moved}
+    moves = {_holder_at(old.at): _holder_at(new.at) for old in gone for new in come if moved}
     waiting = (unit_holder(each.unit, dislodged=True).name for each in before.dislodged)
-    follow_units(decision, before, moves | {name: name for name in waiting})
+    _follow_units(decision, before, moves | {name: name for name in waiting})
 
 
-def after_moves(decision: Decision[Dipnomicy], before: Dipnomicy, judged: Adjudication) -> None:
+def follow_moves(decision: Decision[Dipnomicy], before: Dipnomicy, judged: Adjudication) -> None:
+    """Holdings go with the units that moved, and the rules act on those that were dislodged."""
     moved = [each.order for each in judged.outcomes if each.succeeded and each.order.kind == "move"]
     retreating = before.phase == "retreat"
     moves = {
-        holder_at(order.at, dislodged=retreating): holder_at(order.to or "") for order in moved
+        _holder_at(order.at, dislodged=retreating): _holder_at(order.to or "") for order in moved
     }
     movement = before.phase == "movement"
     dislodged = judged.dislodged if movement else ()
-    follow_units(decision, before.position, moves, dislodged)
+    _follow_units(decision, before.position, moves, dislodged)
     befallen = (Incident("dislodged", acting(unit_holder(u, dislodged=True))) for u in dislodged)
     Moment(decision).happen(*befallen)
 
 
-def holder_at(place: str, *, dislodged: bool = False) -> str:
+def _holder_at(place: str, *, dislodged: bool = False) -> str:
     return unit_holder(Unit("", "army", place), dislodged=dislodged).name
 
 

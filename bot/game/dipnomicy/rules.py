@@ -13,7 +13,7 @@ from bot.game.board.map import Board
 from bot.game.board.mechanics import CLASSIC, conflict
 from bot.game.board.pieces import Position
 from bot.game.decision import Decision, GameRules
-from bot.game.dipnomicy import fog, proposing, schedule, terrain, view
+from bot.game.dipnomicy import board_changes, fog, proposing, schedule, view
 from bot.game.dipnomicy.hidden_players import by_country, disguised
 from bot.game.dipnomicy.players import away, endings, preferences, roster
 from bot.game.dipnomicy.resolving import reviewing, rollback, turns
@@ -66,7 +66,7 @@ def _check_settings(decision: Decision[Dipnomicy]) -> None:
     state = decision.state
     if why := conflict(state.mechanics):
         raise Refusal(why.code, **why.facts)
-    centres = sum(territory.centre for territory in state.board.territories.values())
+    centres = len(state.board.centres)
     if state.number("victory_centres") > centres:
         raise Refusal("dipnomicy.victory_out_of_reach", centres=centres)
 
@@ -113,7 +113,7 @@ DIPNOMICY: GameRules[Dipnomicy] = GameRules(
         actions.RollBack: rollback.roll_back,
         actions.UndoRollBack: rollback.undo_roll_back,
     },
-    carry_out=terrain.carry_out,
+    carry_out=board_changes.carry_out,
     check_settings=_check_settings,
     presets=_presets,
     read_prose=proposing.read_prose,
@@ -124,5 +124,5 @@ DIPNOMICY: GameRules[Dipnomicy] = GameRules(
     on_due=turns.on_due,
     known_to=fog.known_to,
     disguised=disguised,
-    destroy_units=terrain.destroy_units,
+    destroy_units=board_changes.destroy_units,
 )

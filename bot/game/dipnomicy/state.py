@@ -7,6 +7,8 @@ from typing import Any, Literal, Self
 
 from bot.game.actions.last_word import AfterMoves
 from bot.game.actions.press import PressRecord
+from bot.game.board.centres import adjustments
+from bot.game.board.legality import Situation
 from bot.game.board.map import Board
 from bot.game.board.mechanics import SWITCHES, Mechanics
 from bot.game.board.pieces import Order, Outcome, Phase, Position
@@ -149,6 +151,12 @@ class Dipnomicy(Game):
         switches: dict[str, Any] = {name: self.setting(name) for name in SWITCHES}
         kinds = program_of(self).vocabulary.unit_kinds.defined if self.law.has_mechanics else {}
         return Mechanics(**switches, kinds=tuple(kinds.values()))
+
+    def situation(self) -> Situation:
+        return Situation(self.board, self.position, self.mechanics, self.phase)
+
+    def adjustments_due(self) -> dict[str, int]:
+        return adjustments(self.board, self.position, self.mechanics)
 
     @property
     def in_season(self) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from bot.game.board.centres import adjustments
 from bot.game.board.map import Board
 from bot.game.board.pieces import Phase, Position
 from bot.game.dipnomicy import fog
@@ -57,7 +56,7 @@ def _through_fog(state: Dipnomicy, countries: Collection[str]) -> DipnomicyView:
     if limit is None:
         return clear_view(state)
     rule, unseen = limit.rule or "", fog.unseen_by(state, countries)
-    view = clear_view(fog.without(state, unseen, countries))
+    view = clear_view(fog.without_unseen(state, unseen, countries))
     reports = view.reports[-1:] if countries else view.reports
     return replace(
         view,
@@ -87,6 +86,6 @@ def clear_view(state: Dipnomicy) -> DipnomicyView:
         position=state.position,
         holders=state.holders_of,
         eliminated=state.eliminated,
-        adjustments=adjustments(state.board, state.position, state.mechanics) if adjusting else {},
+        adjustments=state.adjustments_due() if adjusting else {},
         reports=tuple(state.reports[index] for index in state.timeline),
     )

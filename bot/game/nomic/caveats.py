@@ -18,22 +18,20 @@ _ABOUT = {
 
 
 def on_elections(state: Nomic) -> list[Note]:
+    rules, proposals = _in_doubt(state, "elections")
     method = state.setting("election_method")
-    return [
-        note("elections.rule_in_doubt", rules=rules, proposals=proposals, method=method)
-        for rules, proposals in _in_doubt(state, "elections")
-    ]
+    caveat = note("elections.rule_in_doubt", rules=rules, proposals=proposals, method=method)
+    return [caveat] if rules or proposals else []
 
 
 def on_votes(state: Nomic) -> list[Note]:
-    return [
-        note("votes.rule_in_doubt", rules=rules, proposals=proposals)
-        for rules, proposals in _in_doubt(state, "voting")
-    ]
+    rules, proposals = _in_doubt(state, "voting")
+    caveat = note("votes.rule_in_doubt", rules=rules, proposals=proposals)
+    return [caveat] if rules or proposals else []
 
 
-def _in_doubt(state: Nomic, topic: str) -> list[tuple[list[str], list[int]]]:
-    """The changed rules and adopted proposals on this topic that have a task, if there are any."""
+def _in_doubt(state: Nomic, topic: str) -> tuple[list[str], list[int]]:
+    """The changed rules and adopted proposals on this topic that have a task."""
     governed = {name for name, setting in SETTINGS["nomic"].items() if setting.topic == topic}
     ties = state.law.ties
     tied = {ties[name] for name in governed & ties.keys()}
@@ -45,4 +43,4 @@ def _in_doubt(state: Nomic, topic: str) -> list[tuple[list[str], list[int]]]:
             named = {getattr(change, "rule", None) for change in proposal.changes}
             if named & tied or _ABOUT[topic].search(proposal.draft.text):
                 proposals.add(proposal.number)
-    return [(sorted(rules), sorted(proposals))] if rules or proposals else []
+    return sorted(rules), sorted(proposals)

@@ -120,10 +120,8 @@ def on_due(decision: Decision[Nomic]) -> None:
     """The nday has ended."""
     clock, at, now = decision.state.clock, decision.request.at, decision.request.now
     last_day = clock.nday >= decision.state.number("nweek_length")
-    end_of_nweek, ending = (
-        Boundary("end", "nweek", clock.nweek),
-        [Boundary("end", "nday", clock.nday)],
-    )
+    end_of_nweek = Boundary("end", "nweek", clock.nweek)
+    ending = [Boundary("end", "nday", clock.nday)]
     ending += [end_of_nweek] if last_day else []
     if decision.state.voting and clock.nday >= decision.state.last_voting_day:
         _close_voting(decision, *ending)
@@ -218,9 +216,8 @@ def set_clock(decision: Decision[Nomic], action: SetClock) -> None:
     """Setting it past the end of an open Voting counts the votes; before its start, puts it off."""
     state, old = decision.state, decision.state.clock
     length = state.number("nweek_length")
-    days = {state.nday_name(n): n for n in range(1, length + 1)} | {
-        str(n): n for n in range(1, length + 1)
-    }
+    ndays = range(1, length + 1)
+    days = {state.nday_name(n): n for n in ndays} | {str(n): n for n in ndays}
     written = action.nday.lstrip("0")
     nday = days.get(written if written.isdigit() else same_name(written, days) or "?")
     nweek = old.nweek if action.nweek is None else action.nweek

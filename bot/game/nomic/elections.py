@@ -46,15 +46,14 @@ def nominate(decision: Decision[Nomic], action: Nominate) -> None:
         before_action(decision, Stand(action.post))
         stand(decision, Stand(action.post))
         return
-    if not state.setting("nominations"):
-        raise Refusal("game.switched_off", setting="nominations")
+    state.require("nominations")
     if action.post is None and len(state.posts) != 1:
         raise Refusal("elections.nominate_for_what", name=nominee, posts=list(state.posts))
     post = meant_post(state, action.post, list(state.posts), "stand")
     _check_open_to_candidates(state, post)
     # A nomination shares the Candidature's slot, so either answer takes its place.
     slot = f"candidature {post.name}"
-    if entry := state.file.get(nominee, {}).get(slot):
+    if entry := state.entry(nominee, slot):
         stage = entry.item.kind if entry.item else "declined"
         raise Refusal("elections.nominated_before", name=nominee, post=post.name, stage=stage)
     file(decision, nominee, slot, Nomination(post.name, player))
@@ -165,8 +164,7 @@ def count(state: Nomic, election: Election) -> Election:
     candidates = tuple(name for name in election.candidates if name in standing)
     votes = {
         player: tuple(name for name in ranking.candidates if name in candidates)
-        for player in state.players()
-        for ranking in state.filed(player, Ranking)
+        for player, ranking in state.filed_by_all(Ranking)
         if ranking.post == election.post
     }
     closed = replace(
@@ -189,10 +187,6 @@ def resolve(decision: Decision[Nomic]) -> tuple[Election, ...]:
     counted = tuple(count(decision.state, e) for e in decision.state.elections.values())
     for election in counted:
         if election.winner:
-            install(
-                decision,
-                decision.state.posts[election.post],
-                election.winner,
-                decision.state.era + 1,
-            )
+            post = decision.state.posts[election.post]
+            install(decision, post, election.winner, decision.state.era + 1)
     return counted

@@ -7,21 +7,13 @@ from bot.game import actions
 from bot.game.actions import ballots as ballot_actions
 from bot.game.actions import people as people_actions
 from bot.game.decision import Decision, GameRules, Request
-from bot.game.nomic import (
-    appeals,
-    clock,
-    elections,
-    judgments,
-    points,
-    posts,
-    submitting,
-    view,
-    votes,
-)
+from bot.game.effects import DefineAttribute
+from bot.game.nomic import appeals, clock, elections, judgments, posts, submitting, view, votes
 from bot.game.nomic.state import Clock, Nomic, Post
 from bot.game.notes import Refusal, note
 from bot.game.records import Law
 from bot.game.rulebook.rules import Rulebook
+from bot.game.shared.attributes import AttributeDefined
 from bot.game.shared.enacting.enactment import initial_law
 from bot.game.shared.players.people import Left, admit, find_player
 from bot.game.state import Event, Game
@@ -58,8 +50,7 @@ def found(name: str, at: datetime, secret: str, rulebook: Rulebook) -> list[Even
 
 
 def _join(decision: Decision[Nomic], action: actions.Join) -> None:
-    if not decision.state.setting("open_to_newcomers"):
-        raise Refusal("game.switched_off", setting="open_to_newcomers")
+    decision.state.require("open_to_newcomers")
     name = admit(decision, action, roles=decision.state.posts)
     decision.announce(note("game.joined", name=name), urgent=False)
 
@@ -79,7 +70,9 @@ def _check_settings(decision: Decision[Nomic]) -> None:
         raise Refusal("nomic.no_voting_days")
     if state.number("candidatures_open") > state.last_candidature_day:
         raise Refusal("nomic.no_candidature_days")
-    points.define_if_on(decision)
+    # The setting defines the attribute, and evaluator/built_in.py pays it.
+    if state.setting("points") and "points" not in state.law.attributes:
+        decision.record(AttributeDefined(DefineAttribute("points", minimum=None), None))
 
 
 NOMIC: GameRules[Nomic] = GameRules(

@@ -152,7 +152,7 @@ class Nomic(Game):
 
     def proposers(self) -> set[str]:
         """Those with a proposal on the ballot. Between Votings, on the last."""
-        on_ballot = [number for number, each in self.live.items() if each.status == "open"]
+        on_ballot = [proposal.number for proposal in self.open_proposals()]
         last = self.results[-1].proposals if self.results else ()
         return {self.authors[n] for n in (on_ballot if self.voting else last) if n in self.authors}
 

@@ -136,8 +136,5 @@ def _file(decision: Decision[Nomic], proposal: Proposal) -> None:
     )
     if bundle := bundle_warning(decision, changes):
         decision.say(bundle)
-        open_task(
-            decision,
-            note("law.flagged_bundle", number=proposal.number, **bundle.facts),
-            proposal.number,
-        )
+        task = note("law.flagged_bundle", number=proposal.number, **bundle.facts)
+        open_task(decision, task, proposal.number)

@@ -40,7 +40,7 @@ class NomicView(View):
 
 
 def public_view(state: Nomic) -> NomicView:
-    rankings = [(player, r) for player in state.players() for r in state.filed(player, Ranking)]
+    rankings = state.filed_by_all(Ranking)
     today_ends = end_of(state, state.clock.nday)
     to_go = (state.last_candidature_day - state.clock.nday) * duration(state.setting("nday_length"))
     return NomicView(

@@ -16,7 +16,7 @@ from bot.game.nomic.posts import find_post
 from bot.game.nomic.state import Nomic
 from bot.game.notes import Refusal, note
 from bot.game.records import Ballot, DependentVote, Proposal, Ranking
-from bot.game.shared.filing import file, is_superseded, on_file
+from bot.game.shared.filing import file, filed_by_this_letter, is_superseded, on_file
 from bot.game.shared.players.people import find_player
 from bot.game.shared.proposals import find_proposal
 from bot.game.shared.votes import voting
@@ -30,11 +30,6 @@ def _check_voting(decision: Decision[Nomic]) -> None:
         raise Refusal(
             "nomic.not_voting", nday=starts, name=state.nday_name(starts), today=state.clock.ndate
         )
-
-
-def _require(decision: Decision[Nomic], setting: str) -> None:
-    if not decision.state.setting(setting):
-        raise Refusal("game.switched_off", setting=setting)
 
 
 def vote(decision: Decision[Nomic], action: Vote) -> None:
@@ -51,7 +46,7 @@ def endorse(decision: Decision[Nomic], action: Endorse) -> None:
 
 def vote_on_condition(decision: Decision[Nomic], action: ConditionalVote) -> None:
     _check_voting(decision)
-    _require(decision, "conditional_votes")
+    decision.state.require("conditional_votes")
     condition = _checked_condition(decision.state, action.condition)
     then = _checked_value(decision, action.vote)
     given = _checked_value(decision, action.otherwise) if action.otherwise else None
@@ -69,8 +64,7 @@ def _implied_otherwise(
     decision: Decision[Nomic], proposal: Proposal, condition: VoteCondition
 ) -> VoteValue:
     """ "FOR 62 if 61 passes. AGAINST 62 if 61 fails." is one vote, and not a change of mind."""
-    entry = decision.state.file.get(decision.player(), {}).get(voting.vote_slot(proposal))
-    earlier = entry.item if entry and entry.arrival == decision.request.arrival else None
+    earlier = filed_by_this_letter(decision, decision.player(), voting.vote_slot(proposal))
     if not isinstance(earlier, DependentVote):
         return earlier.choice if isinstance(earlier, Ballot) else "abstain"
     if earlier.condition == condition:
@@ -83,7 +77,7 @@ def _implied_otherwise(
 def _checked_value(decision: Decision[Nomic], value: VoteValue) -> VoteValue:
     if not isinstance(value, Endorsement):
         return value
-    _require(decision, "endorsements")
+    decision.state.require("endorsements")
     name = find_player(value.endorse, decision.state.players())
     if name == decision.player():
         raise Refusal("votes.endorses_self")
@@ -114,7 +108,7 @@ def _cast(decision: Decision[Nomic], proposal: Proposal, cast: DependentVote) ->
 
 def retract(decision: Decision[Nomic], action: RetractVote) -> None:
     _check_voting(decision)
-    _require(decision, "vote_retraction")
+    decision.state.require("vote_retraction")
     player = decision.player()
     cast = _votes_meant(decision, action)
     if not cast:

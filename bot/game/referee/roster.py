@@ -14,7 +14,7 @@ from bot.game.names import same_name
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Proposal
 from bot.game.shared.filing import Filed
-from bot.game.shared.players.people import Joined, sender
+from bot.game.shared.players.people import Joined
 from bot.game.shared.players.renaming import rename
 from bot.game.shared.proposals import ProposalRecorded
 from bot.game.state import Event, Game
@@ -54,7 +54,7 @@ def enrol(decision: Decision[G], action: Enrol) -> None:
 
 
 def decline(decision: Decision[G], action: Decline) -> None:
-    person = sender(decision)
+    person = decision.sender()
     if not _may_decline(decision, person.seat):
         raise Refusal("roster.cannot_decline")
     _dismiss(decision, person.name, note("roster.declined", name=person.name))

@@ -47,10 +47,8 @@ class RuleRenumbered(Event, stored_as="RuleRenumbered"):
 def decree(decision: Decision[G], action: actions.Decree) -> None:
     before, told = decision.state, note("referee.decreed")
     done = enact(decision, action.changes, Origin(era=before.era + 1, by_referee=True))
-    marks, said = (
-        SentenceMarks(before, decision.state, done.amendments, decision.request),
-        [*decision.notes],
-    )
+    marks = SentenceMarks(before, decision.state, done.amendments, decision.request)
+    said = list(decision.notes)
     decision.announce(told, details=done.remarks, amendments=done.amendments)
     decision.notes = [*said, told, *marks.for_author(done.remarks)]
     decision.preview = done.amendments

@@ -35,7 +35,7 @@ def void(decision: Decision[G], reference: str) -> bool:
         if step.letter == reference and not isinstance(event, Bookkeeping):
             steps.append(step)
         if isinstance(event, Filed) and _is_current(step, state, event.player):
-            earlier = step.before.file.get(event.player, {}).get(event.slot)
+            earlier = step.before.entry(event.player, event.slot)
             standing.setdefault((event.player, event.slot), replace(event, entry=earlier))
             is_void = step.letter == reference or step.letter in state.voided
             (cancelled if is_void else filings).append(event)
@@ -51,7 +51,7 @@ def void(decision: Decision[G], reference: str) -> bool:
             decision.record(*event.undo(step.before, decision.state))
         elif not _is_current(step, state, event.player):
             raise Refusal("game.too_late_to_void")
-        elif decision.state.file.get(event.player, {}).get(event.slot) == event.entry:
+        elif decision.state.entry(event.player, event.slot) == event.entry:
             decision.record(standing[event.player, event.slot])
     decision.record(MessageVoided(reference))
     return any(step.event.public for step in steps)

@@ -28,12 +28,17 @@ class Filed(Event, stored_as="Filed"):
 
 
 def on_file(state: Game, player: str, slot: str) -> Item | None:
-    entry = state.file.get(player, {}).get(slot)
+    entry = state.entry(player, slot)
     return entry.item if entry else None
 
 
+def filed_by_this_letter(decision: Decision[G], player: str, slot: str) -> Item | None:
+    entry = decision.state.entry(player, slot)
+    return entry.item if entry and entry.arrival == decision.request.arrival else None
+
+
 def is_superseded(decision: Decision[G], player: str, slot: str) -> bool:
-    entry = decision.state.file.get(player, {}).get(slot)
+    entry = decision.state.entry(player, slot)
     return entry is not None and entry.arrival > decision.request.arrival
 
 

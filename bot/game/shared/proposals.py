@@ -33,7 +33,7 @@ class ProposalRecorded(Event, stored_as="ProposalRecorded"):
 
     def undo(self, before: Game, current: Game) -> Iterable[Event]:
         number = self.proposal.number
-        now, earlier = numbered(current, number), numbered(before, number)
+        now, earlier = current.proposal(number), before.proposal(number)
         if now is None or now.tally is not None:
             raise Refusal("game.too_late_to_void")
         if now.status in ("vetoed", "withdrawn") and now.status != self.proposal.status:
@@ -62,10 +62,6 @@ class AuthorNoted(Event, stored_as="AuthorNoted"):
 
     def undo(self, before: Game, current: Game) -> Iterable[Event]:
         return ()
-
-
-def numbered(state: Game, number: int) -> Proposal | None:
-    return state.live.get(number) or state.settled.get(number)
 
 
 def bare_title(title: str) -> str:
@@ -99,7 +95,7 @@ def only(reference: str, found: list[Proposal]) -> Proposal:
 
 def find_proposal(state: Game, reference: str) -> Proposal:
     """A title means a proposal that is open, else one that is pending, else the latest."""
-    if is_number(reference) and (found := numbered(state, int(reference))):
+    if is_number(reference) and (found := state.proposal(int(reference))):
         return found
     return only(
         reference,

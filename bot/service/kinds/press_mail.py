@@ -4,7 +4,6 @@ No header, subject or quote of the sender's letter is within reach here, so none
 """
 
 from bot.game.actions.press import Press
-from bot.game.dipnomicy.hidden_players import are_hidden
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.submitting.press import PressDisowned, PressSent, addressed, is_unsigned
 from bot.game.dipnomicy.view import public_view
@@ -22,7 +21,7 @@ def reasons_to_hold(state: Dipnomicy, verified: VerifiedLetter, press: Press) ->
         raise Refusal("press.on_list")
     reasons: list[HoldReason] = [] if verified.proof >= Proof.TOKEN else ["proof"]
     name, unsigned = verified.party.name, is_unsigned(state, press)
-    if name and not verified.released and (unsigned or are_hidden(state)):
+    if name and not verified.released and (unsigned or state.hides_players):
         countries = state.countries(name) if unsigned else []
         if names_writer(state, verified.letter, name, press.text, countries):
             reasons.append("revealing")

@@ -6,8 +6,9 @@ import pytest
 
 from bot.game.board.centres import starting_position
 from bot.game.board.edits import edit
+from bot.game.board.legality import Situation
 from bot.game.board.mechanics import CLASSIC
-from bot.game.board.orders import fault, interpret
+from bot.game.board.orders import interpret
 from bot.game.board.pieces import Unit
 from bot.game.effects import (
     AddTerritory,
@@ -31,7 +32,7 @@ def edited(*effects, start=START):
 
 def is_legal(text, board, position):
     order = interpret(board, position, INITIAL, "movement", board.powers, read(text, board)[0])
-    return fault(board, position, INITIAL, "movement", order) is None
+    return Situation(board, position, INITIAL, "movement").fault(order) is None
 
 
 def test_a_new_territory_can_be_named_in_orders():

@@ -3,9 +3,10 @@
 import pytest
 
 from bot.game.board.centres import starting_position
+from bot.game.board.legality import Situation
 from bot.game.board.mechanics import CLASSIC, Mechanics, conflict
 from bot.game.board.names import find_place, find_power
-from bot.game.board.orders import default_orders, fault, interpret, notation
+from bot.game.board.orders import default_orders, interpret, notation
 from bot.game.notes import Refusal
 from tests.game.board.boards import INITIAL, STANDARD, position, read, say
 
@@ -35,7 +36,7 @@ def test_a_coast_is_needed_only_where_two_are_in_reach():
     start = position(France="F gas, F por")
     assert order("F Gas - Spa", start=start).to == "spa/nc"
     assert "/nc or /sc" in say(
-        fault(STANDARD, start, INITIAL, "movement", order("F Por - Spa", start=start))
+        Situation(STANDARD, start, INITIAL, "movement").fault(order("F Por - Spa", start=start))
     )
 
 
@@ -71,7 +72,7 @@ def test_an_order_that_fits_no_unit_is_refused(text, answer):
     ],
 )
 def test_an_illegal_order_says_why(text, answer):
-    assert answer in say(fault(STANDARD, START, INITIAL, "movement", order(text)))
+    assert answer in say(Situation(STANDARD, START, INITIAL, "movement").fault(order(text)))
 
 
 def test_a_build_on_a_coast_must_name_its_unit():
@@ -85,7 +86,10 @@ def test_default_orders():
     start = position({"par": "France", "mun": "Germany"}, France="A pic, F nao")
 
     def defaults(phase, power):
-        return [notation(each) for each in default_orders(STANDARD, start, CLASSIC, phase, power)]
+        return [
+            notation(each)
+            for each in default_orders(Situation(STANDARD, start, CLASSIC, phase), power)
+        ]
 
     assert defaults("movement", "France") == ["A Pic H", "F Nao H"]
     assert defaults("retreat", "France") == []

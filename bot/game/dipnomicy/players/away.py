@@ -12,7 +12,6 @@ from bot.game import actions
 from bot.game.actions.waiting import Away, Back, WrittenDay
 from bot.game.decision import Decision
 from bot.game.dipnomicy import schedule
-from bot.game.dipnomicy.hidden_players import are_hidden
 from bot.game.dipnomicy.schedule import DAY
 from bot.game.dipnomicy.state import Absence, Dipnomicy
 from bot.game.dipnomicy.submitting.submissions import on_call, submitter
@@ -94,7 +93,7 @@ def back(decision: Decision[Dipnomicy], action: Back) -> None:
 
 def _public_name(state: Dipnomicy, player: str) -> str | None:
     """Friends know who is on holiday, so even "France's player" would give a secret away."""
-    return None if are_hidden(state) else player
+    return None if state.hides_players else player
 
 
 def resume(decision: Decision[Dipnomicy], action: actions.StartClock) -> None:
@@ -111,7 +110,7 @@ def wait_for_absent(decision: Decision[Dipnomicy]) -> None:
     if not state.absences or state.covered_at or schedule.next_deadline(state) is None:
         return
     # Where it is secret who plays what, or who must retreat, waiting for one player would tell.
-    awaited = state.players() if are_hidden(state) or fog_of(state) else on_call(state)
+    awaited = state.players() if state.hides_players or fog_of(state) else on_call(state)
     seats = {state.people[name].seat for name in awaited}
     # By their first day, since waiting for one may bring the deadline into the next.
     for seat, absence in sorted(state.absences.items(), key=lambda each: each[1].first):

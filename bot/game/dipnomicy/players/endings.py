@@ -7,7 +7,6 @@ has no share in the result. But it always takes two: nobody ends a game alone.
 from bot.game.actions.waiting import Concede, WithdrawConcession
 from bot.game.board.names import find_power
 from bot.game.decision import Decision
-from bot.game.dipnomicy.hidden_players import are_hidden
 from bot.game.dipnomicy.players.absentees import turns_missed
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.dipnomicy.submitting.submissions import submitter
@@ -20,8 +19,7 @@ from bot.game.shared.filing import file
 
 def concede(decision: Decision[Dipnomicy], action: Concede) -> None:
     player, state = submitter(decision), decision.state
-    if not state.setting("concessions"):
-        raise Refusal("game.switched_off", setting="concessions")
+    state.require("concessions")
     country = _country_named(state, action.to) if action.to else None
     if country in state.countries(player):
         raise Refusal("waiting.concedes_to_self")
@@ -31,7 +29,7 @@ def concede(decision: Decision[Dipnomicy], action: Concede) -> None:
 
 def _country_named(state: Dipnomicy, written: str) -> str:
     """A country outlasts a change of player. A player's name would give theirs away, if secret."""
-    name = None if are_hidden(state) else same_name(written, state.players())
+    name = None if state.hides_players else same_name(written, state.players())
     country = state.countries(name)[0] if name else find_power(state.board, written)
     played = [power for power in state.holders("country") if power in state.holders_of]
     if country is None or country not in played:
@@ -70,12 +68,12 @@ def end_by_consent(decision: Decision[Dipnomicy], before: Dipnomicy) -> None:
         declare_win(decision, sharing, note("dipnomicy.drawn") if whole else why)
 
 
-def _settle_concessions(decision: Decision[Dipnomicy], rules: Dipnomicy) -> Note | None:
+def _settle_concessions(decision: Decision[Dipnomicy], played_under: Dipnomicy) -> Note | None:
     state = decision.state
-    present, passed_over = _attendance(state, rules)
+    present, passed_over = _attendance(state, played_under)
     given = {name: each.to for name in present for each in state.filed(name, Concession)}
     left = [name for name in present if name not in given]
-    if not (given and len(left) == 1 and rules.setting("concessions")):
+    if not (given and len(left) == 1 and played_under.setting("concessions")):
         return None
     if any(to not in (None, *state.countries(left[0])) for to in given.values()):
         return None
@@ -84,9 +82,9 @@ def _settle_concessions(decision: Decision[Dipnomicy], rules: Dipnomicy) -> Note
     return why
 
 
-def _attendance(state: Dipnomicy, rules: Dipnomicy) -> tuple[list[str], list[str]]:
+def _attendance(state: Dipnomicy, played_under: Dipnomicy) -> tuple[list[str], list[str]]:
     """The survivors whose consent is needed, and those who are passed over."""
-    most = rules.number("draw_absentee_turns")
+    most = played_under.number("draw_absentee_turns")
     passed_over = [
         name
         for name in state.players()

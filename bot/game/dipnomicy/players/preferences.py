@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.game.actions.waiting import PreferCountries
-from bot.game.board.names import find_power
+from bot.game.board.names import require_power
 from bot.game.decision import Decision
 from bot.game.dipnomicy.state import Dipnomicy
 from bot.game.notes import Refusal, note
@@ -20,13 +20,7 @@ def prefer(decision: Decision[Dipnomicy], action: PreferCountries) -> None:
     player = decision.player()
     if not state.setting("country_preferences"):
         raise Refusal("waiting.no_preferences")
-    countries = []
-    for written in action.countries:
-        power = find_power(state.board, written)
-        if power is None:
-            raise Refusal("board.unknown_power", name=written, powers=list(state.board.powers))
-        countries.append(power)
-    ranked = tuple(dict.fromkeys(countries))
+    ranked = tuple(dict.fromkeys(require_power(state.board, name) for name in action.countries))
     file(decision, player, "preference", CountryPreference(ranked) if ranked else None)
     decision.say(note("waiting.preferred", countries=list(ranked)))
 

@@ -7,10 +7,10 @@ from bot.game.board.centres import starting_position
 from bot.game.board.map import Board
 from bot.game.board.names import find_power
 from bot.game.decision import Decision
+from bot.game.dipnomicy.board_changes import BoardChanged, PositionChanged
 from bot.game.dipnomicy.players import away, preferences
 from bot.game.dipnomicy.schedule import open_phase, under_way
 from bot.game.dipnomicy.state import Dipnomicy
-from bot.game.dipnomicy.terrain import BoardChanged, PositionChanged
 from bot.game.effects import SetSetting
 from bot.game.execution.moments import Boundary, Moment
 from bot.game.names import same_name
@@ -18,7 +18,7 @@ from bot.game.notes import Note, Refusal, note
 from bot.game.rulebook.rules import Origin
 from bot.game.shared.draws import dealt, standing_draw
 from bot.game.shared.enacting.enactment import enact
-from bot.game.shared.players.people import Left, PersonUpdated, admit, find_player, sender
+from bot.game.shared.players.people import Left, PersonUpdated, admit, find_player
 from bot.game.state import Event, Game, without
 
 
@@ -49,7 +49,7 @@ def join(decision: Decision[Dipnomicy], action: actions.Join) -> None:
 
 
 def forfeit(decision: Decision[Dipnomicy], action: actions.Forfeit) -> None:
-    name = sender(decision).name
+    name = decision.sender().name
     countries = decision.state.countries(name)
     dismiss(decision, name)
     left = note("dipnomicy.abandoned", countries=countries)
@@ -87,9 +87,14 @@ def replace_absentee(decision: Decision[Dipnomicy], name: str) -> list[Note]:
     ]
 
 
+def _power_named(state: Dipnomicy, written: str) -> str | None:
+    """A name that is both a person's and a country's means the person."""
+    return None if same_name(written, state.people) else find_power(state.board, written)
+
+
 def holder_named(state: Dipnomicy, written: str) -> str:
     """A player, by their own name or their country's."""
-    power = None if same_name(written, state.people) else find_power(state.board, written)
+    power = _power_named(state, written)
     return state.holders_of.get(power or "") or find_player(written, state.players())
 
 
@@ -102,9 +107,7 @@ def replace_player(decision: Decision[Dipnomicy], action: actions.ReplacePlayer)
         joining = person.name if person.waiting else None
     if joining is None:
         raise Refusal("dipnomicy.no_replacement", name=action.joining, waiting=waiting)
-    power = (
-        None if same_name(action.leaving, state.people) else find_power(state.board, action.leaving)
-    )
+    power = _power_named(state, action.leaving)
     countries = next((group for group in state.abandoned if power in group), None)
     if countries is None and power and power not in state.holders_of:
         countries = (power,)
@@ -142,7 +145,7 @@ def choose_map(decision: Decision[Dipnomicy], action: actions.ChooseMap) -> None
 def _follow_victory(decision: Decision[Dipnomicy], old: Board) -> tuple[Note, ...]:
     """A number that was the old map's, or is out of reach on this one, becomes this one's."""
     board, needed = decision.state.board, decision.state.number("victory_centres")
-    centres = sum(territory.centre for territory in board.territories.values())
+    centres = len(board.centres)
     if needed == board.victory_centres or (needed != old.victory_centres and needed <= centres):
         return ()
     change = SetSetting("victory_centres", str(board.victory_centres))

@@ -36,7 +36,7 @@ class _Due(NamedTuple):
 
 
 @dataclass
-class Start:
+class BeforeMoves:
     """The game as the moves begin, and what bears on them.
 
     `stopped` says why a unit holds instead of following its order. `waiting` comes after the moves.
@@ -50,9 +50,9 @@ class Start:
     done: dict[Order, str | None] = field(default_factory=dict)
 
 
-def before_the_moves(decision: Decision[Dipnomicy]) -> Start:
+def before_the_moves(decision: Decision[Dipnomicy]) -> BeforeMoves:
     state, first = decision.state, len(decision.events)
-    start = Start(state)
+    start = BeforeMoves(state)
     if state.phase != "movement" or not state.law.has_mechanics:
         start.waiting = list(_actions(state))
         return start
@@ -67,7 +67,7 @@ def before_the_moves(decision: Decision[Dipnomicy]) -> Start:
         if ruling.succeeds if ruling else territory_of(due.order.at) not in halted:
             _try_before(decision, start, due)
     halted = _halted(decision, first)
-    for order in (f.order for player in state.players() for f in state.filed(player, FiledOrder)):
+    for order in (filed.order for _, filed in state.filed_by_all(FiledOrder)):
         is_idle = order in start.done or (order.kind == "hold" and not order.called)
         if territory_of(order.at) in halted and not is_idle and order not in ruled:
             rule = halted[territory_of(order.at)]
@@ -83,7 +83,7 @@ def before_the_moves(decision: Decision[Dipnomicy]) -> Start:
 
 
 def after_the_moves(
-    decision: Decision[Dipnomicy], start: Start, judged: Adjudication
+    decision: Decision[Dipnomicy], start: BeforeMoves, judged: Adjudication
 ) -> Adjudication:
     """Returns the adjudication, with what became of each invented order."""
     state = start.state
@@ -111,7 +111,7 @@ def after_the_moves(
     return replace(judged, outcomes=tuple(outcomes))
 
 
-def _fate(start: Start, order: Order) -> Note:
+def _fate(start: BeforeMoves, order: Order) -> Note:
     if (given := replace(order, ruled=None)) in start.done:
         return note("inventions.order_under", rule=start.done[given])
     return note("inventions.came_to_nothing")
@@ -138,12 +138,12 @@ def _aim(state: Dipnomicy, attempt: Attempt) -> str:
 
 
 def _unit_orders(state: Dipnomicy) -> list[_Due]:
-    given = ((player, f) for player in state.players() for f in state.filed(player, FiledOrder))
+    given = state.filed_by_all(FiledOrder)
     due = [_Due(player, filed.attempt, filed.order) for player, filed in given if filed.attempt]
     return sorted(due, key=lambda each: each.attempt.unit or "")
 
 
-def _try_before(decision: Decision[Dipnomicy], start: Start, due: _Due) -> None:
+def _try_before(decision: Decision[Dipnomicy], start: BeforeMoves, due: _Due) -> None:
     """It waits if a sentence for after the moves may still allow it."""
     stages: set[Edge] = set(map(stage_of, sentences_for(decision.state, due.attempt)))
     if "before" in stages and not decision.state.over:

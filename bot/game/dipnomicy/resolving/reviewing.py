@@ -53,7 +53,7 @@ def _told(outcome: Outcome) -> Note:
 
 
 def _on_file(state: Dipnomicy, action: RuleOnOrder) -> Order:
-    filed = [each.order for name in state.players() for each in state.filed(name, FiledOrder)]
+    filed = [each.order for _, each in state.filed_by_all(FiledOrder)]
     meant = None
     if action.order:
         situation = state.board, state.position, state.mechanics, state.phase

@@ -73,17 +73,14 @@ def roll_back(decision: Decision[Dipnomicy], action: actions.RollBack) -> None:
     state = decision.state
     under_way(state)
     for step in decision.request.past():
-        event = step.event
-        if isinstance(event, PhaseOpened) and (event.turn, event.phase) == (
-            action.turn,
-            "movement",
-        ):
-            assert isinstance(step.before, Dipnomicy)
-            earlier = event.apply(step.before)
-            if state.timeline[: len(step.before.timeline)] == step.before.timeline:
-                _restore(decision, earlier)
-                decision.announce(note("referee.rolled_back", turn=action.turn))
-                return
+        event, before = step.event, step.before
+        if not isinstance(event, PhaseOpened) or event.phase != "movement":
+            continue
+        assert isinstance(before, Dipnomicy)
+        if event.turn == action.turn and state.timeline[: len(before.timeline)] == before.timeline:
+            _restore(decision, event.apply(before))
+            decision.announce(note("referee.rolled_back", turn=action.turn))
+            return
     raise Refusal("dipnomicy.no_such_turn", turn=state.turn)
 
 

@@ -9,16 +9,15 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from bot.game import actions
-from bot.game.board.centres import adjustments
 from bot.game.board.pieces import Phase, territory_of
 from bot.game.decision import Decision
 from bot.game.dipnomicy import last_word, proposing, ruled_moves, schedule
+from bot.game.dipnomicy.board_changes import PositionChanged
 from bot.game.dipnomicy.players import absentees, away, endings
 from bot.game.dipnomicy.resolving import around_moves
 from bot.game.dipnomicy.state import Dipnomicy, Report
 from bot.game.dipnomicy.submitting import ahead
 from bot.game.dipnomicy.submitting.submissions import cited, on_call, silent, without_orders
-from bot.game.dipnomicy.terrain import PositionChanged
 from bot.game.evaluator.holders import all_states, marked_territories
 from bot.game.evaluator.sight import fog_of
 from bot.game.execution.moments import Boundary, Moment
@@ -131,13 +130,12 @@ def publish_report(decision: Decision[Dipnomicy], action: actions.PublishReport)
 def resolve(decision: Decision[Dipnomicy]) -> None:
     absentees.count_misses(decision)
     before = decision.state
-    filed = {player: before.filed(player, FiledOrder) for player in before.players()}
-    orders = [each.order for given in filed.values() for each in given]
-    orders = last_word.as_ruled(decision, orders)
+    filed = before.filed_by_all(FiledOrder)
+    orders = last_word.as_ruled(decision, [each.order for _, each in filed])
     start = around_moves.before_the_moves(decision)
     judged = ruled_moves.adjudicate_allowed(start.state, orders, start.stopped, start.strengths)
     decision.record(PositionChanged(judged.position))
-    ruled_moves.after_moves(decision, start.state, judged)
+    ruled_moves.follow_moves(decision, start.state, judged)
     remarks = _custom_orders(decision, filed)
     judged = around_moves.after_the_moves(decision, start, judged)
     last_word.decree_after_moves(decision)
@@ -176,12 +174,10 @@ def resolve(decision: Decision[Dipnomicy]) -> None:
         wins=after.wins[len(before.wins) :],
         sight=fog.provision if (fog := fog_of(before)) else None,
     )
-    closed_at = min(decision.request.at, schedule.under_way(before))
-    decision.record(
-        PhaseResolved(
-            decision.request.at if before.paused_at else closed_at, report, following is None
-        )
-    )
+    closed_at = decision.request.at
+    if not before.paused_at:
+        closed_at = min(closed_at, schedule.under_way(before))
+    decision.record(PhaseResolved(closed_at, report, ends_turn=following is None))
     if not after.over:
         turn, phase = before.turn + (following is None), following or "movement"
         covered = ahead.file_for_phase(decision, phase)
@@ -189,21 +185,18 @@ def resolve(decision: Decision[Dipnomicy]) -> None:
         away.wait_for_absent(decision)
 
 
-def _custom_orders(decision: Decision[Dipnomicy], filed: dict[str, list[FiledOrder]]) -> list[Note]:
+def _custom_orders(
+    decision: Decision[Dipnomicy], filed: list[tuple[str, FiledOrder]]
+) -> list[Note]:
     """In order of territory, so that the order of arrival plays no part."""
     remarks: list[Note] = []
-    customs = [(each, player) for player, given in filed.items() for each in given]
-    for each, player in sorted(customs, key=lambda pair: pair[0].order.at):
+    for player, each in sorted(filed, key=lambda pair: pair[1].order.at):
         if each.custom is None:
             continue
-        here = territory_of(each.order.at)
         remarks.append(note("game.custom", by=each.order.power, text=each.text))
-        units = decision.state.position.units
-        unit = next(
-            (u for u in units if territory_of(u.at) == here and u.power == each.order.power), None
-        )
+        unit = decision.state.position.occupants.get(territory_of(each.order.at))
         try:
-            if unit is None:
+            if unit is None or unit.power != each.order.power:
                 raise Refusal("dipnomicy.unit_gone")
             remarks += plugin_calls.call(decision, each.custom, player, each.words, unit)
         except Refusal as refusal:
@@ -230,7 +223,7 @@ def _following_phase(decision: Decision[Dipnomicy], remarks: list[Note]) -> Phas
         remarks += _eliminate(decision)
         _check_victory(decision)
     state = decision.state
-    due = in_season and not state.over and adjustments(state.board, state.position, state.mechanics)
+    due = in_season and not state.over and state.adjustments_due()
     return "adjustment" if due else None
 
 

@@ -9,10 +9,9 @@ from dataclasses import replace
 
 from bot.game.actions import WrittenOrder
 from bot.game.actions.waiting import CancelOrdersAhead, OrderAhead
-from bot.game.board.centres import adjustments
 from bot.game.board.legality import Situation
 from bot.game.board.names import find_place
-from bot.game.board.orders import fault, interpret, notation
+from bot.game.board.orders import interpret, notation
 from bot.game.board.pieces import Dislodged, Order, Phase, Position, Unit, territory_of
 from bot.game.decision import Decision
 from bot.game.dipnomicy.fog import known_to
@@ -21,25 +20,23 @@ from bot.game.dipnomicy.submitting.submissions import on_call, submitter
 from bot.game.evaluator.standing import order_prohibition
 from bot.game.notes import Refusal, note
 from bot.game.records import Entry, FiledOrder, Flag, OrdersAhead
-from bot.game.shared.filing import Filed, file
+from bot.game.shared.filing import Filed, file, filed_by_this_letter
 
 MOST_CHOICES = 30
 
 
 def order_ahead(decision: Decision[Dipnomicy], action: OrderAhead) -> None:
     player, state = submitter(decision), decision.state
-    if not state.setting("orders_ahead"):
-        raise Refusal("game.switched_off", setting="orders_ahead")
+    state.require("orders_ahead")
     _check_occasion(state, action)
     read = {"retreat": _retreat, "build": _build, "disband": _disband}[action.occasion]
     orders = [read(state, state.countries(player), each) for each in action.orders]
     place = territory_of(orders[0].at) if action.occasion == "retreat" else ""
     slot = f"ahead {action.occasion} {place}".strip()
     # Two sentences of one letter make one list.
-    earlier = state.file.get(player, {}).get(slot)
-    same_letter = earlier is not None and earlier.arrival == decision.request.arrival
-    if same_letter and earlier and isinstance(earlier.item, OrdersAhead):
-        orders = [*earlier.item.orders, *orders]
+    earlier = filed_by_this_letter(decision, player, slot)
+    if isinstance(earlier, OrdersAhead):
+        orders = [*earlier.orders, *orders]
     if len(orders) > MOST_CHOICES:
         raise Refusal("waiting.too_many_choices", most=MOST_CHOICES)
     file(decision, player, slot, OrdersAhead(action.occasion, tuple(orders)))
@@ -80,7 +77,7 @@ def _legal(
 ) -> Order:
     """Judged on a `supposed` position, which has nobody else's units and so can reveal none."""
     order = interpret(state.board, supposed, state.mechanics, phase, powers, written)
-    if why := fault(state.board, supposed, state.mechanics, phase, order):
+    if why := Situation(state.board, supposed, state.mechanics, phase).fault(order):
         raise Refusal(why.code, **why.facts | ({"rule": None} if "rule" in why.facts else {}))
     return order
 
@@ -89,10 +86,8 @@ def _retreat(state: Dipnomicy, powers: list[str], written: WrittenOrder) -> Orde
     own = Position(tuple(unit for unit in state.position.units if unit.power in powers))
     held = _legal(state, own, "movement", powers, WrittenOrder("hold", written.at))
     unit = own.occupants[territory_of(held.at)]
-    steps = tuple(
-        sorted(Situation(state.board, Position(), state.mechanics, "retreat").steps(unit))
-    )
-    supposed = Position(dislodged=(Dislodged(unit, steps),))
+    steps = Situation(state.board, Position(), state.mechanics, "retreat").steps(unit)
+    supposed = Position(dislodged=(Dislodged(unit, tuple(sorted(steps))),))
     return _legal(state, supposed, "retreat", powers, replace(written, at=unit.at))
 
 
@@ -135,8 +130,7 @@ def file_for_phase(decision: Decision[Dipnomicy], phase: Phase) -> bool:
 
 
 def _is_allowed(state: Dipnomicy, order: Order) -> bool:
-    illegal = fault(state.board, state.position, state.mechanics, state.phase, order)
-    return not (illegal or order_prohibition(state, state.phase, order))
+    return not (state.situation().fault(order) or order_prohibition(state, state.phase, order))
 
 
 def _choices(state: Dipnomicy, player: str, occasion: str) -> list[tuple[Order, Entry]]:
@@ -156,7 +150,7 @@ def _retreats(state: Dipnomicy, player: str) -> tuple[list[tuple[Order, Entry]],
 
 def _adjustments(state: Dipnomicy, player: str) -> tuple[list[tuple[Order, Entry]], int]:
     """The first possible ones, as many as are due, and how many that is."""
-    due = adjustments(state.board, state.position, state.mechanics)
+    due = state.adjustments_due()
     chosen: list[tuple[Order, Entry]] = []
     powers = [power for power in state.countries(player) if power in due]
     for power in powers:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bot.game import actions
 from bot.game.actions import Choice
 from bot.game.actions.working import Attempt
-from bot.game.board.centres import adjustments, build_sites
+from bot.game.board.centres import build_sites
 from bot.game.board.names import find_place
 from bot.game.board.orders import default_orders, interpret, notation
 from bot.game.board.pieces import Order, territory_of
@@ -59,9 +59,9 @@ class Submission:
 def submitter(decision: Decision[Dipnomicy]) -> str:
     """The sender, while submissions are being taken. The referee may file one during review."""
     state, request = decision.state, decision.request
-    player, deadline = decision.player(), under_way(decision.state)
-    closed = state.in_review or (request.at >= deadline and not state.paused_at)
-    if closed and not (request.referee or request.accepted):
+    player = decision.player()
+    under_way(state)
+    if state.is_closed(request.at) and not (request.referee or request.accepted):
         raise Refusal("dipnomicy.late", turn=state.turn)
     return player
 
@@ -82,9 +82,8 @@ def _fault(state: Dipnomicy, order: Order) -> Note | None:
     """As far as its player can know."""
     countries = state.countries(state.holders_of.get(order.power, "")) or [order.power]
     unseen = fog.unseen_by(state, countries)
-    known = fog.without(state, unseen, countries) if unseen else state
-    situation = known.board, known.position, known.mechanics, known.phase
-    illegal = fog.certain_fault(*situation, order, unseen)
+    known = fog.without_unseen(state, unseen, countries) if unseen else state
+    illegal = fog.certain_fault(known.situation(), order, unseen)
     return cited(state, illegal) or order_prohibition(known, state.phase, order)
 
 
@@ -115,7 +114,7 @@ def order(decision: Decision[Dipnomicy], action: actions.WrittenOrder) -> None:
 def _make_room(decision: Decision[Dipnomicy], player: str, power: str) -> None:
     """A build or disband beyond the number due replaces the oldest from an earlier message."""
     state = decision.state
-    due = abs(adjustments(state.board, state.position, state.mechanics).get(power, 0))
+    due = abs(state.adjustments_due().get(power, 0))
     legal = [
         (entry.arrival, slot, entry.item.order)
         for slot, entry in state.file[player].items()
@@ -149,9 +148,7 @@ def custom(decision: Decision[Dipnomicy], action: actions.Custom) -> None:
     if state.phase != "movement":
         raise Refusal("dipnomicy.movement_only")
     hold = _interpreted(state, player, actions.WrittenOrder("hold", action.words["unit"]))
-    unit = next(
-        unit for unit in state.position.units if territory_of(unit.at) == territory_of(hold.at)
-    )
+    unit = state.position.occupants[territory_of(hold.at)]
     # Tried now, so that the player hears of a mistake in time to mend it.
     plugin_calls.call(decision.rehearsal(), action.name, player, action.words, unit)
     file(
@@ -170,30 +167,28 @@ def vote(decision: Decision[Dipnomicy], action: actions.Vote) -> None:
 
 def ready(decision: Decision[Dipnomicy], action: actions.Ready) -> None:
     player = submitter(decision)
-    if not decision.state.setting("resolve_early"):
-        raise Refusal("game.switched_off", setting="resolve_early")
+    decision.state.require("resolve_early")
     file(decision, player, "ready", Flag("ready") if action.ready else None)
     decision.say(note("dipnomicy.ready", ready=action.ready))
 
 
 def agree_to_draw(decision: Decision[Dipnomicy], action: actions.AgreeToDraw) -> None:
     player = submitter(decision)
-    if not decision.state.setting("agreed_draws"):
-        raise Refusal("game.switched_off", setting="agreed_draws")
+    decision.state.require("agreed_draws")
     file(decision, player, "draw", Flag("draw") if action.agree else None)
     decision.say(note("dipnomicy.draw_stance", agree=action.agree))
 
 
 def submission_of(state: Dipnomicy, player: str) -> Submission:
-    board, position, mechanics = state.board, state.position, state.mechanics
+    situation = state.situation()
     countries, movement = state.countries(player), state.phase == "movement"
     orders = tuple((filed, _fault(state, filed.order)) for filed in state.filed(player, FiledOrder))
     ordered = {territory_of(filed.order.at) for filed, _ in orders}
-    due = adjustments(board, position, mechanics) if state.phase == "adjustment" else {}
+    due = situation.adjustments_due if state.phase == "adjustment" else {}
     unordered: list[Order] = []
     builds = 0
     for power in countries:
-        defaults = default_orders(board, position, mechanics, state.phase, power)
+        defaults = default_orders(situation, power)
         defaults = tuple(d for d in defaults if d.at and territory_of(d.at) not in ordered)
         given = sum(filed.order.power == power and not why for filed, why in orders)
         builds += max(0, due.get(power, 0) - given)
@@ -244,7 +239,7 @@ def on_call(state: Dipnomicy) -> list[str]:
     if state.phase == "retreat":
         powers = {dislodged.unit.power for dislodged in state.position.dislodged}
     else:
-        powers = set(adjustments(state.board, state.position, state.mechanics))
+        powers = set(state.adjustments_due())
     return [player for player in state.players() if powers & set(state.countries(player))]
 
 

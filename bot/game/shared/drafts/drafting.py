@@ -23,17 +23,18 @@ from bot.game.rulebook.rules import Origin, Rule, numeric
 from bot.game.rulebook.setting_sentences import general_sentence
 from bot.game.rulebook.settings import Value
 from bot.game.shared.drafts.prose import goes_apart, with_foreign_effects_as_prose
-from bot.game.shared.enacting.enactment import Enactment, current_value, enact, settings_in
+from bot.game.shared.enacting.enactment import (
+    Enactment,
+    current_value,
+    enact,
+    settings_in,
+    values_set,
+)
 from bot.game.shared.enacting.marks import SentenceMarks
 from bot.game.shared.enacting.stated_settings import governing, plain_sentence, stated_by
 from bot.game.state import without
 
 _NEVER_APPLIES = ("law.setting_locked", "law.wrong_game", "rulebook.too_much", "rulebook.too_long")
-
-
-def values_set(decision: Decision[G], changes: Sequence[Change]) -> dict[str, Value]:
-    effects = [change for change in changes if isinstance(change, SetSetting)]
-    return {n: value for effect in effects for n, value in settings_in(decision, effect).items()}
 
 
 def complete(

@@ -116,6 +116,11 @@ def settings_in(decision: Decision[G], effect: SetSetting) -> dict[str, Value]:
     return {setting.name: checked_value(setting, value) for setting, value in found}
 
 
+def values_set(decision: Decision[G], changes: Sequence[Change]) -> dict[str, Value]:
+    effects = [change for change in changes if isinstance(change, SetSetting)]
+    return {n: value for effect in effects for n, value in settings_in(decision, effect).items()}
+
+
 def current_value(decision: Decision[G], name: str) -> Value:
     return decision.state.law.settings.get(name, decision.settings()[name].fallback)
 
@@ -139,7 +144,7 @@ def enact(
     revisions = amend(law.rulebook, texts, origin, partial(_was_adopted, decision.state, counted))
     rule = next((revision.number for revision in revisions if not revision.repealed), rule)
     settings = [change for change in changes if isinstance(change, SetSetting)]
-    values = {n: value for each in settings for n, value in settings_in(decision, each).items()}
+    values = values_set(decision, settings)
     revisions, stating = stated_settings.restated(decision, revisions, values, origin)
     if revisions:
         trial.record(RulesRevised(revisions))

@@ -1,6 +1,6 @@
 """Which sentences of a changed rule work: in full for its author, and in short for the voters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import NamedTuple
 
@@ -82,10 +82,11 @@ class SentenceMarks:
         notes: list[Note] = []
         shown = 0
         for amendment in self.amendments:
-            rule, new = amendment.after, self._new_sentences(amendment)
+            rule = amendment.after
             exceptions = new_exceptions(
                 self.before.law, self.after.law, rule.number, self.request.cut_sentences
             )
+            new = self._new_sentences(amendment, exceptions)
             notes += self._heading(amendment, new)
             is_mixed = any(each.linked for each in new)
             unmarked = 0
@@ -112,12 +113,11 @@ class SentenceMarks:
         """A claim of precedence is no working sentence, but neither is it left to people."""
         return bool(self.request.read_stances(replace(rule, text=sentence.text)))
 
-    def _new_sentences(self, amendment: Amendment) -> list[_Sentence]:
+    def _new_sentences(self, amendment: Amendment, flagged: Collection[str]) -> list[_Sentence]:
         """Those that are new, or that start or stop working, or are newly flagged."""
-        old, rule, cut = amendment.before, amendment.after, self.request.cut_sentences
+        old, rule = amendment.before, amendment.after
         was = _sentences(self.before, old, self.request) if old and not old.repealed else ()
         known = {(each.text, bool(each.linked)) for each in was}
-        flagged = new_exceptions(self.before.law, self.after.law, rule.number, cut)
         return [
             each
             for each in _sentences(self.after, rule, self.request)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -213,9 +213,7 @@ def _with_value(written: str, words: str, value: Value) -> Iterator[str]:
 
 
 def _says(decision: Decision[G], text: str) -> dict[str, Value | None]:
-    stated: Iterable[StatedSetting] = statements_in(
-        {"0": _compiled(decision, text)}, decision.settings()
-    )
+    stated = statements_in({"0": _compiled(decision, text)}, decision.settings())
     return {each.name: each.value for each in stated}
 
 

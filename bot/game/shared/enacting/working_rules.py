@@ -60,9 +60,8 @@ def with_state(had: Iterable[str], defined: StateDefinition, new: str) -> tuple[
 
 
 def first_compilation(law: Law, compiler: Compiler, read: StanceReader) -> RulesCompiled:
-    rules = law.rulebook.rules.values()
-    compiled = zip(rules, compiler([rule.text for rule in rules]), strict=True)
-    return _with_stances(law, {rule.number: texts for rule, texts in compiled if texts}, read)
+    compiled = _compiled(compiler, list(law.rulebook.rules.values()))
+    return _with_stances(law, {number: texts for number, texts in compiled.items() if texts}, read)
 
 
 def _with_stances(
@@ -87,7 +86,8 @@ def compile_amended(decision: Decision[G], amendments: Sequence[Amendment]) -> l
     remarks = []
     try:
         if law.works:
-            compiled |= _compiled(decision, [rule for rule in changed if not rule.repealed])
+            in_force = [rule for rule in changed if not rule.repealed]
+            compiled |= _compiled(decision.request.compiler, in_force)
     except Refusal as refusal:
         remarks.append(refusal.note)
         # A rule that was too long already loses nothing, and the referee has heard of it.
@@ -98,8 +98,8 @@ def compile_amended(decision: Decision[G], amendments: Sequence[Amendment]) -> l
     return remarks
 
 
-def _compiled(decision: Decision[G], rules: list[Rule]) -> dict[str, tuple[WorkingText, ...]]:
-    compiled = decision.request.compiler([rule.text for rule in rules])
+def _compiled(compiler: Compiler, rules: list[Rule]) -> dict[str, tuple[WorkingText, ...]]:
+    compiled = compiler([rule.text for rule in rules])
     return {rule.number: texts for rule, texts in zip(rules, compiled, strict=True)}
 
 
@@ -191,7 +191,7 @@ def compile_prose_rule(decision: Decision[G], rule: Rule) -> None:
         raise Refusal("game.switched_off", setting="working_rules")
     if rule.number in law.working:
         raise Refusal("working.already_carried_out", rule=rule.number)
-    compiled = _compiled(decision, [rule])
+    compiled = _compiled(decision.request.compiler, [rule])
     if not compiled[rule.number]:
         raise Refusal("working.all_prose", rule=rule.number)
     _record(decision, compiled)

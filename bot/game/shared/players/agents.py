@@ -12,7 +12,7 @@ from bot.game.decision import Decision, G
 from bot.game.names import checked_name, same_name
 from bot.game.notes import Note, Refusal, note
 from bot.game.records import Agency
-from bot.game.shared.players.people import find_player, sender
+from bot.game.shared.players.people import find_player
 from bot.game.state import Event, Game
 
 # Each gets a copy of every prompt.
@@ -129,7 +129,7 @@ def _outsider(state: Game, written: str, address: str) -> str:
 
 def revoke(decision: Decision[G], action: Revoke) -> None:
     """It works while the setting is off too, so that no authority comes back unwanted."""
-    player = sender(decision).name
+    player = decision.sender().name
     given = [each for each in decision.state.agencies if each.player == player]
     ended = given
     if action.agent is not None:

@@ -89,16 +89,6 @@ def admit(
     return name
 
 
-def sender(decision: Decision[G]) -> Person:
-    """The sender, whether playing, waiting or eliminated."""
-    person = decision.state.person_at(decision.request.address)
-    if person is None:
-        raise Refusal(
-            "game.not_a_player", address=decision.request.address, kind=decision.state.kind
-        )
-    return person
-
-
 def find_player(written: str, names: Iterable[str]) -> str:
     names = list(names)
     found = same_name(written, names)
@@ -112,7 +102,7 @@ def _is_in_use(state: Game, address: str) -> bool:
 
 
 def set_address(decision: Decision[G], action: SetAddress) -> None:
-    person, address = sender(decision), action.address.lower()
+    person, address = decision.sender(), action.address.lower()
     others = tuple(known for known in person.addresses if known != address)
     if action.how == "remove":
         if address not in person.addresses or not others:

@@ -22,7 +22,6 @@ from bot.game.notes import Note, Refusal, note
 from bot.game.records import Draw, Entry, FiledOrder, Law, Notice
 from bot.game.rulebook.changes import RuleChange
 from bot.game.rulebook.rules import Rule
-from bot.game.shared.players.people import sender
 from bot.game.state import Event, Game, Step
 from bot.game.working.records import WorkingState
 
@@ -58,7 +57,7 @@ class PlayerRenamed(Event, stored_as="PlayerRenamed"):
 def rename(decision: Decision[G], player: str, written: str) -> str:
     """Returns the new name, as it is kept. The caller announces it."""
     state = decision.state
-    things = [*state.holders("country"), *state.law.numbers, *getattr(state, "posts", ())]
+    things = [*state.holders("country"), *state.law.numbers, *state.post_holders()]
     things += getattr(state, "eliminated", ())
     name = checked_name(written, (each for each in state.names_in_use() if each != player), things)
     if name == player:
@@ -72,7 +71,7 @@ def rename(decision: Decision[G], player: str, written: str) -> str:
 
 
 def change_name(decision: Decision[G], action: ChangeName) -> None:
-    old = sender(decision).name
+    old = decision.sender().name
     decision.state.require("name_changes")
     decision.announce(note("roster.renamed", old=old, new=rename(decision, old, action.name)))
 

@@ -76,7 +76,7 @@ def as_cast(state: Game, proposal: Proposal, weights: dict[str, int]) -> Tally:
     """The terms of a count and the votes on file, with nothing added up yet."""
     transmutes = any(isinstance(change, Transmute) for change in possible(proposal.changes))
     share = None if state.setting("quorum_share") == "none" else str(state.setting("quorum_share"))
-    dependent = dependent_votes_on(state, proposal)
+    votes, dependent = votes_on(state, proposal), dependent_votes_on(state, proposal)
     return Tally(
         in_favour=0,
         against=0,
@@ -86,13 +86,13 @@ def as_cast(state: Game, proposal: Proposal, weights: dict[str, int]) -> Tally:
         threshold=str(state.setting("transmutation_threshold" if transmutes else "threshold")),
         quorum=max(state.number("quorum"), share_of(share, len(weights))),
         passed=False,
-        votes={name: each for name, each in votes_on(state, proposal).items() if name in weights},
+        votes={name: each for name, each in votes.items() if name in weights},
         weights=weights,
         dependent={name: each for name, each in dependent.items() if name in weights},
         index=index_of(proposal.draft) if uses_power(state.law) else None,
         quorum_share=share,
         era=state.era,
-        barred=tuple(n for n in (*votes_on(state, proposal), *dependent) if n not in weights),
+        barred=tuple(n for n in (*votes, *dependent) if n not in weights),
     )
 
 

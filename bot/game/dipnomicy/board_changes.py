@@ -41,7 +41,7 @@ def carry_out(decision: Decision[Dipnomicy], effect: Effect) -> Note:
         named = program_of(decision.state).vocabulary.unit_kinds.named(effect.unit_type)
         effect = replace(effect, unit_type=named or effect.unit_type)
     board, position = edit(decision.state.board, earlier, effect, decision.state.mechanics.kinds)
-    ruled_moves.after_edit(decision, earlier, position, moved=isinstance(effect, MoveUnit))
+    ruled_moves.follow_edit(decision, earlier, position, moved=isinstance(effect, MoveUnit))
     if board != decision.state.board:
         decision.record(BoardChanged(board))
     decision.record(PositionChanged(position))
