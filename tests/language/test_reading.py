@@ -185,3 +185,10 @@ def test_a_post_under_a_quote_with_no_marks_is_asked_about():
     body = 'On 11 Mar 2025 09:10, "Birch" <birch@example.org> wrote:\n\nNo kites.\n\nI vote FOR 2.'
     letter = read_mail(f"From: moth@example.org\nSubject: Re: votes\n\n{body}\n".encode())
     assert outcome(read_letter(letter, "nomic")) == "?quoted_action"
+
+
+@pytest.mark.parametrize(
+    "text", ['I join. My name is "".', 'I join, my name is "".', 'My name is " ". I join.']
+)
+def test_an_empty_name_beside_a_join_is_no_name(text):
+    assert outcome(read(text)) == "Join"

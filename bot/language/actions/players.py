@@ -41,8 +41,9 @@ def _join(match: Match, _: Context) -> Meaning | None:
     if name is None and stop < len(passage.tokens):
         at = stop + (passage.tokens[stop].word in (",", ";", "and"))
         for shape in _following(passage, at, "my_name"):
-            if (shape.get("NAME", "PROPER") or "").lower() not in cues("NOT_A_NAME"):
-                name, stop = shape.get("NAME", "PROPER"), shape.stop
+            own = shape.get("NAME", "PROPER")
+            if own and own.lower() not in cues("NOT_A_NAME"):
+                name, stop = own, shape.stop
     elif name and match.tokens("NAME")[0].kind == "word" and not _is_name(match):
         return None
     name = name or _name_nearby(match)
@@ -60,9 +61,8 @@ def _name_nearby(match: Match) -> str | None:
         if tokens[at].opens or tokens[at - 1].word in (",", "and"):
             for found in _following(passage, at, "my_name"):
                 name = found.get("NAME", "PROPER") or ""
-                if name.lower() not in cues("NOT_A_NAME") and (
-                    found.has("PROPER") or _is_name(found)
-                ):
+                given = name and name.lower() not in cues("NOT_A_NAME")
+                if given and (found.has("PROPER") or _is_name(found)):
                     return name
     return None
 
