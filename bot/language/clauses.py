@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from bot.language.proposals.instructions import past_bullet
 from bot.language.text.passage import Passage
 from bot.language.text.tokens import FIRST_PERSON, Gap, Token
 from bot.language.text.vocabulary import cues
@@ -16,7 +15,7 @@ _NO_INFINITIVE = frozenset({"the", "a", "my", "myself", "it", "be", "and"})
 def starts(passage: Passage, first: int, limit: int) -> Iterator[int]:
     tokens = passage.tokens
     yield first
-    if (past := past_bullet(passage, first)) > first:
+    if (past := passage.past_bullet(first)) > first:
         yield past
     for at in range(past + 1, limit):
         token, before = tokens[at], tokens[at - 1]
@@ -82,9 +81,7 @@ def shares_subject(passage: Passage, first: int, at: int) -> bool:
     if tokens[at].word == "against":
         return verb == "vote"
     # In "I support letting players join and forfeit", the second verb is someone else's.
-    embeds = (
-        (cues("PRONOUN") - {"it", "this"}) | cues("UNREAL") | cues("REASON") | cues("EMBEDDING")
-    )
+    embeds = (cues("PRONOUN") - {"it", "this"}) | cues("UNREAL", "REASON", "EMBEDDING")
     if tokens[at - 2].word != ",":
         embeds |= cues("VERB") - {"vote", "then"}
     return (verb in cues("VERB") or verb in _COURTEOUS or is_doing(verb)) and not embeds & {*rest}
@@ -93,4 +90,4 @@ def shares_subject(passage: Passage, first: int, at: int) -> bool:
 def is_doing(verb: str) -> bool:
     """Whether "I" and this word may be a deed, and tell of no state, thought or past."""
     past = verb.endswith("ed") and not verb.endswith("eed")
-    return not (past or any(verb in cues(name) for name in ("NO_DEED", "NOBODY", "PRONOUN")))
+    return not (past or verb in cues("NO_DEED", "NOBODY", "PRONOUN"))

@@ -127,3 +127,11 @@ class Context:
 
 # None says that the words fit the grammar's rule but are not that statement.
 Builder = Callable[[Match, Context], Meaning | None]
+
+
+def simply(build: Callable[[Match], Action]) -> Builder:
+    return lambda match, _: Meaning(match.stop, [build(match)])
+
+
+def only_in(kind: Kind, build: Builder) -> Builder:
+    return lambda match, context: build(match, context) if context.kind == kind else None

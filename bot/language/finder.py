@@ -24,7 +24,7 @@ from bot.language.parser.quotes import ballot_line
 from bot.language.parser.slots import may_end
 from bot.language.parser.subjects import SubjectLine
 from bot.language.proposals import proposals
-from bot.language.proposals.instructions import instruction_at, past_bullet
+from bot.language.proposals.instructions import instruction_at
 from bot.language.statements import drafts_in, statement_at
 from bot.language.text.passage import Passage
 from bot.language.text.tokens import Gap
@@ -146,7 +146,7 @@ def extra_wording(
         return None
     try:
         actions = _by_extra_wordings(
-            subject + passage.phrase(past_bullet(passage, first), stop), context
+            subject + passage.phrase(passage.past_bullet(first), stop), context
         )
     except Refusal as refusal:
         return Statement(Form.LINE, first, first, Meaning(stop, problem=refusal.note))
@@ -192,7 +192,7 @@ def buried_orders(
     """After a few words and one of the marks in `after`, or after "I'd like"."""
     if context.kind != "dipnomicy":
         return None
-    words = [token.word for token in passage.tokens[first : min(limit, first + _FURTHEST)]]
+    words = passage.words(first, min(limit, first + _FURTHEST))
     places = range(1, len(words))
     marked = [at for at in places if words[at - 1] and words[at - 1] in after]
     wished = [
@@ -218,7 +218,7 @@ def _instruction(passage: Passage, at: int, context: Context) -> Statement | Non
 
 def _bare_instruction(passage: Passage, at: int, context: Context) -> Meaning | None:
     token = passage.tokens[at]
-    found = instruction_at(passage, at, token.stop, depth=-1)
+    found = instruction_at(passage, at, token.stop, one_sentence=True)
     if found is None and token.word in ("in", "edit", "amend"):
         found = instruction_at(passage, at, len(passage.tokens))
     if found is None or not found.sure:
@@ -290,11 +290,11 @@ def promised_proposal(
 ) -> Statement | None:
     """The `subject`, or else a heading such as "Here are two proposals:", is its opener."""
     token = passage.tokens[first]
-    if token.kind == "word" and not instruction_at(passage, first, token.stop, depth=-1):
+    if token.kind == "word" and not instruction_at(passage, first, token.stop, one_sentence=True):
         has_block = any(each.kind == "block" for each in passage.tokens[first : token.stop])
         if tone(passage, first, token.stop) is Tone.TALK and not has_block:
             return None
-    body = drafts_in(passage, context).read(first if subject else past_bullet(passage, first))
+    body = drafts_in(passage, context).read(first if subject else passage.past_bullet(first))
     if (not subject or subject.unsure) and not (body.marked or body.instructs):
         return None
     if body.problem:

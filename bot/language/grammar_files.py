@@ -6,10 +6,10 @@ else a pattern for a single word, told by its backslash or bracket.
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from lark import Lark
+from lark import Lark, Token, Tree, UnexpectedInput
 from lark.lexer import Lexer
 
 from bot.caches import cache_folder
@@ -39,6 +39,18 @@ def cached_parser(text: str, **options: Any) -> Lark:
     folder = cache_folder()
     cache = str(folder / f"grammar-{zlib.crc32(text.encode()):08x}") if folder else False
     return Lark(text, parser="lalr", cache=cache, **options)
+
+
+def tree_of(parser: Lark, terminals: Iterable[str], start: str = "start") -> Tree[Any] | None:
+    """None if the grammar has no such sequence. A token's `start_pos` is its place in it."""
+    reading = parser.parse_interactive("", start=start)
+    try:
+        for index, name in enumerate(terminals):
+            reading.feed_token(Token(name, "", index))
+        tree: Tree[Any] = reading.feed_token(Token("$END", ""))
+    except UnexpectedInput:
+        return None
+    return tree
 
 
 def is_pattern(terminal: str) -> bool:

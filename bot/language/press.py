@@ -18,7 +18,7 @@ from bot.game.names import same_name
 from bot.game.notes import Note, Refusal, note
 from bot.language.background import Background
 from bot.language.grammar_files import cached_parser, grammar_text
-from bot.language.reading import Reading, Sentence, Unclear, Understood
+from bot.language.reading import Reading, Sentence, Unclear, Understood, position
 from bot.language.text.source import KEY_MARK, without_keys
 from bot.mail.letter import Letter, Line
 
@@ -272,10 +272,6 @@ def _is_only_actions(reading: Reading) -> bool:
     return bool(reading.understood) and not talk
 
 
-def _position(part: Understood | Sentence) -> tuple[int, int]:
-    return part.line, part.offset
-
-
 def _offset(reading: Reading, block: _Block) -> int:
     """Its place among the rest of its line, which may open or close a transaction."""
     beside = (s.offset for s in reading.sentences if s.line == block.line and s.rule != "press")
@@ -297,7 +293,7 @@ def _added(reading: Reading, block: _Block, *, private: bool) -> Reading:
         sentence = Sentence(line, heading, "acted", "press", offset=offset)
     return replace(
         reading,
-        understood=tuple(sorted(understood, key=_position)),
+        understood=tuple(sorted(understood, key=position)),
         unclear=unclear,
-        sentences=tuple(sorted((*reading.sentences, sentence), key=_position)),
+        sentences=tuple(sorted((*reading.sentences, sentence), key=position)),
     )

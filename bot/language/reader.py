@@ -19,14 +19,13 @@ from bot.language.context import Context, Meaning
 from bot.language.intent.findings import Findings
 from bot.language.intent.overlooked import overlooked
 from bot.language.intent.walker import Walker, read_inner
-from bot.language.parser.quotes import passage_of
 from bot.language.parser.subjects import CASE, SubjectLine, read_subject
 from bot.language.press import with_press
 from bot.language.proposals.proposals import reference
 from bot.language.reading import Marker, Reading, Sentence, Unclear, Understood
 from bot.language.statements import next_statement
 from bot.language.suggestions import with_suggestion
-from bot.language.text.passage import Passage
+from bot.language.text.passage import Passage, passage_of
 from bot.language.text.source import Source
 from bot.language.transactions import with_transactions
 from bot.mail.letter import Letter, Line

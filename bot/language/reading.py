@@ -95,3 +95,10 @@ class Reading:
     def has_moves(self) -> bool:
         """Actions, or what may be meant as one."""
         return bool(self.understood or self.unclear)
+
+
+Part = Marker | Understood | Unclear | Noted | Sentence
+
+
+def position(part: Part) -> tuple[int, int]:
+    return part.line, part.offset

@@ -18,11 +18,10 @@ from bot.language.background import Background
 from bot.language.context import Builder, Context, Meaning
 from bot.language.orders.lines import Terms, orders_at
 from bot.language.parser.grammar import Match, grammar
-from bot.language.parser.quotes import passage_of
 from bot.language.proposals import proposals
 from bot.language.proposals.drafts import DraftReader
-from bot.language.proposals.instructions import instruction_at, past_bullet
-from bot.language.text.passage import Passage
+from bot.language.proposals.instructions import instruction_at
+from bot.language.text.passage import Passage, passage_of
 from bot.language.text.tokens import Gap
 from bot.language.text.vocabulary import cues
 
@@ -68,7 +67,7 @@ def matches_at(passage: Passage, at: int, *, implied_i: bool = False) -> Iterato
     """The longest first."""
     limit = passage.tokens[at].stop
     found = [grammar(*files).matches(passage, at, limit, implied_i=implied_i) for files in FAMILIES]
-    return found[0] if len(found) == 1 else merge(*found, key=lambda match: -match.stop)
+    return merge(*found, key=lambda match: -match.stop)
 
 
 def statement_at(
@@ -130,7 +129,7 @@ def _starts_command(passage: Passage, at: int, context: Context) -> bool:
         return False
     if found or not context.background.from_referee:
         return found is not None and is_command(*found)
-    instruction = instruction_at(passage, at, token.stop, depth=-1)
+    instruction = instruction_at(passage, at, token.stop, one_sentence=True)
     return instruction is not None and instruction.sure
 
 
@@ -139,7 +138,7 @@ def ends_a_draft(passage: Passage, context: Context, at: int) -> bool:
     token = passage.tokens[at]
     if token.kind not in ("word", "mark"):
         return False
-    past = past_bullet(passage, at)
+    past = passage.past_bullet(at)
     if past > at and passage.tokens[past].word == "i":
         return ends_a_draft(passage, context, past)
     for match in matches_at(passage, at):

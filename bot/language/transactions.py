@@ -10,14 +10,16 @@ from dataclasses import dataclass, replace
 from sys import maxsize
 
 from bot.game.notes import Note, note
-from bot.language.reading import Marker, Noted, Reading, Sentence, Unclear, Understood
+from bot.language.reading import (
+    Marker,
+    Part,
+    Reading,
+    Sentence,
+    Unclear,
+    position,
+)
 
-_Part = Marker | Understood | Unclear | Noted | Sentence
 _Position = tuple[int, int]
-
-
-def _position(part: _Part) -> _Position:
-    return part.line, part.offset
 
 
 @dataclass(frozen=True)
@@ -32,16 +34,16 @@ def _spans(markers: Iterable[Marker]) -> Iterator[_Span]:
     start, depth, nested = (0, 0), 0, False
     for marker in markers:
         if marker.begins:
-            start, nested = (start, True) if depth else (_position(marker), False)
+            start, nested = (start, True) if depth else (position(marker), False)
             depth += 1
         elif depth > 1:
             depth -= 1
         else:
             fault = note("transactions.nested") if nested else None
             yield _Span(
-                start, _position(marker), fault if depth else note("transactions.no_beginning")
+                start, position(marker), fault if depth else note("transactions.no_beginning")
             )
-            start, depth = _position(marker), 0
+            start, depth = position(marker), 0
     if depth:
         yield _Span(start, (maxsize, 0), note("transactions.no_end"))
 
@@ -57,12 +59,12 @@ def with_transactions(reading: Reading) -> Reading:
         return reading
     starts = [span.start for span in spans]
 
-    def place(part: _Part) -> int | None:
-        index = bisect_right(starts, _position(part)) - 1
-        return index if index >= 0 and _position(part) < spans[index].end else None
+    def place(part: Part) -> int | None:
+        index = bisect_right(starts, position(part)) - 1
+        return index if index >= 0 and position(part) < spans[index].end else None
 
     # Talk beside a lone marker is talk about transactions.
-    parts: list[_Part] = [*reading.understood, *reading.unclear, *reading.noted]
+    parts: list[Part] = [*reading.understood, *reading.unclear, *reading.noted]
     meant = (
         set(map(place, parts)) | {index for index, span in enumerate(spans) if not span.fault}
     ) - {None}
@@ -76,12 +78,12 @@ def with_transactions(reading: Reading) -> Reading:
         for each in (*reading.unclear, *unknown)
     ]
     faults: dict[int | None, Note] = {i: span.fault for i, span in enumerate(spans) if span.fault}
-    for each in sorted(unclear, key=_position):
+    for each in sorted(unclear, key=position):
         if (index := place(each)) is not None:
             faults.setdefault(index, note("transactions.stopped", line=each.line))
     # A statement may give several actions, and is shown once.
     stopped = {
-        (_position(each), each.text): Unclear(each.line, each.text, fault, offset=each.offset)
+        (position(each), each.text): Unclear(each.line, each.text, fault, offset=each.offset)
         for each in reading.understood
         if (fault := faults.get(place(each)))
     }
@@ -99,7 +101,7 @@ def with_transactions(reading: Reading) -> Reading:
             for each in reading.understood
             if place(each) not in faults
         ),
-        unclear=tuple(sorted((*unclear, *stopped.values()), key=_position)),
+        unclear=tuple(sorted((*unclear, *stopped.values()), key=position)),
         noted=tuple(each for each in reading.noted if place(each) is None),
         sentences=tuple(map(judged, reading.sentences)),
     )

@@ -3,8 +3,7 @@
 from bot.game.actions import Query, TryText
 from bot.game.notes import note
 from bot.language.actions.free_text import enclosed
-from bot.language.actions.players import simply
-from bot.language.context import Builder, Context, Meaning
+from bot.language.context import Builder, Context, Meaning, simply
 from bot.language.parser.grammar import Match
 from bot.language.proposals.instructions import read_contents, text_between
 

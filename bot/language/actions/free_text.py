@@ -21,7 +21,7 @@ def free_text(match: Match, context: Context) -> tuple[str, int]:
     passage = match.passage
     if match.has("TEXT"):
         return match["TEXT"], match.stop
-    first = match.labels[-1][1]
+    first = match.labels[-1].first
     stop = prose_end(passage, first, context) if first < len(passage.tokens) else first
     return passage.phrase(first, stop), stop
 
@@ -86,7 +86,7 @@ def _paragraph_end(passage: Passage, first: int, ends: Callable[[int], bool]) ->
 
 
 def _orders_or_instructs(passage: Passage, at: int, context: Context) -> bool:
-    found = instruction_at(passage, at, passage.tokens[at].stop, depth=-1)
+    found = instruction_at(passage, at, passage.tokens[at].stop, one_sentence=True)
     if found and found.sure:
         return True
     terms = Terms(context.background.knows_place)

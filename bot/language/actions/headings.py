@@ -1,11 +1,11 @@
 """Builds the lines that label a submission or lead to its statements."""
 
 from bot.game.notes import note
-from bot.language.actions.referee import phase_of
 from bot.language.actions.voting import rankings
 from bot.language.context import Builder, Context, Meaning
 from bot.language.orders.lines import Terms, orders_at
 from bot.language.parser.grammar import Match
+from bot.language.parser.values import phase_of
 from bot.language.text.passage import Passage
 from bot.language.text.tokens import Gap
 from bot.language.text.vocabulary import cues
@@ -32,9 +32,9 @@ def _turn(match: Match, context: Context) -> Meaning | None:
     passage, tokens, at = match.passage, match.passage.tokens, match.stop
     if context.kind != "dipnomicy" or not tokens[match.first].opens:
         return None
-    if match.labels[0][0] == "PROPER" and match["PROPER"].lower() in cues("NOT_A_COUNTRY"):
+    if match.labels[0].name == "PROPER" and match["PROPER"].lower() in cues("NOT_A_COUNTRY"):
         return None
-    if at < tokens[match.first].stop and tokens[match.first].word in ("turn", "for"):
+    if at < match.limit and tokens[match.first].word in ("turn", "for"):
         starts = {at, at + (tokens[at].kind == "mark")}
         if not any(i >= len(tokens) or _starts_business(passage, i, context) for i in starts):
             return None
@@ -42,7 +42,7 @@ def _turn(match: Match, context: Context) -> Meaning | None:
 
 
 def _game(match: Match, _: Context) -> Meaning:
-    first = match.labels[0][1]
+    first = match.labels[0].first
     stop = match.passage.next_gap(first, Gap.WRAP, most=match.stop - first)
     return Meaning(stop, game=match.passage.phrase(first, stop).rstrip("."))
 

@@ -8,7 +8,7 @@ from bot.language.actions.free_text import free_text
 from bot.language.context import Context, Meaning
 from bot.language.orders.lines import Terms, orders_at
 from bot.language.parser.grammar import Match
-from bot.language.parser.quotes import passage_of
+from bot.language.text.passage import passage_of
 
 
 def rule_on_order(match: Match, context: Context) -> Meaning | None:

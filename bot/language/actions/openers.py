@@ -16,7 +16,7 @@ _LONGEST = 120
 
 
 def announces(lead_in: list[Token], context: Context) -> bool:
-    """`lead` is the sentence before the block. Any word that could cast doubt rules it out."""
+    """`lead_in` is the sentence before the block. Any word that could cast doubt rules it out."""
     words = [token.word for token in lead_in if token.kind == "word"]
     if context.has_proposed and set(words) <= cues("ANOTHER"):
         return True
@@ -78,7 +78,7 @@ def _is_a_caption(words: list[str]) -> bool:
     at = next((i for i, word in enumerate(words[:8]) if word in cues("PROPOSAL_NOUN")), None)
     if at is None or (at and cues("UNSEEN").isdisjoint(words[max(0, at - 2) : at])):
         return False
-    plain = cues("UNSEEN") | cues("FILLER") | cues("CAPTION")
+    plain = cues("UNSEEN", "FILLER", "CAPTION")
     after = words[at + 1 : at + 3]
     ends = not after or after[0] in ("!", ".", ":", "time") or {"title", *_NAMING} & {*after}
     doubted = any(map(_casts_doubt, words))
@@ -133,7 +133,7 @@ def title_in(passage: Passage, first: int, stop: int) -> str | None:
 
 
 def _casts_doubt(word: str) -> bool:
-    lists = ("UNREAL", "DRAFT", "REPORTING", "SUPPOSING", "CONDITION", "LATER")
+    doubtful = cues("UNREAL", "DRAFT", "REPORTING", "SUPPOSING", "CONDITION", "LATER")
     past = word.endswith("ed") and word not in _NAMING
     other = word in ("that", "something", "revision", "instead") or word.endswith("'s")
-    return past or other or any(word in cues(name) for name in lists)
+    return past or other or word in doubtful

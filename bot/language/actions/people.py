@@ -5,8 +5,7 @@ from bot.game.actions import people as people_actions
 from bot.game.names import same_name
 from bot.game.notes import note
 from bot.language.actions.free_text import enclosed
-from bot.language.actions.players import only_in, simply
-from bot.language.context import Builder, Context, Meaning
+from bot.language.context import Builder, Context, Meaning, only_in, simply
 from bot.language.parser.grammar import Match
 from bot.language.parser.values import owner, title
 from bot.language.text.passage import Passage
@@ -40,7 +39,7 @@ def _change_name(match: Match, _: Context) -> Meaning:
 def _authorise(match: Match, _: Context) -> Meaning:
     """Any more words but a reason, or the next action, may be meant to limit the authority."""
     tokens = match.passage.tokens
-    limit = tokens[match.first].stop
+    limit = match.limit
     more = next((each.word for each in tokens[match.stop : limit] if each.kind == "word"), None)
     if more not in (None, "and", "as", "i", *cues("REASON")):
         return Meaning(limit, problem=note("people.authority_is_whole"))
@@ -54,12 +53,17 @@ def _on_behalf(match: Match, context: Context) -> Meaning | None:
     passage = match.passage
     if passage.tokens[match.said - 1].word == ",":
         # The phrase governs its own sentence, and not the sender's next.
-        first, stop = match.said, passage.tokens[match.first].stop
+        first, stop = match.said, match.limit
         if first >= stop:
             return None
         inside = Passage(passage.source, passage.tokens[first].start, passage.tokens[stop - 1].end)
     else:
         inside, stop = enclosed(match, context, holds_actions=True)
+    return acting_for(match, context, inside, stop)
+
+
+def acting_for(match: Match, context: Context, inside: Passage, stop: int) -> Meaning:
+    """The statements `inside` are made for the person whom the match names."""
     inner = context.read_inner(inside, context)
     if inner.problem or not inner.actions:
         return Meaning(stop, problem=inner.problem or note("reading.act_for"))

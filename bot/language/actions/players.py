@@ -10,12 +10,11 @@ from bot.game.actions import Action
 from bot.game.actions.ballots import TakePost
 from bot.game.notes import note
 from bot.language.actions.free_text import free_text, prose_end
-from bot.language.context import Builder, Context, Meaning
+from bot.language.context import Builder, Context, Meaning, only_in, simply
 from bot.language.parser.grammar import Match, grammar
 from bot.language.parser.slots import past_own_name
 from bot.language.parser.subjects import CASE
 from bot.language.parser.values import number, proposal_number, rule_number, title
-from bot.language.proposals.instructions import past_bullet
 from bot.language.text.passage import Passage
 from bot.language.text.tokens import BULLETS, ENCLOSED, Gap
 from bot.language.text.tone import is_sign_off
@@ -27,23 +26,13 @@ _INTRODUCTION = re.compile(r"""the following|(the|this) statement ["“'{:]""")
 _TOPICS = {"commands": "help", "ruleset": "rules", "map": "picture", "tasks": "todo", "to": "todo"}
 
 
-def simply(build: Callable[[Match], Action]) -> Builder:
-    return lambda match, _: Meaning(match.stop, [build(match)])
-
-
-def only_in(kind: actions.Kind, build: Builder) -> Builder:
-    return lambda match, context: build(match, context) if context.kind == kind else None
-
-
 def _join(match: Match, _: Context) -> Meaning | None:
     passage, stop = match.passage, match.stop
     name = match.get("NAME")
     if name is None and stop < len(passage.tokens):
         at = stop + (passage.tokens[stop].word in (",", ";", "and"))
-        for shape in _following(passage, at, "my_name"):
-            own = shape.get("NAME", "PROPER")
-            if own and own.lower() not in cues("NOT_A_NAME"):
-                name, stop = own, shape.stop
+        if found := _own_name_at(passage, at):
+            name, stop = found.get("NAME", "PROPER"), found.stop
     elif name and match.tokens("NAME")[0].kind == "word" and not _is_name(match):
         return None
     name = name or _name_nearby(match)
@@ -59,12 +48,16 @@ def _name_nearby(match: Match) -> str | None:
         return passage.phrase(match.first + 2, past).partition(",")[0]
     for at in range(max(0, match.first - 40), min(len(tokens), match.stop + 40)):
         if tokens[at].opens or tokens[at - 1].word in (",", "and"):
-            for found in _following(passage, at, "my_name"):
-                name = found.get("NAME", "PROPER") or ""
-                given = name and name.lower() not in cues("NOT_A_NAME")
-                if given and (found.has("PROPER") or _is_name(found)):
-                    return name
+            found = _own_name_at(passage, at)
+            if found and (found.has("PROPER") or _is_name(found)):
+                return found.get("NAME", "PROPER")
     return None
+
+
+def _own_name_at(passage: Passage, at: int) -> Match | None:
+    found = _following(passage, at, "my_name")
+    name = found and found.get("NAME", "PROPER")
+    return found if name and name.lower() not in cues("NOT_A_NAME") else None
 
 
 def _is_name(match: Match) -> bool:
@@ -73,11 +66,10 @@ def _is_name(match: Match) -> bool:
     return not (words[0] in cues("NOT_A_NAME") or (len(words) > 2 and words[-1].islower()))
 
 
-def _following(passage: Passage, at: int, shape: str) -> list[Match]:
+def _following(passage: Passage, at: int, shape: str) -> Match | None:
     if at >= len(passage.tokens):
-        return []
-    found = grammar("follow_ups").matches(passage, at, passage.tokens[at].stop)
-    return [match for match in found if match.shape == shape][:1]
+        return None
+    return grammar("follow_ups").longest(shape, passage, at, passage.tokens[at].stop)
 
 
 def _posts(build: Callable[[str | None], Action]) -> Builder:
@@ -97,7 +89,7 @@ def _resign(match: Match, context: Context) -> Meaning | None:
     if context.kind == "dipnomicy":
         return Meaning(match.stop, problem=note("reading.forfeit"))
     # "I cease to be an Entrant" gives up no Post.
-    if "cease" in _said(match) and {"a", "an"}.intersection(_said(match)):
+    if "cease" in match.words and {"a", "an"}.intersection(match.words):
         return None
     return _posts(actions.Resign)(match, context)
 
@@ -115,27 +107,27 @@ def _call(match: Match, context: Context) -> Meaning | None:
         return None
     if _gives_judgment(match):
         return None
-    start = match.labels[-1][1] if match.has("PROSE") else at
+    start = match.labels[-1].first if match.has("PROSE") else at
     calls: list[str] = []
-    if "cfjs" in _said(match) and _heads_calls(passage, start):
+    if "cfjs" in match.words and _heads_calls(passage, start):
         return Meaning(start)
     if match.has("TEXT"):
         calls = [match["TEXT"]]
-    elif match.has("REST") or (match.has("PROSE") and not _statement_lines(passage, start)):
-        calls, at = _unbraced_statement(passage, match.labels[-1][1], context)
-    elif _statement_lines(passage, start):
+    elif match.has("REST") or (match.has("PROSE") and not _following(passage, start, "statement")):
+        calls, at = _unbraced_statement(passage, match.labels[-1].first, context)
+    elif _following(passage, start, "statement"):
         calls, at = _listed_statements(passage, start)
     elif at < len(tokens) and tokens[at].kind in ("block", "quoted"):
         calls, at = [passage.source.phrase(*tokens[at].inner)], at + 1
-    elif _heads_calls(passage, tokens[match.first].stop):
-        return Meaning(tokens[match.first].stop)
-    elif at == tokens[match.first].stop and _points_to_statement(match):
+    elif _heads_calls(passage, match.limit):
+        return Meaning(match.limit)
+    elif at == match.limit and _points_to_statement(match):
         calls, at = _unbraced_statement(passage, at, context)
-    elif at < tokens[match.first].stop:
+    elif at < match.limit:
         return None
     if not calls or not all(any(map(str.isalpha, text)) for text in calls):
         return Meaning(max(at, match.stop), problem=note("reading.judgment"))
-    several = any(word in ("statements", "questions", "cfjs") for word in _said(match))
+    several = any(word in ("statements", "questions", "cfjs") for word in match.words)
     while more := _next_enclosed(passage, at, several=several):
         calls, at = [*calls, passage.source.phrase(*tokens[more].inner)], more + 1
     # A list is read whole or not at all.
@@ -150,7 +142,7 @@ def _call(match: Match, context: Context) -> Meaning | None:
 
 def _gives_judgment(match: Match) -> bool:
     """ "I issue the following ruling" and "I make a judgment on the facts" call for nothing."""
-    said = _said(match)
+    said = match.words
     noun = next((at for at, word in enumerate(said) if word in _JUDGMENT), None)
     if noun is None or not _CALLING.isdisjoint(said[:noun]):
         return False
@@ -170,20 +162,16 @@ def _next_enclosed(passage: Passage, at: int, *, several: bool) -> int:
     return at if at < len(tokens) and tokens[at].kind in ("block", "quoted") else 0
 
 
-def _said(match: Match) -> list[str]:
-    return [token.word for token in match.passage.tokens[match.first : match.said]]
-
-
 def _points_to_statement(match: Match) -> bool:
     """ "On the following sentence." does, but "the following CFJ." may go on to bar a judge."""
-    said = set(pairwise(_said(match)))
+    said = set(pairwise(match.words))
     return not said.isdisjoint({("following", "statement"), ("following", "sentence")})
 
 
 def _only_introduces(match: Match) -> bool:
     """ "On the following:" and "on the statement "..."" are no part of the statement."""
     rest = match["REST"].lower()
-    first, passage = match.labels[-1][1], match.passage
+    first, passage = match.labels[-1].first, match.passage
     whole = match.said - first <= 2 or passage.starts_line(first + 1) or '."' in rest
     quoted = passage.tokens[first].kind == "quoted" and whole
     return quoted or rest.endswith(":") or bool(_INTRODUCTION.match(rest))
@@ -191,7 +179,7 @@ def _only_introduces(match: Match) -> bool:
 
 def _heads_calls(passage: Passage, at: int) -> bool:
     """ "I call two CFJs:" may stand over lines that each start "CFJ:"."""
-    return [token.word for token in passage.tokens[at : at + 2]] in (["cfj", ":"], ["cfi", ":"])
+    return passage.words(at, at + 2) in (["cfj", ":"], ["cfi", ":"])
 
 
 def _unbraced_statement(passage: Passage, first: int, context: Context) -> tuple[list[str], int]:
@@ -205,7 +193,7 @@ def _unbraced_statement(passage: Passage, first: int, context: Context) -> tuple
     end, at = prose_end(passage, first, context), tokens[first].stop
     # "G. is a player" opens no list.
     initial = tokens[first].is_initial and tokens[first].text != "A"
-    if (past_bullet(passage, first) > first and not initial) or tokens[first].word in BULLETS:
+    if (passage.past_bullet(first) > first and not initial) or tokens[first].word in BULLETS:
         return _bulleted(passage, first, end), end
     while at < end:
         words = [token.word for token in tokens[at : at + 3]]
@@ -221,7 +209,7 @@ def _bulleted(passage: Passage, first: int, end: int) -> list[str]:
     """Each item of a list is a statement."""
     tokens = passage.tokens
     starts = {
-        at: at + 1 if tokens[at].word in BULLETS else past_bullet(passage, at)
+        at: at + 1 if tokens[at].word in BULLETS else passage.past_bullet(at)
         for at in range(first, end)
         if at == first or passage.starts_line(at)
     }
@@ -231,19 +219,15 @@ def _bulleted(passage: Passage, first: int, end: int) -> list[str]:
 
 def _listed_statements(passage: Passage, at: int) -> tuple[list[str], int]:
     calls = []
-    while found := _statement_lines(passage, at):
-        first = found[0].labels[-1][1]
-        if found[0].has("TEXT") or first >= len(passage.tokens):
-            calls.append(found[0]["TEXT"])
-            at = found[0].stop
+    while found := _following(passage, at, "statement"):
+        first = found.labels[-1].first
+        if found.has("TEXT") or first >= len(passage.tokens):
+            calls.append(found["TEXT"])
+            at = found.stop
         else:
             at = passage.tokens[first].stop
             calls.append(passage.phrase(first, at))
     return calls, at
-
-
-def _statement_lines(passage: Passage, at: int) -> list[Match]:
-    return _following(passage, at, "statement")
 
 
 def _judge(match: Match, context: Context) -> Meaning | None:
@@ -251,11 +235,11 @@ def _judge(match: Match, context: Context) -> Meaning | None:
     cases = [int(each) for each in match.all("NUMBER")]
     verdict = match.get("VERDICT", "DISMISSING") or ""
     # "I find it true" and "My answer is no" may be conversation.
-    loose = {"answer", "find", "rule", "declare", "decide"}.intersection(_said(match)[1:])
-    if not (cases or context.case or verdict.isupper()) and (loose or _said(match)[0] == "my"):
+    loose = {"answer", "find", "rule", "declare", "decide"}.intersection(match.words[1:])
+    if not (cases or context.case or verdict.isupper()) and (loose or match.words[0] == "my"):
         return None
     reasons = ""
-    if at < passage.tokens[match.first].stop:
+    if at < match.limit:
         at += passage.tokens[at].kind == "mark"
         if at < len(passage.tokens) and passage.tokens[at].word in cues("REASON"):
             stop = prose_end(passage, at, context)
@@ -263,7 +247,7 @@ def _judge(match: Match, context: Context) -> Meaning | None:
         else:
             at = match.stop
     elif found := _following(passage, at, "reasons"):
-        reasons, at = free_text(found[0], context)
+        reasons, at = free_text(found, context)
     judged: list[int | None] = [*cases] or [context.case or _case_quoted(context)]
     return Meaning(at, [actions.Judge(case, verdict.upper(), reasons) for case in judged])
 
@@ -285,35 +269,33 @@ def _verdict(match: Match, context: Context) -> Meaning | None:
 
 def _gives_one(match: Match, context: Context) -> bool:
     """Only a game that has hats can tell "I give Quill a hat" from "I give Quill a hand"."""
-    thing = next(label for label in match.labels if label[0] == "THING")
-    formal = "transfer" in _said(match) and thing == match.labels[0]
+    thing = next(label for label in match.labels if label.name == "THING")
+    formal = "transfer" in match.words and thing == match.labels[0]
     known = formal or context.background.knows_holding(match.text(thing))
-    return known and match.passage.tokens[thing[1] - 1].word in ("a", "an")
+    return known and match.passage.tokens[thing.first - 1].word in ("a", "an")
 
 
 def _transfer(match: Match, context: Context) -> Meaning | None:
     to, source = match.get("PERSON", "PROPER") or "", match.get("OTHER")
-    third_person = match.labels[0][0] == "OTHER"
+    third_person = match.labels[0].name == "OTHER"
     if third_person and (context.kind == "nomic" or (source or "").islower()):
         return None
     tokens, amount_written = match.passage.tokens, match.get("AMOUNT", "THOUSANDS")
     if to.islower() and not match.tokens("PERSON", "PROPER")[0].names:
         # "I pay 5 coins to move" and "I give it two days" name nobody.
-        goes_on = match.said < tokens[match.first].stop and tokens[match.said].kind == "word"
-        person_first = match.labels[0][0] == "PERSON"
-        buys = (
-            "pay" in _said(match) and not person_first and (goes_on or context.background.players)
-        )
-        if buys or ("transfer" not in _said(match) and not (amount_written or "").isdigit()):
+        goes_on = match.said < match.limit and tokens[match.said].kind == "word"
+        person_first = match.labels[0].name == "PERSON"
+        buys = "pay" in match.words and not person_first and (goes_on or context.background.players)
+        if buys or ("transfer" not in match.words and not (amount_written or "").isdigit()):
             return None
     if amount_written is None and not _gives_one(match, context):
         return None
     gifts: list[Action] = []
     amount: list[str] = []
     for label in match.labels:
-        if label[0] in ("AMOUNT", "THOUSANDS", "SCALE"):
+        if label.name in ("AMOUNT", "THOUSANDS", "SCALE"):
             amount.append(match.text(label))
-        elif label[0] == "THING":
+        elif label.name == "THING":
             count, amount = number(" ".join(amount) or "1"), []
             gifts.append(actions.Transfer(match.text(label), count, to, source))
     return Meaning(match.stop, gifts)

@@ -6,18 +6,17 @@ from datetime import UTC, datetime, timedelta
 
 from bot.game import actions
 from bot.game.actions.last_word import AfterMoves, ChooseCopies, RevealRolls, RollSecretly
-from bot.game.board.pieces import Phase
 from bot.game.effects import Effect, SetSetting
 from bot.game.notes import note
 from bot.game.rulebook.changes import Freeform, RuleChange
 from bot.game.rulebook.numbering import read_number
 from bot.language.actions import last_word
 from bot.language.actions.free_text import enclosed, free_text
-from bot.language.actions.players import only_in, simply
+from bot.language.actions.people import acting_for
 from bot.language.actions.voting.votes import numbers_in
-from bot.language.context import Builder, Context, Meaning
+from bot.language.context import Builder, Context, Meaning, only_in, simply
 from bot.language.parser.grammar import Match
-from bot.language.parser.values import number, owner, proposal_number, rule_number
+from bot.language.parser.values import number, owner, phase_of, proposal_number, rule_number
 from bot.language.proposals.instructions import read_contents
 
 _MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
@@ -30,13 +29,6 @@ _DECORATION = re.compile(
     r"^(?:mon|tue|wed|thu|fri|sat|sun)\w*|(?<=\d)(?:st|nd|rd|th)\b|\b(?:at|of|the|utc|gmt)\b|,",
     re.I,
 )
-
-
-def phase_of(match: Match) -> Phase | None:
-    word = match["PHASE"].lower()
-    if not word:
-        return None
-    return "retreat" if word[0] == "r" else "movement" if word[0] == "m" else "adjustment"
 
 
 def _set_clock(match: Match) -> actions.Action:
@@ -73,9 +65,9 @@ def _deadline_to(match: Match, _: Context) -> Meaning:
 def _deadline_by(match: Match, _: Context) -> Meaning:
     minutes, amount = 0, 1
     for label in match.labels:
-        if label[0] == "AMOUNT":
+        if label.name == "AMOUNT":
             amount = number(match.text(label))
-        elif label[0] == "TIME_UNIT":
+        elif label.name == "TIME_UNIT":
             minutes, amount = minutes + amount * _MINUTES[match.text(label)[0].lower()], 1
     if minutes > 520 * _MINUTES["w"]:
         return Meaning(match.stop, problem=note("reading.deadline"))
@@ -142,12 +134,10 @@ def _instructions(
 
 
 def _decree(match: Match, context: Context) -> Meaning | None:
-    timed = match.shape == "after_moves" or match.has("BEFORE_MOVES")
-    if timed and not _is_timed_decree(match, context):
+    after = match.shape == "after_moves"
+    if (after or match.has("BEFORE_MOVES")) and not _is_timed_decree(match, context):
         return None
-    return _instructions(
-        match, context, AfterMoves if match.shape == "after_moves" else actions.Decree
-    )
+    return _instructions(match, context, AfterMoves if after else actions.Decree)
 
 
 def _is_timed_decree(match: Match, context: Context) -> bool:
@@ -164,10 +154,7 @@ def _attach(match: Match, context: Context) -> Meaning:
 
 def _act_for(match: Match, context: Context) -> Meaning:
     inside, stop = enclosed(match, context, holds_actions=True)
-    inner = context.read_inner(inside, context)
-    if inner.problem or not inner.actions:
-        return Meaning(stop, problem=inner.problem or note("reading.act_for"))
-    return Meaning(stop, [actions.ActFor(match["PERSON"], tuple(inner.actions))])
+    return acting_for(match, context, inside, stop)
 
 
 def _each(build: Callable[[str], actions.Action]) -> Builder:

@@ -25,7 +25,7 @@ def reply_at(passage: Passage, first: int, context: Context) -> Meaning | None:
     rest = [token for token in passage.tokens[start:limit] if token.kind != "mark"]
     if passage.tokens[limit - 1].word == "?":
         return None
-    harmless = cues("FILLER") | cues("AGREEING")
+    harmless = cues("FILLER", "AGREEING")
     named = {token.word for token in rest} - harmless
     assents = match is not None and match.shape == "assent"
     # Whatever else the reply says may only pick among what was suggested.

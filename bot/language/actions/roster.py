@@ -2,8 +2,7 @@
 
 from bot.game.actions.roster import Decline, Enrol, RemovePlayer, RenamePlayer, SetNextProposal
 from bot.game.names import same_name
-from bot.language.actions.players import simply
-from bot.language.context import Builder, Context, Meaning
+from bot.language.context import Builder, Context, Meaning, simply
 from bot.language.parser.grammar import Match
 from bot.language.parser.values import title
 

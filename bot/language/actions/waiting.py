@@ -8,12 +8,10 @@ from bot.game.actions.waiting import Away, Concede, PreferCountries, WrittenDay
 from bot.game.board.pieces import Phase
 from bot.game.notes import note
 from bot.game.seasons import Season, turn_of
-from bot.language.actions.players import only_in, simply
-from bot.language.actions.referee import phase_of
-from bot.language.context import Builder, Context, Meaning
+from bot.language.context import Builder, Context, Meaning, only_in, simply
 from bot.language.orders import ahead
 from bot.language.parser.grammar import Match
-from bot.language.parser.values import number
+from bot.language.parser.values import number, phase_of
 from bot.language.text.tokens import Gap
 from bot.language.text.vocabulary import cues
 
@@ -29,7 +27,7 @@ _LONGEST_LIST = 120
 def _away(match: Match, _: Context) -> Meaning:
     days: list[dict[str, int]] = [{}]
     for label in match.labels:
-        name, word = label[0], match.text(label).lower()
+        name, word = label.name, match.text(label).lower()
         if name == "UNTIL":
             days.append({})
         elif name == "ISO_DATE":
@@ -48,7 +46,7 @@ def _away(match: Match, _: Context) -> Meaning:
 
 def _away_somehow(match: Match, context: Context) -> Meaning | None:
     """On the list, an absence with no figure in it is only news."""
-    tokens, limit = match.passage.tokens, match.passage.tokens[match.first].stop
+    tokens, limit = match.passage.tokens, match.limit
     dated = any(token.word[:1].isdigit() for token in tokens[match.stop : limit])
     if not (dated or context.background.private):
         return None
@@ -102,7 +100,7 @@ def _season(match: Match, context: Context) -> Meaning | None:
     named = _named_turn(match, context)
     if not named or not match.passage.tokens[match.first].opens:
         return None
-    opener = match.labels[0][0] == "PROPER" and match["PROPER"]
+    opener = match.labels[0].name == "PROPER" and match["PROPER"]
     if opener and opener.casefold() not in map(str.casefold, context.background.players):
         return None
     return Meaning(match.stop, turn=named[0], phase=named[1])

@@ -18,7 +18,7 @@ _OBJECT = 9
 
 def is_deed(utterance: Utterance) -> bool:
     passage = utterance.passage
-    first, limit = utterance.statement.first, utterance.statement.meaning.stop
+    first, limit = utterance.first, utterance.stop
     # "I announce that" only leads to the statement after it.
     if utterance.words[-1] in ("?", "that"):
         return False
@@ -40,8 +40,8 @@ def is_deed(utterance: Utterance) -> bool:
 
 def _follows_own(utterance: Utterance) -> bool:
     """The second half of "I give 3 gold to Moth and buy a Hat"."""
-    passage, first = utterance.passage, utterance.statement.first
-    words = [token.word for token in passage.tokens[passage.sentence_start(first, 60) : first]]
+    passage, first = utterance.passage, utterance.first
+    words = passage.words(passage.sentence_start(first, 60), first)
     joined = words[-1] in ("and", "then") and utterance.tokens[0].text.islower()
     if not joined or "i" not in words or utterance.words[0] in cues("NOBODY"):
         return False
@@ -55,7 +55,7 @@ def _does_something(match: Match, utterance: Utterance, *, follows: bool) -> boo
     tokens = match.passage.tokens
     if not match.has("DOING"):
         return True
-    verb, stop = match.tokens("DOING")[0].word, match.labels[0][2]
+    verb, stop = match.tokens("DOING")[0].word, match.labels[0].stop
     said = {token.word for token in tokens[match.first : stop]}
     if verb in cues("FILLER") or (verb.endswith("ly") and verb not in ("apply", "supply", "ally")):
         return False
@@ -66,7 +66,7 @@ def _does_something(match: Match, utterance: Utterance, *, follows: bool) -> boo
     habit = any(word.endswith("ly") and word in cues("NO_DEED") for word in said)
     if habit or not is_doing(verb):
         return False
-    rest = tokens[stop : min(tokens[match.first].stop, stop + _OBJECT)]
+    rest = tokens[stop : min(match.limit, stop + _OBJECT)]
     if rest and rest[0].word == "that":
         return verb in cues("PROCLAIMING") or any(t.word in cues("GAME_THING") for t in rest[1:2])
     if verb not in cues("EVERYDAY") or (follows and utterance.done and verb in cues("VERB")):
@@ -98,12 +98,12 @@ def _is_of_the_game(rest: list[Token], knows_holding: Callable[[str], bool]) -> 
 
 def is_among_orders(utterance: Utterance) -> bool:
     """A short line about a territory, in a letter of orders."""
-    knows, statement = utterance.context.background.knows_place, utterance.statement
+    knows = utterance.context.background.knows_place
     if not knows or WrittenOrder not in utterance.done or len(utterance.tokens) > _SHORT_LINE:
         return False
     if utterance.leads or not utterance.tokens[0].opens:
         return False
-    words = cut(utterance.passage.phrase(statement.first, statement.meaning.stop), knows)
+    words = cut(utterance.text, knows)
     kinds = {kind for kind, _ in words}
     named = any(kind == "PLACE" and not text.islower() for kind, text in words)
     return named and len(words) > 1 and kinds.isdisjoint({"AUXILIARY", "QUESTION", "COLON"})

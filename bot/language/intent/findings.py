@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass, replace
 from itertools import zip_longest
+from typing import NamedTuple
 
 from bot.game.actions import Action
 from bot.game.notes import Note, Refusal, note
@@ -64,6 +65,15 @@ class Finding:
         return self.verdict.rule.name == "conditional"
 
 
+class _Part(NamedTuple):
+    """What became of the tokens from `first` to the next part, and by which rule."""
+
+    first: int
+    outcome: SentenceOutcome
+    rule: str
+    idle: bool
+
+
 def _further_changes(action: Action) -> int:
     """Beyond the first, which the action itself stands for."""
     changes = getattr(getattr(action, "draft", action), "changes", ())
@@ -75,8 +85,7 @@ class Findings:
         self._passage, self._private = passage, private
         self._pending: list[Finding | tuple[Utterance, Finding | None]] = []
         self._count = 0
-        # The first token of each part, with what became of it.
-        self._parts: list[tuple[int, SentenceOutcome, str, bool]] = []
+        self._parts: list[_Part] = []
         self.all: list[Finding] = []
         self.understood: list[Understood] = []
         self.unclear: list[Unclear] = []
@@ -96,18 +105,19 @@ class Findings:
         self._pending.append((talk, passed_over))
 
     def _count_sentence(self, utterance: Utterance) -> None:
-        self._passage.source.count_sentence(self._passage.tokens[utterance.statement.first].start)
+        self._passage.source.count_sentence(self._passage.tokens[utterance.first].start)
 
     def close(self) -> None:
         acted = [e for e in self._pending if isinstance(e, Finding) and e.outcome == "acted"]
         done = frozenset(type(action) for finding in acted for action in finding.utterance.actions)
         for item in self._pending:
             if not isinstance(item, Finding):
-                talk = replace(item[0], done=done)
+                talk, passed_over = item
+                talk = replace(talk, done=done)
                 finding = Finding(talk, judge(talk))
                 self._tally(finding.outcome != "chat")
-                if item[1] and finding.outcome == "chat":
-                    finding = replace(finding, verdict=item[1].verdict)
+                if passed_over and finding.outcome == "chat":
+                    finding = replace(finding, verdict=passed_over.verdict)
             elif item.outcome == "asked":
                 finding = replace(item, verdict=judge(replace(item.utterance, done=done)))
             else:
@@ -123,7 +133,7 @@ class Findings:
         self.all.append(finding)
         passage, utterance, rule = self._passage, finding.utterance, finding.verdict.rule
         first, statement = finding.first, utterance.statement
-        part = (first, rule.outcome, rule.name, rule.idle)
+        part = _Part(first, rule.outcome, rule.name, rule.idle)
         if rule.outcome != "chat":
             line, offset = passage.line_of(first), passage.tokens[first].start
             shown = finding.stop if rule.name == "conditional" else statement.shown or finding.stop
@@ -141,7 +151,7 @@ class Findings:
                 self._act(utterance, line, text, offset)
             if rule.outcome == "acted" and len(self.unclear) > asked:
                 name = "incomplete" if statement.meaning.problem else "misspelt_place"
-                part = (first, "asked", name, False)
+                part = _Part(first, "asked", name, False)
         self._parts.append(part)
 
     def _act(self, utterance: Utterance, line: int, text: str, offset: int) -> None:
@@ -176,7 +186,7 @@ class Findings:
     def sentences(self) -> list[Sentence]:
         """The whole text, in order. A sentence is cut between parts that fared differently."""
         passage, tokens = self._passage, self._passage.tokens
-        firsts = [part[0] for part in self._parts]
+        firsts = [part.first for part in self._parts]
         found: list[Sentence] = []
         at = 0
         while at < len(tokens):
@@ -191,23 +201,21 @@ class Findings:
             found.append(Sentence(line, text, "chat", "commented", offset=start))
         return sorted(found, key=lambda sentence: sentence.offset)
 
-    def _cut(
-        self, first: int, limit: int, parts: list[tuple[int, SentenceOutcome, str, bool]]
-    ) -> list[Sentence]:
+    def _cut(self, first: int, limit: int, parts: list[_Part]) -> list[Sentence]:
         """Chat in mid-line goes with the part beside it, unless it is worth passing on."""
         passage = self._passage
-        kept = [(first, *parts[0][1:])]
-        ends = [part[0] for part in parts[2:]] + [limit]
-        for (start, outcome, name, idle), end in zip(parts[1:], ends, strict=False):
-            last = kept[-1]
+        kept = [parts[0]._replace(first=first)]
+        ends = [part.first for part in parts[2:]] + [limit]
+        for part, end in zip(parts[1:], ends, strict=False):
+            last, start, outcome = kept[-1], part.first, part.outcome
             apart = passage.starts_line(start) and not passage.tokens[start].text.islower()
-            chat = end - start if outcome == "chat" else start - last[0]
-            apart = apart or (self._private and outcome != last[1] and chat > _REMARK)
-            if apart or (outcome != last[1] and "chat" not in (outcome, last[1])):
-                kept.append((start, outcome, name, idle))
-            elif _WEIGHT[outcome] > _WEIGHT[last[1]] or (last[3] and not idle):
-                kept[-1] = (last[0], outcome, name, idle)
-        stops = [part[0] for part in kept[1:]] + [limit]
+            chat = end - start if outcome == "chat" else start - last.first
+            apart = apart or (self._private and outcome != last.outcome and chat > _REMARK)
+            if apart or (outcome != last.outcome and "chat" not in (outcome, last.outcome)):
+                kept.append(part)
+            elif _WEIGHT[outcome] > _WEIGHT[last.outcome] or (last.idle and not part.idle):
+                kept[-1] = part._replace(first=last.first)
+        stops = [part.first for part in kept[1:]] + [limit]
         return [
             Sentence(
                 passage.line_of(start),

@@ -97,7 +97,7 @@ class Framing:
 
 def stance_of(passage: Passage, first: int, stop: int) -> Stance:
     """What a sentence such as "For example:" or "If 60 passes:" makes of the lines below it."""
-    words = [token.word for token in passage.tokens[first:stop]]
+    words = passage.words(first, stop)
     pairs = list(pairwise(words))
     turns = [at for at, pair in enumerate(pairs) if pair in (("so", "here"), ("so", "here's"))]
     if words[-1] == ":" and turns:
@@ -112,7 +112,7 @@ def stance_of(passage: Passage, first: int, stop: int) -> Stance:
             return Stance.UNSURE
         if any(f"{one} {two}" in cues("REPLACING") for one, two in pairs):
             return Stance.CONDITIONAL if has_condition(words) else Stance.PLAIN
-        hints = cues("REPORTING") | cues("SUPPOSING") | cues("RECORD")
+        hints = cues("REPORTING", "SUPPOSING", "RECORD")
         if leads_to_document(words) or (words[0] != "as" and not hints.isdisjoint(words)):
             return Stance.CITED
         if has_condition(words):
@@ -124,7 +124,7 @@ def stance_of(passage: Passage, first: int, stop: int) -> Stance:
         if repeats(words) and not {"vote", "votes"} & {*words}:
             return Stance.UNSURE
         changed = "change" in words or "new" in words
-        if not changed and any(w in cues("INTENDING") or w in cues("LATER") for w in words):
+        if not changed and any(w in cues("INTENDING", "LATER") for w in words):
             return Stance.UNSURE
     elif words[0] in ALWAYS_CONDITIONS and words[-1].isalnum() and "," not in words:
         return Stance.CONDITIONAL
@@ -208,5 +208,5 @@ def example_scope(passage: Passage, first: int, stop: int) -> ExampleScope:
         )
     if past or (others and not said & cues("AFRESH")):
         return ExampleScope.FOREIGN
-    mine = said & (cues("OWN_BUSINESS") | cues("AFRESH") | {"here", "here's", "my", "mine", "me"})
+    mine = said & (cues("OWN_BUSINESS", "AFRESH") | {"here", "here's", "my", "mine", "me"})
     return ExampleScope.NONE if len(words) <= 3 or mine else ExampleScope.STRANGE

@@ -1,6 +1,5 @@
 """Near misses: what is not an action, but looks meant as one."""
 
-from collections.abc import Callable
 from functools import cache
 
 from bot.game.actions import Vote, WrittenOrder
@@ -22,23 +21,23 @@ from bot.language.text.vocabulary import cues, slip_of
 
 _LONGEST = 80
 _VOTING = frozenset({"FOR", "against", "abstain", "vote", "favour", "favor", "yes", "nay", "aye"})
-_NOTES: dict[str, Callable[[], Note]] = {
-    "vote": lambda: note("reading.vote"),
-    "ranking": lambda: note("reading.ranking"),
-    "proxy": lambda: note("reading.proxy"),
-    "intention": lambda: note("reading.intention"),
-    "join": lambda: note("reading.join"),
-    "forfeit": lambda: note("reading.forfeit"),
-    "stand": lambda: note("reading.stand"),
-    "resign": lambda: note("reading.resign"),
-    "withdraw": lambda: note("reading.withdraw"),
-    "revise": lambda: note("reading.revise"),
-    "propose": lambda: note("reading.no_text"),
-    "judgment": lambda: note("reading.judgment"),
-    "deadline": lambda: note("reading.deadline"),
-    "resolve": lambda: note("reading.which_turn"),
-    "transfer": lambda: note("reading.transfer"),
-    "command": lambda: note("reading.command"),
+_NOTES = {
+    "vote": note("reading.vote"),
+    "ranking": note("reading.ranking"),
+    "proxy": note("reading.proxy"),
+    "intention": note("reading.intention"),
+    "join": note("reading.join"),
+    "forfeit": note("reading.forfeit"),
+    "stand": note("reading.stand"),
+    "resign": note("reading.resign"),
+    "withdraw": note("reading.withdraw"),
+    "revise": note("reading.revise"),
+    "propose": note("reading.no_text"),
+    "judgment": note("reading.judgment"),
+    "deadline": note("reading.deadline"),
+    "resolve": note("reading.which_turn"),
+    "transfer": note("reading.transfer"),
+    "command": note("reading.command"),
 }
 
 
@@ -47,7 +46,7 @@ def near_miss(utterance: Utterance) -> Note | None:
     if utterance.leads or utterance.stance is Stance.CITED:
         return None
     passage, context, said = utterance.passage, utterance.context, utterance.tokens
-    first, limit = utterance.statement.first, utterance.statement.meaning.stop
+    first, limit = utterance.first, utterance.stop
     for start in starts(passage, first, limit):
         if start >= limit or not (hint := _hint_at(passage, start, limit)):
             continue
@@ -60,14 +59,14 @@ def near_miss(utterance: Utterance) -> Note | None:
         return note("reading.vote")
     if context.kind == "nomic" and _may_be_a_ranking(said):
         return note("reading.ranking")
-    if _speaks_of_a_vote(said, utterance):
+    if _speaks_of_a_vote(utterance):
         return note("reading.vote")
     return note("reading.in_passing") if _speaks_of_a_deed(said) or _lacks_verb(utterance) else None
 
 
 def _lacks_verb(utterance: Utterance) -> bool:
     """The second half of "I give 5 coins to Moth and 3 to Quill"."""
-    tokens, first = utterance.passage.tokens, utterance.statement.first
+    tokens, first = utterance.passage.tokens, utterance.first
     if not utterance.done or tokens[first].opens or tokens[first - 1].word != "and":
         return False
     return len(utterance.words) <= 8 and any(word.isdigit() for word in utterance.words[:2])
@@ -78,9 +77,8 @@ def has_actions_in_braces(utterance: Utterance) -> bool:
     if utterance.stance is Stance.CITED:
         return False
     context = utterance.context
-    for inside in (
-        utterance.passage.inside(each) for each in utterance.tokens if each.kind == "block"
-    ):
+    blocks = [token for token in utterance.tokens if token.kind == "block"]
+    for inside in map(utterance.passage.inside, blocks):
         sentences = (at for at, token in enumerate(inside.tokens[:200]) if token.opens)
         statements = (context.statement_at(inside, at, context) for at in sentences)
         if any(found and found[0].first_person for found in statements):
@@ -102,10 +100,8 @@ def near_order(utterance: Utterance) -> Note | None:
         return None
     if len(said) > _LONGEST or any(not token.word for token in said):
         return None
-    text = utterance.passage.phrase(utterance.statement.first, utterance.statement.meaning.stop)
-    if not sounds_like_orders(
-        cut(text, background.knows_place), polite="please" in utterance.words
-    ):
+    words = cut(utterance.text, background.knows_place)
+    if not sounds_like_orders(words, polite="please" in utterance.words):
         return None
     return fitted(note("orders.unreadable"), said, background)
 
@@ -118,7 +114,7 @@ def is_unknown_command(utterance: Utterance) -> bool:
     verb = next(
         (word for word in utterance.words if word.isalpha() and word not in cues("FILLER")), ""
     )
-    return verb in cues("IMPERATIVE") or verb in cues("COMMANDING")
+    return verb in cues("IMPERATIVE", "COMMANDING")
 
 
 @cache
@@ -131,7 +127,7 @@ def _speaks_of_a_deed(said: list[Token]) -> bool:
     if "?" in words:
         return False
     for at, word in enumerate(words):
-        if word in cues("CONDITION") or word in cues("REPORTING") or word in cues("SUPPOSING"):
+        if word in cues("CONDITION", "REPORTING", "SUPPOSING"):
             return False
         phrases = (" ".join(words[at : at + length]) for length in range(2, 6))
         if word in _deed_openers() and not cues("DEED_IN_PASSING").isdisjoint(phrases):
@@ -139,12 +135,11 @@ def _speaks_of_a_deed(said: list[Token]) -> bool:
     return False
 
 
-def _speaks_of_a_vote(said: list[Token], utterance: Utterance) -> bool:
+def _speaks_of_a_vote(utterance: Utterance) -> bool:
     """Among votes and orders, a proposal's number beside a word for a vote, or heading a line."""
-    context = utterance.context
-    if not (
-        context.submitting or utterance.done & {Vote, WrittenOrder} or context.background.private
-    ):
+    context, said = utterance.context, utterance.tokens
+    among_moves = context.submitting or utterance.done & {Vote, WrittenOrder}
+    if not (among_moves or context.background.private):
         return False
     labelled = said[0].word[:1] == "p" and said[0].word[1:].isdecimal()
     if labelled and len(said) <= 5 and said[-1].word != "?":
@@ -165,11 +160,7 @@ def _speaks_of_a_vote(said: list[Token], utterance: Utterance) -> bool:
 
 def runs_into_changes(utterance: Utterance) -> bool:
     """Talk that ends in a block of instructions: "How about this: {...}"."""
-    passage, first, limit = (
-        utterance.passage,
-        utterance.statement.first,
-        utterance.statement.meaning.stop,
-    )
+    passage, first, limit = utterance.passage, utterance.first, utterance.stop
     if utterance.leads or utterance.stance is Stance.CITED:
         return False
     last = passage.tokens[limit - 1]
@@ -178,7 +169,7 @@ def runs_into_changes(utterance: Utterance) -> bool:
     inside = passage.inside(last)
     sentences = (at for at, token in enumerate(inside.tokens[:200]) if token.opens)
     return (
-        any(instruction_at(inside, at, len(inside.tokens), depth=-1) for at in sentences)
+        any(instruction_at(inside, at, len(inside.tokens), one_sentence=True) for at in sentences)
         and not WordsBefore(passage, first, limit - 1).cites
         and not near_miss(utterance)
     )
@@ -208,13 +199,13 @@ def _hint_at(passage: Passage, at: int, limit: int) -> Note | None:
     tokens = passage.tokens
     for match in grammar("hints").matches(passage, at, limit):
         if _is_convincing(match):
-            return _NOTES[match.shape]()
+            return _NOTES[match.shape]
     if tokens[at].word != "i" or at + 1 >= limit:
         return None
     if meant := slip_of(tokens[at + 1].word, "NOTICED"):
         return note("reading.slip", written=tokens[at + 1].text, meant=meant)
     # "I repeal rule 5" is more than one player can do.
-    found = instruction_at(passage, at + 1, limit, depth=-1)
+    found = instruction_at(passage, at + 1, limit, one_sentence=True)
     return note("reading.bare_change") if found and found.sure else None
 
 

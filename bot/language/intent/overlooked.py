@@ -34,7 +34,8 @@ def overlooked(
     done = [item.action for item in understood]
 
     def ask(found: list[Understood], why: Note) -> list[Unclear]:
-        new = [item for item in found if item.action not in done and _is_a_move(item.action)]
+        moves = [item for item in found if not isinstance(item.action, Query)]
+        new = [item for item in moves if item.action not in done]
         return [Unclear(item.line, item.text, why) for item in new[:1]]
 
     quoted = [line for line in lines if line.role == "quoted"]
@@ -60,10 +61,6 @@ def _read(lines: list[Line], blank: Context) -> list[Understood]:
         return Walker(Passage(Source(own)), blank).walk().understood
     except Refusal:
         return []
-
-
-def _is_a_move(action: Action) -> bool:
-    return not isinstance(action, Query)
 
 
 def _signature(lines: Sequence[Line]) -> list[Line]:

@@ -18,13 +18,15 @@ from bot.language.intent.examples import is_on_show
 from bot.language.intent.utterance import Utterance
 from bot.language.reading import SentenceOutcome
 
+_Test = Callable[[Utterance], bool | Note | None]
+
 
 @dataclass(frozen=True)
 class JudgeRule:
     """`applies` may give the note to ask with. If it gives only True, that is `why`."""
 
     name: str
-    applies: Callable[[Utterance], bool | Note | None]
+    applies: _Test
     outcome: SentenceOutcome
     why: Note | None = None
     # Chat with nothing in it to pass on.
@@ -39,9 +41,6 @@ class JudgeRule:
 class Verdict:
     rule: JudgeRule
     why: Note | None
-
-
-_Test = Callable[[Utterance], bool | Note | None]
 
 
 def _chat(name: str, applies: _Test, *, idle: bool = False) -> JudgeRule:

@@ -37,7 +37,7 @@ def is_citation(utterance: Utterance) -> bool:
     """ "Rule 14" over its text, or "Status:" over a report, asks for nothing."""
     if not isinstance(next(iter(utterance.actions), None), Query):
         return False
-    tokens, stop = utterance.passage.tokens, utterance.statement.meaning.stop
+    tokens, stop = utterance.passage.tokens, utterance.stop
     if stop >= len(tokens) or sum(token.kind == "word" for token in utterance.tokens) > 2:
         return False
     if utterance.words[-1] == ":" or (tokens[stop].kind == "ruler" and stop + 1 < len(tokens)):
@@ -51,7 +51,7 @@ def is_citation(utterance: Utterance) -> bool:
 
 def may_be_heading(utterance: Utterance) -> bool:
     """ "Status", right over a long paragraph."""
-    tokens, stop = utterance.passage.tokens, utterance.statement.meaning.stop
+    tokens, stop = utterance.passage.tokens, utterance.stop
     if not isinstance(utterance.actions[0], Query) or len(utterance.words) > 2:
         return False
     long = len(tokens) > _SHORT_LETTER and _looks_like_heading(utterance)
@@ -59,7 +59,7 @@ def may_be_heading(utterance: Utterance) -> bool:
 
 
 def _looks_like_heading(utterance: Utterance) -> bool:
-    passage, stop = utterance.passage, utterance.statement.meaning.stop
+    passage, stop = utterance.passage, utterance.stop
     if stop >= len(passage.tokens) or utterance.words[-1] in (".", "?", "!"):
         return False
     capital = next(token for token in utterance.tokens if token.kind == "word").text[0].isupper()
@@ -70,7 +70,7 @@ def is_in_question(utterance: Utterance) -> bool:
     """ "Does that mean I forfeit?" But "I forfeit?" alone is asked about."""
     asks = utterance.after is not None and utterance.after.is_question
     clause = utterance.before.clause
-    inverted = bool(clause) and clause[0] in cues("EMBEDS") | cues("ASKING")
+    inverted = bool(clause) and clause[0] in cues("EMBEDS", "ASKING")
     return asks and (inverted or not utterance.statement.first_person)
 
 
@@ -93,9 +93,10 @@ def is_fragment(utterance: Utterance) -> bool:
 
 def is_cited_near_miss(utterance: Utterance) -> bool:
     """What is no action as it stands, and is someone else's besides."""
-    if utterance.actions or utterance.statement.form is Form.ORDERS:
-        return not utterance.actions and utterance.stance is Stance.CITED
-    return utterance.stance is Stance.CITED or is_reported(utterance)
+    if utterance.actions:
+        return False
+    reported = utterance.statement.form is not Form.ORDERS and is_reported(utterance)
+    return reported or utterance.stance is Stance.CITED
 
 
 def is_said_already(utterance: Utterance) -> bool:
@@ -150,16 +151,13 @@ def is_repeated(utterance: Utterance) -> bool:
     """ "For each boat," and "twice" leave it open how often, or to what."""
     if not isinstance(utterance.actions[0], Transfer | Resign):
         return False
-    stop = utterance.statement.meaning.stop
-    after = [
-        token.word for token in utterance.passage.tokens[stop : min(utterance.limit, stop + 3)]
-    ]
+    after = utterance.passage.words(utterance.stop, min(utterance.limit, utterance.stop + 3))
     return repeats(utterance.before.words) or repeats(after)
 
 
 def is_cut_name(utterance: Utterance) -> bool:
     """ "To Moth and Quill" and "to Lost and Found" are no gift to the first alone."""
-    stop = utterance.statement.meaning.stop
+    stop = utterance.stop
     after = utterance.passage.tokens[stop : min(utterance.limit, stop + 2)]
     if not isinstance(utterance.actions[0], Transfer) or len(after) < 2:
         return False
@@ -171,7 +169,7 @@ def is_cut_deed(utterance: Utterance) -> bool:
     """A rule's action that goes on: "and a pony", "and Tansy too", "- no, two", "(x3)"."""
     if not isinstance(utterance.actions[0], Perform | Intend) or utterance.ends_sentence:
         return False
-    passage, stop = utterance.passage, utterance.statement.meaning.stop
+    passage, stop = utterance.passage, utterance.stop
     if utterance.statement.form is not Form.LINE or passage.starts_line(stop):
         return False
     rest = [token for token in passage.tokens[stop : utterance.limit][:12] if token.kind != "mark"]
@@ -276,7 +274,7 @@ def is_comment(utterance: Utterance) -> bool:
 def is_courtesy(utterance: Utterance) -> bool:
     """A greeting, thanks or a sign-off, and nothing else."""
     passage, tokens = utterance.passage, utterance.tokens
-    first, stop = utterance.statement.first, utterance.statement.meaning.stop
+    first, stop = utterance.first, utterance.stop
     if all(token.kind == "mark" for token in tokens):
         return True
     signed = [token.word for token in tokens if token.kind == "word"]
@@ -287,9 +285,5 @@ def is_courtesy(utterance: Utterance) -> bool:
     # A name may close a letter, but a letter is never only a name.
     dashed = tokens[0].kind == "mark"
     name = first > 0 and (dashed or not any(token.text.islower() for token in tokens))
-    return (
-        name
-        and len(tokens) <= 6
-        and tokens[0].word not in ("ps", "p")
-        and (is_sign_off(passage, first))
-    )
+    postscript = tokens[0].word in ("ps", "p")
+    return name and len(tokens) <= 6 and not postscript and is_sign_off(passage, first)

@@ -34,28 +34,38 @@ class Utterance:
     def actions(self) -> Sequence[Action]:
         return self.statement.meaning.actions
 
+    @property
+    def first(self) -> int:
+        return self.statement.first
+
+    @property
+    def stop(self) -> int:
+        return self.statement.meaning.stop
+
     @cached_property
     def tokens(self) -> list[Token]:
-        return self.passage.tokens[self.statement.first : self.statement.meaning.stop]
+        return self.passage.tokens[self.first : self.stop]
+
+    @property
+    def text(self) -> str:
+        return self.passage.phrase(self.first, self.stop)
 
     @cached_property
     def words(self) -> list[str]:
         """As far as the end of its first sentence."""
-        statement = self.statement
-        return [token.word for token in self.tokens[: self.limit - statement.first]]
+        return [token.word for token in self.tokens[: self.limit - self.first]]
 
     @property
     def above(self) -> list[Token]:
-        first = self.statement.first
-        return self.passage.tokens[max(0, first - _ABOVE) : first]
+        return self.passage.tokens[max(0, self.first - _ABOVE) : self.first]
 
     @property
     def limit(self) -> int:
-        return self.passage.tokens[self.statement.first].stop
+        return self.passage.tokens[self.first].stop
 
     @property
     def ends_sentence(self) -> bool:
-        return self.statement.meaning.stop >= self.limit
+        return self.stop >= self.limit
 
     @cached_property
     def before(self) -> WordsBefore:
@@ -69,7 +79,7 @@ class Utterance:
     @cached_property
     def after(self) -> WordsAfter | None:
         """Nothing, where the statement's own text runs on, or a question is all that it is."""
-        statement, stop = self.statement, self.statement.meaning.stop
+        statement, stop = self.statement, self.stop
         if statement.form is Form.LINE:
             return WordsAfter(self.passage, stop, self.passage.tokens[stop - 1].stop)
         if not statement.match or stop > self.limit or statement.match.has("INLINE", "PROSE"):
@@ -98,8 +108,7 @@ class Utterance:
 
     @property
     def stands_alone(self) -> bool:
-        statement, passage = self.statement, self.passage
-        return passage.starts_line(statement.first) and passage.starts_line(statement.meaning.stop)
+        return self.passage.starts_line(self.first) and self.passage.starts_line(self.stop)
 
     @property
     def is_formal(self) -> bool:

@@ -1,7 +1,7 @@
 """The tests that rules.py makes of votes that have no "I vote" to vouch for them."""
 
 from bot.game.actions import Rank
-from bot.language.actions.voting.votes import is_formal, vote_word
+from bot.language.actions.voting.votes import is_formal, is_shouted, vote_word
 from bot.language.finder import Form
 from bot.language.intent.utterance import Utterance
 from bot.language.parser.grammar import Match, grammar
@@ -17,32 +17,23 @@ def _match(utterance: Utterance, shape: str) -> Match | None:
     return statement.match if statement.shape == shape else None
 
 
-def _said(match: Match) -> list[str]:
-    return [token.word for token in match.passage.tokens[match.first : match.said]]
-
-
 def _opening(utterance: Utterance) -> Token:
     return next(token for token in utterance.tokens if token.kind != "mark")
 
 
-def _is_shouted(match: Match) -> bool:
-    word = vote_word(match)
-    return word.text.isupper() and len(word.text) > 1
-
-
 def _tells_to_vote(utterance: Utterance, match: Match) -> bool:
     """ "Vote for 61!" Dipnomicy's players write their own votes so, but with no "!"."""
-    context, said = utterance.context, _said(match)
+    context, said = utterance.context, match.words
     exclaims = utterance.passage.tokens[utterance.limit - 1].word == "!"
     if _opening(utterance).word not in ("vote", "votes") or context.voting or said[1] == ":":
         return False
-    choice_first = vote_word(match) is utterance.passage.tokens[match.labels[0][1]]
-    return choice_first and (exclaims or (context.kind == "nomic" and not _is_shouted(match)))
+    choice_first = vote_word(match) is utterance.passage.tokens[match.labels[0].first]
+    return choice_first and (exclaims or (context.kind == "nomic" and not is_shouted(match)))
 
 
 def is_canvassing(utterance: Utterance) -> bool:
     match = _match(utterance, "vote_line")
-    if not match or _is_shouted(match) or utterance.context.background.private:
+    if not match or is_shouted(match) or utterance.context.background.private:
         return False
     return _tells_to_vote(utterance, match)
 
@@ -51,7 +42,7 @@ def is_urging(utterance: Utterance) -> bool:
     """ "Please vote against 61" and "VOTE FOR 61!" may be the sender's own."""
     if not (match := _match(utterance, "vote_line")):
         return False
-    said = _said(match)
+    said = match.words
     pleads = "please" in said[:3] and "vote" in said and not utterance.context.submitting
     return pleads or _tells_to_vote(utterance, match)
 
@@ -60,7 +51,7 @@ def is_opinion(utterance: Utterance) -> bool:
     """ "I'm against 61" and "Abstaining on 62" are votes only in a letter of votes or orders."""
     submitting = utterance.context.submitting
     if match := _match(utterance, "stance"):
-        return not submitting or not _HEDGES.isdisjoint(_said(match))
+        return not submitting or not _HEDGES.isdisjoint(match.words)
     line = _match(utterance, "vote_line")
     return line is not None and _opening(utterance).word == "abstaining" and not submitting
 
@@ -70,7 +61,7 @@ def is_planned(utterance: Utterance) -> bool:
     match = _match(utterance, "stance")
     if not match or not is_opinion(utterance):
         return False
-    return "vote" in _said(match) or match.has("ABSTAINING")
+    return "vote" in match.words or match.has("ABSTAINING")
 
 
 def may_answer_a_question(utterance: Utterance) -> bool:
@@ -78,9 +69,9 @@ def may_answer_a_question(utterance: Utterance) -> bool:
     match, context = _match(utterance, "vote_line"), utterance.context
     if not match or is_formal(vote_word(match)):
         return False
-    number, ballot = _opening(utterance).word, context.ballot
-    enumerated = number.isdigit() and len(number) == 1 and _said(match)[1] in (".", ")")
-    return enumerated and not (context.voting or (ballot.items and not ballot.faint))
+    number = _opening(utterance).word
+    enumerated = number.isdigit() and len(number) == 1 and match.words[1] in (".", ")")
+    return enumerated and not (context.voting or context.ballot.is_sure)
 
 
 def is_counted(utterance: Utterance) -> bool:
@@ -90,15 +81,15 @@ def is_counted(utterance: Utterance) -> bool:
         return False
     if context.reporting:
         return True
-    loud = context.ballot.items or _is_shouted(match) or is_formal(vote_word(match))
+    loud = context.ballot.items or is_shouted(match) or is_formal(vote_word(match))
     replies = context.ballot.asks and not loud
-    return replies and _opening(utterance).word.isdigit() and "," in _said(match)
+    return replies and _opening(utterance).word.isdigit() and "," in match.words
 
 
 def is_part_of_list(utterance: Utterance) -> bool:
     """ "I vote FOR 61, 6z, 63" and "FOR 61 and the lamp one" go on past what could be read."""
-    match, stop = utterance.statement.match, utterance.statement.meaning.stop
-    if not match or not match.has("ID", "RANGE") or match.labels[-1][0] not in ("ID", "RANGE"):
+    match, stop = utterance.statement.match, utterance.stop
+    if not match or not match.has("ID", "RANGE") or match.labels[-1].name not in ("ID", "RANGE"):
         return False
     passage = utterance.passage
     end = min(utterance.limit, passage.next_gap(stop - 1, Gap.WRAP, most=20))
@@ -123,13 +114,13 @@ def is_split(utterance: Utterance) -> bool:
     if end < utterance.limit:
         return False  # The wrap may have come between a vote and its number.
     rest = grammar("votes").matches(passage, at, end)
-    return any(each.shape == "answer" and each.stop == end and _is_shouted(each) for each in rest)
+    return any(each.shape == "answer" and each.stop == end and is_shouted(each) for each in rest)
 
 
 def runs_on(utterance: Utterance) -> bool:
     """ "I vote for 61 to be repealed" is no vote for it, as "I vote FOR 61 to end this" is."""
     match = _match(utterance, "vote")
-    if not match or match.stop >= utterance.limit or _is_shouted(match):
+    if not match or match.stop >= utterance.limit or is_shouted(match):
         return False
     return not may_end(utterance.passage.tokens, match.stop)
 
@@ -145,16 +136,13 @@ def is_about_the_ballot(utterance: Utterance) -> bool:
 
 def may_name_holders(utterance: Utterance) -> bool:
     """Outside a letter of votes, "Oracle: Moth" more often says who holds the Post."""
-    match, context, vote = (
-        _match(utterance, "rank_heading"),
-        utterance.context,
-        utterance.actions[0],
-    )
+    match, context = _match(utterance, "rank_heading"), utterance.context
+    vote = utterance.actions[0]
     if not match or context.voting or not isinstance(vote, Rank):
         return False
     if match.has("BARE_POST"):
         return not context.submitting
-    short = len(vote.ranking) == 1 or utterance.statement.meaning.stop <= utterance.limit
+    short = len(vote.ranking) == 1 or utterance.stop <= utterance.limit
     return short and match.has("COLON") and not context.ballot.post
 
 
@@ -165,11 +153,10 @@ def are_stray_names(utterance: Utterance) -> bool:
         return False
     if not isinstance(utterance.actions[0], Rank):
         return False
-    first, stop = statement.first, statement.meaning.stop
-    name = passage.phrase(first, stop).strip("-~ ").casefold()
-    if stop == len(passage.tokens) and name in context.author.casefold():
+    name = utterance.text.strip("-~ ").casefold()
+    if utterance.stop == len(passage.tokens) and name in context.author.casefold():
         return True
-    above = passage.phrase(max(0, first - 60), first)
+    above = passage.phrase(max(0, statement.first - 60), statement.first)
     said = f"{context.subject} {above}".lower()
     electing = any(stem in said for stem in ("vot", "rank", "elect", "pref"))
     return len(above.split()) > 3 and not (electing or context.voting or context.ballot.post)

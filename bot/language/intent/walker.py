@@ -24,7 +24,7 @@ from bot.language.parser.subjects import SubjectLine
 from bot.language.proposals.proposals import OPENERS
 from bot.language.statements import break_before_commands
 from bot.language.text.passage import Passage
-from bot.language.text.tokens import Gap
+from bot.language.text.tokens import BARRIERS, Gap
 
 _JOINERS = frozenset({",", ";", "and", "then", "but", "&", "/"})
 _DEEPEST = 3
@@ -74,7 +74,7 @@ class Walker:
                 lines = passage.source.quotes[token.start]
                 self._context = self._context.under_quote(lines, last=at == last_quote)
                 self._framing = Framing(citing=self._framing.citing)
-            if token.kind in ("quote", "key", "ruler"):
+            if token.kind in BARRIERS:
                 at += 1
                 continue
             self._still_answering = False

@@ -18,7 +18,7 @@ class WordsBefore:
     """`words` run from `first` to the statement at `start`. `clause` is those since any mark."""
 
     def __init__(self, passage: Passage, first: int, start: int) -> None:
-        self.words = [token.word for token in passage.tokens[max(first, start - _FURTHEST) : start]]
+        self.words = passage.words(max(first, start - _FURTHEST), start)
         if self.words and _NUMBERING.fullmatch("".join(self.words)):
             self.words = []
         self.last = self.words[-1] if self.words else ""
@@ -71,7 +71,7 @@ class WordsBefore:
             words[1:2] and words[1] in cues("SUPPOSING") and words[0] in cues("FILLER") | {"let's"}
         )
         last = words[-2] if len(words) > 1 else ""
-        return bool(supposes) or last in cues("SAYING") or last in cues("EXEMPLIFYING")
+        return bool(supposes) or last in cues("SAYING", "EXEMPLIFYING")
 
     @property
     def sets_condition(self) -> bool:

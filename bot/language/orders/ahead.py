@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import Any, Literal
 
-from lark import Lark, Token, Tree, UnexpectedInput
+from lark import Lark, Token, Tree
 
 from bot.game.actions import Action, WrittenOrder
 from bot.game.actions.waiting import OrderAhead
 from bot.game.notes import Refusal, note
 from bot.language.context import Context, Meaning
-from bot.language.grammar_files import grammar_text, load
+from bot.language.grammar_files import grammar_text, load, tree_of
 from bot.language.orders.forms import parse
 from bot.language.orders.orders import read_orders
 from bot.language.orders.words import Knows, Word, cut
@@ -33,9 +33,9 @@ ListReader = Callable[[list[Word]], list[Action] | None]
 
 def retreat_ahead(match: Match, context: Context) -> Meaning | None:
     passage, knows = match.passage, context.background.knows_place
-    if context.kind != "dipnomicy" or knows is None:
+    if knows is None:
         return None
-    _, condition, _ = next(label for label in match.labels if label[0] == "DISLODGED")
+    _, condition, _ = next(label for label in match.labels if label.name == "DISLODGED")
     if not match.has("UNIT_WORD"):
         named = _words(passage, match.first + 1, condition, knows) if match.has("SOME") else []
         return _listed(match, knows, "retreat", lambda words: _retreats(words, named))
@@ -43,7 +43,7 @@ def retreat_ahead(match: Match, context: Context) -> Meaning | None:
     head = _words(passage, match.first, opener, knows)
     if any(text.lower().startswith("retreat") or kind == "DISBAND" for kind, text in head):
         # "If dislodged by Germany" is a condition that the bot cannot judge.
-        limit = passage.tokens[match.first].stop
+        limit = match.limit
         stop = passage.next_gap(match.stop - 1, Gap.WRAP, most=limit - match.stop + 1)
         plans = None if _words(passage, match.stop, stop, knows) else _retreats(head, [])
         return Meaning(stop, plans) if plans else None
@@ -62,7 +62,7 @@ def adjustment_ahead(
     occasion: Literal["build", "disband"], match: Match, context: Context
 ) -> Meaning | None:
     knows = context.background.knows_place
-    if context.kind != "dipnomicy" or knows is None:
+    if knows is None:
         return None
     return _listed(match, knows, occasion, lambda words: _adjustments(occasion, words))
 
@@ -70,7 +70,7 @@ def adjustment_ahead(
 def _listed(match: Match, knows: Knows, occasion: str, read: ListReader) -> Meaning | None:
     """The rest of the sentence, or under a heading each line as far as a blank one."""
     passage, tokens, at = match.passage, match.passage.tokens, match.stop
-    limit = tokens[match.first].stop
+    limit = match.limit
     while at < limit and tokens[at].word in (",", ":", "-"):
         at += 1
     heading = at < len(tokens) and tokens[at].gap >= Gap.WRAP and tokens[at - 1].word != ","
@@ -169,11 +169,4 @@ def _parser() -> Lark:
 
 @lru_cache(maxsize=256)
 def _plan(shape: tuple[str, ...]) -> Tree[Any] | None:
-    reading: Any = _parser().parse_interactive("")
-    try:
-        for index, kind in enumerate(shape):
-            reading.feed_token(Token(kind, "", index))
-        tree: Tree[Any] = reading.feed_eof()
-    except UnexpectedInput:
-        return None
-    return tree
+    return tree_of(_parser(), shape)

@@ -9,10 +9,11 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
-from lark import Token, UnexpectedInput
+from lark import Token
 
 from bot.game.actions import UnknownOrder, WrittenOrder
 from bot.game.board.pieces import UNIT_WORDS, OrderKind
+from bot.language.grammar_files import tree_of
 from bot.language.orders.words import Word, parser
 
 Orders = list[WrittenOrder | UnknownOrder]
@@ -63,12 +64,8 @@ def _name(words: list[Word], place: _Place) -> str:
 @lru_cache(maxsize=1024)
 def _forms(shape: tuple[str, ...]) -> tuple[_Form, ...]:
     """The orders that a line of this shape gives. Empty if the grammar has no such line."""
-    reading: Any = parser().parse_interactive(start="start")
-    try:
-        for index, kind in enumerate(shape):
-            reading.feed_token(Token("PLACE" if kind == "STRANGE" else kind, index))
-        tree = reading.feed_eof()
-    except UnexpectedInput:
+    tree = tree_of(parser(), ("PLACE" if kind == "STRANGE" else kind for kind in shape))
+    if tree is None:
         return ()
     forms: list[_Form] = []
     waiting: list[_Form] = []
@@ -92,9 +89,8 @@ def _forms(shape: tuple[str, ...]) -> tuple[_Form, ...]:
             listing = isinstance(node.children[0], Token) and node.children[0].type == "BACKED_BY"
         elif node.data != "another":
             forms.append(form)
-            listing = form.kind in {"build", "disband", "hold"} and isinstance(
-                node.children[0], Token
-            )
+            verb_first = isinstance(node.children[0], Token)
+            listing = verb_first and form.kind in {"build", "disband", "hold"}
         elif listing and (separated or form.unit is not None):
             forms.append(replace(forms[-1], at=form.at, unit=form.unit))
         elif not (forms and forms[-1].via_convoy and separated and form.unit is None):
@@ -110,7 +106,7 @@ def _forms(shape: tuple[str, ...]) -> tuple[_Form, ...]:
 
 def _form(node: Any) -> _Form:
     def tokens(tree: Any) -> dict[str, int]:
-        return {child.type: child.value for child in tree.children if hasattr(child, "type")}
+        return {child.type: child.start_pos for child in tree.children if hasattr(child, "type")}
 
     def place(role: str) -> _Place | None:
         found = parts.get(role)

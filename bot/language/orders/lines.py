@@ -1,20 +1,20 @@
 """Finds the orders in a letter's lines and sentences."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.game.actions import Action, UnknownOrder, WrittenOrder
 from bot.game.notes import Refusal
 from bot.language.context import Meaning
 from bot.language.orders.orders import read_orders
+from bot.language.orders.words import Knows
 from bot.language.parser.phrases import Phrase, read_phrase
 from bot.language.text.passage import Passage
 from bot.language.text.tokens import Gap
 from bot.mail.letter import Line
 from bot.mail.quoting.wraps import is_fenced
 
-Knows = Callable[[str], bool] | None
 _LONGEST = 800
 _LONGEST_PROSE = 150
 _MOST_LINES = 4
@@ -28,7 +28,7 @@ _OTHER_BUSINESS = re.compile(r"i|p\d+|proposal|votes?")
 class Terms:
     """What is known beside the words. `submitting` says that the letter is surely one of orders."""
 
-    knows: Knows
+    knows: Knows | None
     phrases: Sequence[Phrase] = ()
     submitting: bool = False
 

@@ -1,15 +1,12 @@
 """Orders that the phase completes: "Retreat to Kiel", "A Mos", "All units hold"."""
 
 from functools import lru_cache
-from typing import Any
-
-from lark import Token as LarkToken
-from lark import UnexpectedInput
 
 from bot.game.actions import WrittenOrder
 from bot.game.notes import Note, note
 from bot.language.background import Background
 from bot.language.context import Context, Meaning
+from bot.language.grammar_files import tree_of
 from bot.language.orders.forms import parse
 from bot.language.orders.words import Word, cut, parser
 from bot.language.text.passage import Passage
@@ -73,10 +70,5 @@ def _without_opener(words: list[Word]) -> list[Word]:
 
 @lru_cache(maxsize=1024)
 def _shape(kinds: tuple[str, ...]) -> str | None:
-    reading: Any = parser().parse_interactive(start="short")
-    try:
-        for kind in kinds:
-            reading.feed_token(LarkToken(kind, ""))
-        return str(reading.feed_eof().children[-1].data)
-    except UnexpectedInput:
-        return None
+    tree = tree_of(parser(), kinds, "short")
+    return str(tree.children[-1].data) if tree else None

@@ -9,11 +9,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import lark
 
-from bot.language.grammar_files import grammar_text, is_pattern, load, phrases
+from bot.language.grammar_files import grammar_text, is_pattern, load, phrases, tree_of
 from bot.language.parser.lark_tables import LalrTable, Stack
 from bot.language.parser.slots import SLOTS, Slot, may_end, past_own_name
 from bot.language.text.passage import Passage
@@ -25,8 +25,17 @@ LONGEST = 300
 _HANDOVERS = ("INLINE", "PROSE", "_TAIL")
 _FIRST_PERSON = frozenset({"_I", "_I_AM", "_I_WILL"})
 
-Label = tuple[str, int, int]
 Trie = dict[str, Any]
+# The labels tried so far, as plain tuples, which are quicker to make.
+_Path = tuple[tuple[str, int, int], ...]
+
+
+class Label(NamedTuple):
+    """A terminal, and the tokens that it took."""
+
+    name: str
+    first: int
+    stop: int
 
 
 @dataclass(slots=True)
@@ -42,6 +51,15 @@ class Match:
     said: int = 0
     first_person: bool = False
 
+    @property
+    def words(self) -> list[str]:
+        return self.passage.words(self.first, self.said)
+
+    @property
+    def limit(self) -> int:
+        """Where its sentence ends."""
+        return self.passage.tokens[self.first].stop
+
     def text(self, label: Label) -> str:
         _, first, stop = label
         if stop == first + 1 and (token := self.passage.tokens[first]).kind in ENCLOSED:
@@ -49,16 +67,16 @@ class Match:
         return self.passage.phrase(first, stop)
 
     def all(self, *names: str) -> list[str]:
-        return [self.text(label) for label in self.labels if label[0] in names]
+        return [self.text(label) for label in self.labels if label.name in names]
 
     def get(self, *names: str) -> str | None:
-        return next((self.text(label) for label in self.labels if label[0] in names), None)
+        return next((self.text(label) for label in self.labels if label.name in names), None)
 
     def __getitem__(self, name: str) -> str:
         return self.get(name) or ""
 
     def has(self, *names: str) -> bool:
-        return any(label[0] in names for label in self.labels)
+        return any(label.name in names for label in self.labels)
 
     def names(self, name: str) -> list[str]:
         """A list of names. Words with nothing between them are one name."""
@@ -71,11 +89,11 @@ class Match:
                 spans[-1][1] = stop
             else:
                 spans.append([first, stop])
-        return [self.text((name, first, stop)) for first, stop in spans]
+        return [self.text(Label(name, first, stop)) for first, stop in spans]
 
     def tokens(self, *names: str) -> list[Token]:
         """The first token of each."""
-        return [self.passage.tokens[label[1]] for label in self.labels if label[0] in names]
+        return [self.passage.tokens[label.first] for label in self.labels if label.name in names]
 
 
 class Grammar:
@@ -119,11 +137,11 @@ class Grammar:
         tokens = passage.tokens
         if first >= limit:
             return
-        todo: list[tuple[int, Stack, tuple[Label, ...]]] = [(first, self._table.start, ())]
+        todo: list[tuple[int, Stack, _Path]] = [(first, self._table.start, ())]
         if implied_i and (stack := self._shift(self._table.start, "_I")):
             todo.append((first, stack, (("_I", first, first),)))
         seen: set[tuple[int, Stack]] = set()
-        shorter: list[tuple[int, tuple[Label, ...]]] = []
+        shorter: list[tuple[int, _Path]] = []
         while todo:
             at, stack, labels = todo.pop()
             if (at, stack) in seen:
@@ -152,9 +170,12 @@ class Grammar:
         for at, labels in sorted(shorter, key=lambda found: -found[0]):
             yield self._parse(passage, first, at, labels)
 
-    def _skippable(
-        self, tokens: list[Token], at: int, limit: int, labels: tuple[Label, ...]
-    ) -> bool:
+    def longest(self, shape: str, passage: Passage, first: int, limit: int) -> Match | None:
+        return next(
+            (each for each in self.matches(passage, first, limit) if each.shape == shape), None
+        )
+
+    def _skippable(self, tokens: list[Token], at: int, limit: int, labels: _Path) -> bool:
         token = tokens[at]
         if token.word not in self._fillers:
             return token.kind == "mark" and len(token.word) > 1
@@ -194,20 +215,19 @@ class Grammar:
     def _patterns_for(self, word: str) -> tuple[str, ...]:
         return tuple(name for name, each in self._patterns.items() if re.fullmatch(each, word))
 
-    def _parse(self, passage: Passage, first: int, stop: int, labels: tuple[Label, ...]) -> Match:
+    def _parse(self, passage: Passage, first: int, stop: int, labels: _Path) -> Match:
         terminals = tuple([label[0] for label in labels])
         shape, named = self._outline(terminals)
-        kept = [labels[index] for index in named]
+        kept = [Label(*labels[index]) for index in named]
         first_person = not _FIRST_PERSON.isdisjoint(terminals[:2])
         return Match(shape, passage, first, stop, kept, labels[-1][2], first_person)
 
     def _parsed(self, terminals: tuple[str, ...]) -> tuple[str, tuple[int, ...]]:
         """The rule that these make, and which of them are named in its tree."""
-        parser = self._lark.parse_interactive("")
-        for index, name in enumerate(terminals):
-            parser.feed_token(lark.Token(name, "", index))
+        tree = tree_of(self._lark, terminals)
+        assert tree  # The parse table has allowed them.
         named: list[int] = []
-        return _flatten(parser.feed_token(lark.Token("$END", "")), named), tuple(named)
+        return _flatten(tree, named), tuple(named)
 
 
 def _only_marks(tokens: list[Token]) -> bool:

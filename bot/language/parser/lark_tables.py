@@ -56,7 +56,6 @@ class EarleyTables:
     """`lark` has a dynamic lexer that ignores spaces. A set of terminals is an int of bits."""
 
     def __init__(self, lark: Lark) -> None:
-        self.lark = lark
         self.parser: xearley.Parser = lark.parser.parser
         flags = lark.options.g_regex_flags
         self.bits = {each.name: 1 << place for place, each in enumerate(lark.terminals)}

@@ -5,8 +5,7 @@ The slots for a player, a Post or a title try such a name first, and then what l
 
 from functools import lru_cache
 
-from bot.language.parser.quotes import passage_of
-from bot.language.text.passage import Passage
+from bot.language.text.passage import Passage, passage_of
 from bot.language.text.tokens import Gap
 
 _Index = dict[str, list[tuple[str, list[str]]]]

@@ -10,8 +10,7 @@ from dataclasses import dataclass, replace
 
 from bot.language.parser.grammar import grammar
 from bot.language.parser.values import proposal_number
-from bot.language.text.passage import Passage
-from bot.language.text.source import Source
+from bot.language.text.passage import passage_of
 from bot.language.text.vocabulary import cues, names_an_office
 from bot.mail.letter import Line
 from bot.mail.quoting.wraps import is_fenced
@@ -63,9 +62,9 @@ class QuotedBallot:
     # The quote ends in a question, which "Yes" or "No" may be answering.
     asks: bool = False
 
-
-def passage_of(text: str, number: int = 0) -> Passage:
-    return Passage(Source([Line(number, text)]))
+    @property
+    def is_sure(self) -> bool:
+        return self.items > 0 and not self.faint
 
 
 def read_ballot(lines: Sequence[Line]) -> QuotedBallot:

@@ -60,7 +60,7 @@ def _starts_afresh(tokens: list[Token], at: int) -> bool:
 
 def starts_clause(tokens: list[Token], at: int) -> bool:
     token = tokens[at]
-    if token.word in cues("REASON") or token.word in cues("CONDITION"):
+    if token.word in cues("REASON", "CONDITION"):
         return token.text.islower() or token.text.isupper()
     following = tokens[at + 1].word if at + 1 < len(tokens) else ""
     if token.word in ("this", "effective", "right") and following in cues("NOW"):
@@ -76,7 +76,7 @@ def starts_clause(tokens: list[Token], at: int) -> bool:
         return token.word != "for" and (after.text.islower() or after.word[0] == "i")
     if token.word == "and" and [each.word for each in tokens[at + 1 : at + 4]] == _IN_ITS_PLACE:
         return True
-    verb = after.word in cues("VERB") or after.word in cues("IMPERATIVE")
+    verb = after.word in cues("VERB", "IMPERATIVE")
     return token.word in ("and", "then") and after.text.islower() and verb
 
 
@@ -271,7 +271,7 @@ def _aside(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
     if at + 1 < limit and tokens[at].word == "(" and tokens[at + 1].word != "title":
         for index in range(at + 1, min(limit, at + 14)):
             word = tokens[index].word
-            if word in cues("CONDITION") or word in cues("LATER") or tokens[at + 1].word == "and":
+            if word in cues("CONDITION", "LATER") or tokens[at + 1].word == "and":
                 break
             if tokens[index].word == ")":
                 return (index + 1,)
@@ -295,7 +295,7 @@ def _details(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
     stops = []
     for index in range(at, min(limit, at + 20)):
         word = tokens[index].word
-        if word in ("", ":", "whether", "that") or word in cues("CONDITION") | cues("LATER"):
+        if word in ("", ":", "whether", "that") or word in cues("CONDITION", "LATER"):
             break
         stops.append(index + 1)
     return stops
@@ -337,7 +337,7 @@ def _tail(tokens: list[Token], at: int, limit: int) -> Sequence[int]:
     whose = words[0] in ("for", "as", "to") and (not after.text.islower() or "'s" in after.word)
     changes = whose or after.word in ("each", "every", "any")
     plain = [token.text for token in tokens[at : at + len(words)]]
-    changes = changes or not (cues("LATER") | cues("QUALIFYING")).isdisjoint(plain)
+    changes = changes or not cues("LATER", "QUALIFYING").isdisjoint(plain)
     return (at,) if opens_with(words, "TRAILING") and not changes else ()
 
 

@@ -80,9 +80,9 @@ def read_subject(letter: Letter, passage: Passage) -> SubjectLine:
 
 def _shows(words: list[str]) -> bool:
     canvasses = words[:1] in (["vote"], ["elect"]) and words[-1] == "!"
-    return canvasses or not (cues("EXHIBIT") | cues("COUNTING")).isdisjoint(words)
+    return canvasses or not cues("EXHIBIT", "COUNTING").isdisjoint(words)
 
 
 def _submits(words: list[str]) -> bool:
-    topical = cues("DRAFT") | cues("TOPICAL") | {"?"}
+    topical = cues("DRAFT", "TOPICAL") | {"?"}
     return not topical.intersection(words) and not cues("SUBMISSION").isdisjoint(words)

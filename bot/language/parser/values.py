@@ -2,10 +2,10 @@
 
 import re
 
+from bot.game.board.pieces import Phase
 from bot.language.parser.grammar import Match
 from bot.language.text.numerals import value_of
 
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 _TAKE = re.compile(
     r"[\s,;:(\[-]+(?:(?:take|try|attempt|version|rev\.?|revision|mk\.?) ?#?"
     r"(?:\d+|two|three|four|five|i{2,3})|v\d[\d.]*|revised|again)[)\]]?$",
@@ -26,9 +26,7 @@ def ordinal(words: str) -> int:
     words = words.lower()
     if "last" in words or words in ("final", "penultimate"):
         return -1 if words in ("last", "final") else -3 if "third" in words else -2
-    if words[0].isdigit():
-        return int(words[:-2])
-    return _ORDINALS.index(words) + 1 if words in _ORDINALS else 1
+    return 1 if words == "opening" else value_of(words)
 
 
 def proposal_number(word: str) -> str:
@@ -56,13 +54,20 @@ def references(match: Match) -> list[str]:
     """The proposals that a statement names, by number or title."""
     return [
         proposal_number(match.text(label))
-        if label[0] in ("ID", "P_ID")
+        if label.name in ("ID", "P_ID")
         else without_take(match.text(label))
         for label in match.labels
-        if label[0] in ("ID", "P_ID", "LABEL", "TITLE", "PROPER")
+        if label.name in ("ID", "P_ID", "LABEL", "TITLE", "PROPER")
     ]
 
 
 def owner(match: Match) -> str:
     """The name in "Mad Hatter's"."""
     return " ".join(match.all("PROPER", "OWNER"))[:-2]
+
+
+def phase_of(match: Match) -> Phase | None:
+    word = match["PHASE"].lower()
+    if not word:
+        return None
+    return "retreat" if word[0] == "r" else "movement" if word[0] == "m" else "adjustment"

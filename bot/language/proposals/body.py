@@ -4,7 +4,6 @@ Every word ends up as exactly one of instruction, rule text, note, or prose for 
 the bot cannot read takes along whatever it governs, so that no condition is ever left behind.
 """
 
-from bisect import bisect_left
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -107,6 +106,10 @@ class _BodyItem:
     def is_note(self) -> bool:
         return not (self.sense or self.prose or self.changes)
 
+    @property
+    def is_left_open(self) -> bool:
+        return self.sense is not None and self.sense.opens
+
 
 class _BodyReader:
     def __init__(self, layout: TextLayout, outer: Scope, enclosed: bool, depth: int) -> None:
@@ -135,7 +138,7 @@ class _BodyReader:
             elif (end := self._heading(at)) is None:
                 end = self._statement(at)
             at = layout.past_space(max(end, at + 1))
-        if self.previous is not None and self._is_left_open(self.entries[self.previous]):
+        if self.previous is not None and self.entries[self.previous].is_left_open:
             self._leave_to_referee(self.previous)
         self._apply_cancellations()
         if self.governed_from is not None:
@@ -145,13 +148,10 @@ class _BodyReader:
     def _add_note(self, start: int, end: int) -> None:
         self.entries.append(_BodyItem(start, end, [Piece("note", start, end)]))
 
-    def _token_at(self, offset: int) -> int:
-        return bisect_left(self.passage.tokens, offset, key=lambda token: token.start)
-
     def _heading(self, at: int) -> int | None:
         """Past a title, a header or a dependency."""
         passage, headings = self.passage, self.body.headings
-        first = self._token_at(at)
+        first = passage.token_at(at)
         if first == len(passage.tokens) or passage.tokens[first].start != at:
             return None
         token, titled = passage.tokens[first], headings.title
@@ -329,22 +329,15 @@ class _BodyReader:
             self._add_note(statement.start, statement.end)
             return
         entry = _BodyItem(statement.start, statement.end, _filled(statement, [], "prose"))
-        entry.prose, entry.conditional = (
-            Freeform("", prose.rule, rewrites=rewrites),
-            prose.is_conditional,
-        )
+        entry.prose = Freeform("", prose.rule, rewrites=rewrites)
+        entry.conditional = prose.is_conditional
         self._append(entry)
         if governs in ("all", "rest"):
             self._govern(0 if governs == "all" else index)
         elif before is not None and (
-            governs
-            or self._is_left_open(self.entries[before])
-            or self._continues_condition(before, prose)
+            governs or self.entries[before].is_left_open or self._continues_condition(before, prose)
         ):
             self._leave_to_referee(before)
-
-    def _is_left_open(self, entry: _BodyItem) -> bool:
-        return entry.sense is not None and entry.sense.opens
 
     def _govern(self, first: int) -> None:
         self.governed_from = first if self.governed_from is None else min(first, self.governed_from)
@@ -358,11 +351,8 @@ class _BodyReader:
                     isinstance(c, RuleChange) or getattr(c, "rewrites", False)
                     for c in entry.changes
                 )
-                entry.prose, entry.sense, entry.changes = (
-                    Freeform("", rule, rewrites=rewrites),
-                    None,
-                    [],
-                )
+                entry.prose = Freeform("", rule, rewrites=rewrites)
+                entry.sense, entry.changes = None, []
                 entry.pieces = [
                     p if p.role == "note" else replace(p, role="prose") for p in entry.pieces
                 ]
@@ -385,9 +375,8 @@ class _BodyReader:
             for entry in governed:
                 entry.changes = []
             self.entries[index].changes = changes
-            _put_under(
-                replace(sense.condition, negated=not sense.condition.negated), self.entries[index]
-            )
+            opposite = replace(sense.condition, negated=not sense.condition.negated)
+            _put_under(opposite, self.entries[index])
 
     def _gathered(self) -> ProposalBody:
         """Neighbouring prose makes one Freeform."""

@@ -71,10 +71,10 @@ def _create_several(clause: Clause) -> list[RuleChange]:
     rules: list[RuleChange] = []
     name = None
     for label in clause.labels:
-        if label[0] == "LABEL":
+        if label.name == "LABEL":
             name = clause.text(label)
-        elif label[0] == "TEXT":
-            token = clause.passage.tokens[label[1]]
+        elif label.name == "TEXT":
+            token = clause.passage.tokens[label.first]
             rules += [_created(clause, text, name) for text in clause.wording.blocks_in(token)]
             name = None
     return rules if len(rules) > 1 else []
@@ -91,11 +91,9 @@ def rule_changes(clause: Clause, scope: Scope) -> list[RuleChange]:
     """Empty if the instruction makes no sense there."""
     if scope.ruleset:
         swaps = _swaps(clause) if clause.shape in ("replace_text", "remove_text") else []
-        return (
-            []
-            if scope.parts or clause.has("NTH", "AT_EDGE")
-            else [ReplaceThroughout(*s) for s in swaps]
-        )
+        if scope.parts or clause.has("NTH", "AT_EDGE"):
+            return []
+        return [ReplaceThroughout(old, new) for old, new in swaps]
     if len(scope.parts) > 1 and clause.shape != "remove":
         return []
     return [
@@ -201,7 +199,7 @@ def _mark(clause: Clause) -> str:
 
 def move(clause: Clause, outer: Scope) -> list[RuleChange]:
     """What is moved and where it goes are named apart, and either may name the rule."""
-    cut = next(n for n, label in enumerate(clause.labels) if label[0] == "TOWARDS")
+    cut = next(n for n, label in enumerate(clause.labels) if label.name == "TOWARDS")
     whole = Scope(outer.rules)
     source = scope_of(replace(clause, labels=clause.labels[:cut]), outer)
     target = source and scope_of(
@@ -244,11 +242,9 @@ def _first_in(part: Part | None, form: Form | None) -> Part:
     if part is None:
         return Part(form or "paragraph", 1)
     if part.unit == "section":
-        return (
-            Part("paragraph", 1, part.section)
-            if part.section
-            else Part("paragraph", 1, within=part)
-        )
+        if part.section:
+            return Part("paragraph", 1, part.section)
+        return Part("paragraph", 1, within=part)
     if part.unit == "paragraph" and form == "paragraph":
         return part
     return Part("item" if part.unit == "list" else "sentence", 1, within=part)

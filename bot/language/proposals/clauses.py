@@ -50,6 +50,10 @@ class Sense:
     remark: int | None = None
     sure: bool = True
 
+    @property
+    def last_change(self) -> Change | None:
+        return self.changes[-1] if self.changes else None
+
 
 # The changes in a block of further instructions, or None if it holds none.
 ReadBlock = Callable[[Delimited, Scope], list[Change] | None]
@@ -176,7 +180,7 @@ class ClauseReader:
                 return False
             sense.cancels = "rest" if clause.has("FURTHER", "THE_REST") else "all"
         elif shape == "renumber":
-            change = references.renumbering(sense.changes[-1] if sense.changes else None)
+            change = references.renumbering(sense.last_change)
             if change is None:
                 return False
             sense.changes[-1] = change
@@ -206,26 +210,17 @@ class ClauseReader:
         if shape == "replace_found":
             return references.replace_found(clause, sense.condition, sense.scope)
         if clause.has("JUST_GIVEN"):
-            return references.break_at_new_text(
-                clause, sense.changes[-1] if sense.changes else None
-            )
+            return references.break_at_new_text(clause, sense.last_change)
         if shape == "move":
             return [*changes.move(clause, sense.scope)]
         if (self._means_found_rules and not clause.has(*RULES)) or self._may_mean_words(clause):
             return []
         scope = scope_of(clause, sense.scope, self.listed)
+        opening = self.tokens[clause.first].word
         # "…and to read" goes on from an "Amend" in the same statement.
-        follows_on = self.tokens[clause.first].word in (
-            "to",
-            "read",
-            "so",
-            "be",
-            "have",
-            "its",
-            "text",
-        )
+        follows_on = opening in ("to", "read", "so", "be", "have", "its", "text")
         # "The rule now reads:" shows the result of an amendment, and is not one.
-        recites = self.tokens[clause.first].word in ("the", "it", "rule") and not clause.has(*RULES)
+        recites = opening in ("the", "it", "rule") and not clause.has(*RULES)
         if (
             scope is None
             or (follows_on and not self.scoped)
@@ -242,10 +237,8 @@ class ClauseReader:
         condition, said = self.sense.condition, self.tokens[clause.first : clause.stop]
         if not (condition and condition.test in ("contains", "ends") and not condition.negated):
             return False
-        whole = clause.shape in ("replace", "remove") and [n for n, _, _ in clause.labels] in (
-            ["IT"],
-            ["IT", "TEXT"],
-        )
+        labels = [label.name for label in clause.labels]
+        whole = clause.shape in ("replace", "remove") and labels in (["IT"], ["IT", "TEXT"])
         return whole and all(token.word not in ("read", "reads") for token in said)
 
     def _take_lead_in(self, clause: Clause) -> bool:
@@ -273,12 +266,12 @@ class ClauseReader:
             return sense.condition is not None
         # "A change to the rules" describes a proposal, and names no place.
         everywhere = scope.ruleset and self.tokens[clause.first].word in _THROUGHOUT
-        if not (scope.rules or everywhere) or not self._leads_on(clause, stop):
+        if not (scope.rules or everywhere) or not self._leads_on(stop):
             return False
         sense.scope, sense.opens, self.scoped = scope, True, True
         return True
 
-    def _leads_on(self, clause: Clause, stop: int) -> bool:
+    def _leads_on(self, stop: int) -> bool:
         """Whether instructions can follow. In "Amend rule 5 to read", "to" is the next one's."""
         if stop == self.limit:
             return self.tokens[-1].word != "." or "follow" in self.wording.passage.phrase(0, stop)
@@ -332,7 +325,7 @@ class ClauseReader:
             return False
         last_two = [name for name, _, _ in clause.labels[-2:]]
         cites = len(last_two) == 2 and last_two[0] in NUMBERED and last_two[1] == "TEXT"
-        touches = cites and self.tokens[clause.labels[-1][1] - 1].word != ":"
+        touches = cites and self.tokens[clause.labels[-1].first - 1].word != ":"
         unfinished = statement.promises_text and not statement.ended
         return statement.last == ":" or (touches and unfinished)
 
@@ -345,11 +338,8 @@ class ClauseReader:
             if name not in NUMBERED:
                 continue
             near = [*range(stop, min(stop + 3, clause.stop))]
-            near += (
-                [first - 2, first - 3]
-                if "(" in (self.tokens[first - 1].word, self.tokens[first - 2].word)
-                else []
-            )
+            if "(" in (self.tokens[first - 1].word, self.tokens[first - 2].word):
+                near += [first - 2, first - 3]
             for index in near:
                 token = self.tokens[index]
                 if token.kind in ("quoted", "title") and index not in labelled:

@@ -45,14 +45,8 @@ class Delimiters:
                 self._brackets[opened.pop()] = found.end()
 
     def braces(self, at: int) -> Delimited | None:
-        closers = self.source.closers
-        close = closers.get(at, self.end)
-        if close >= self.end:
-            return None
-        width = 1
-        while closers.get(at + width) == close - width:
-            width += 1
-        return Delimited("block", at, close + 1, at + width, close - width + 1)
+        block = self.source.block_at(at, self.end)
+        return block and Delimited("block", at, block[0], *block[1])
 
     def tags(self, at: int) -> Delimited | None:
         """Between <text> and </text>, or between << and >>."""

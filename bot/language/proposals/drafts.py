@@ -145,12 +145,11 @@ class DraftReader:
         """Past the "and pay its fee:" or "with AI 2:" that finishes an opener."""
         tokens, token = self.tokens, self.tokens[at]
         describes = tokens[at - 1].word == "," and token.text.islower() and token.word[-2:] == "ed"
-        continues = describes or token.text in ("and", "with", "which")
-        continues = continues or token.word == "and"
+        continues = describes or token.word == "and" or token.text in ("with", "which")
         if token.opens or tokens[at - 1].word == ":" or not continues:
             return at
         for index in range(at, token.stop):
-            if tokens[index].word in cues("CONDITION") or tokens[index].word in cues("LATER"):
+            if tokens[index].word in cues("CONDITION", "LATER"):
                 break
             if tokens[index].word in (":", ".") or tokens[index].kind == "block":
                 return index
@@ -213,13 +212,10 @@ class DraftReader:
                 break
             if instruction_at(passage, at, len(tokens)):
                 break
-            if (
-                block is not None
-                and not passage.starts_line(block)
-                and tokens[block - 1].word != ":"
-            ):
-                block = None
-            at = token.stop if block is None else block
+            if block is not None and (passage.starts_line(block) or tokens[block - 1].word == ":"):
+                at = block
+            else:
+                at = token.stop
         return None
 
     def _between_lines(self, at: int) -> tuple[Passage, int] | None:
@@ -356,7 +352,7 @@ class DraftReader:
         """The rule's text runs up to the first instruction."""
         passage, rule_end = self.passage, first
         while rule_end < end and not (
-            rule_end > first and instruction_at(passage, rule_end, end, depth=-1)
+            rule_end > first and instruction_at(passage, rule_end, end, one_sentence=True)
         ):
             rule_end = min(end, self.tokens[rule_end].stop)
         text = text_between(passage, first, self._before_talk(first, rule_end))
@@ -382,7 +378,7 @@ class DraftReader:
     def _before_talk(self, first: int, end: int) -> int:
         """Where the talk that closes these tokens starts."""
         tokens, stop = self.tokens, end
-        personal = cues("CHATTY") | cues("PERSONAL")
+        personal = cues("CHATTY", "PERSONAL")
         for at in range(end - 1, first, -1):
             if not tokens[at].opens:
                 continue

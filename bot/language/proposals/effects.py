@@ -10,6 +10,8 @@ from bot.language.parser.grammar import Match
 from bot.language.parser.values import number, owner, rule_number
 from bot.language.text.vocabulary import cues
 
+_NO_SETTING = frozenset({"rule", "rules", "clock", "deadline", "map", "title", "text"})
+
 
 def is_sure(match: Match) -> bool:
     """Whether this is an effect even in conversation, as "Set phasers to stun" is not."""
@@ -21,7 +23,7 @@ def is_sure(match: Match) -> bool:
         return match.shape == "set_setting" and match["VALUE"].lower() in ("on", "off")
     if match.shape in ("give", "take"):
         named = match.has("EVERYONE") or not match["PERSON"].islower()
-        return named and match.labels[0][1] > match.first
+        return named and match.labels[0].first > match.first
     return True
 
 
@@ -34,10 +36,7 @@ def _setting(match: Match) -> Effect | None:
     if match.has("TOGGLE"):
         value = "on" if match["TOGGLE"].lower() == "enable" else "off"
     words = _name(match).split()
-    if words[0] in ("rule", "rules", "clock", "deadline", "map", "title", "text") or words[:2] == [
-        "state",
-        "of",
-    ]:
+    if words[0] in _NO_SETTING or words[:2] == ["state", "of"]:
         return None
     if not match.has("NAMED_SETTING") and any(t.kind != "word" for t in match.tokens("SETTING")):
         return None

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from bot.language.parser.grammar import Match, grammar
+from bot.language.parser.grammar import Label, Match, grammar
 from bot.language.parser.values import references, title
 from bot.language.text.passage import Passage
 from bot.language.text.tokens import Gap
@@ -56,9 +56,8 @@ def heading_at(passage: Passage, at: int, shapes: tuple[str, ...]) -> Match | No
             continue
         if match.has("REST", "INLINE") and match.shape in ("titled", "header"):
             # A value never takes the block or the line that comes after it.
-            first = stop = (
-                next(i for i in range(at, limit) if passage.tokens[i].word in (":", "=")) + 1
-            )
+            colon = next(i for i in range(at, limit) if passage.tokens[i].word in (":", "="))
+            first = stop = colon + 1
             while stop < len(passage.tokens) and not passage.starts_line(stop):
                 if passage.tokens[stop].kind == "block" or (
                     match.shape == "titled" and stop >= limit
@@ -67,7 +66,7 @@ def heading_at(passage: Passage, at: int, shapes: tuple[str, ...]) -> Match | No
                 stop += 1
             if match.shape == "titled" and stop == first:
                 stop = min(limit, passage.next_gap(first, Gap.WRAP, most=limit - first))
-            labels = [("NAME", at, first - 1), ("TITLE", first, stop)]
+            labels = [Label("NAME", at, colon), Label("TITLE", first, stop)]
             return Match(match.shape, passage, at, stop, labels)
         if match.stop == limit or match.shape == "titled":
             return match

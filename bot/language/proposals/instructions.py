@@ -10,7 +10,6 @@ from bot.language.proposals.body import ProposalBody, first_instruction, read_bo
 from bot.language.proposals.layout import UnclearProposal
 from bot.language.text.passage import Passage
 from bot.language.text.source import KEY_MARK, QUOTE_MARK, Source
-from bot.language.text.vocabulary import cues
 from bot.mail.letter import Line
 
 
@@ -21,22 +20,6 @@ class Instruction:
     changes: list[Change]
     stop: int
     sure: bool = True
-
-
-def past_bullet(passage: Passage, at: int) -> int:
-    """Past a "2.", "b)", "(iii)" or "Second," that numbers a sentence."""
-    tokens = passage.tokens
-    if tokens[at].text == "o" and passage.starts_line(at) and at + 1 < tokens[at].stop:
-        return at + 1
-    if tokens[at].word in cues("SEQUENCE") and at + 2 < tokens[at].stop:
-        return at + 2 if tokens[at + 1].word == "," else at
-    label = at + (tokens[at].word == "(")
-    if label + 2 < tokens[at].stop and tokens[label + 1].word in (".", ")", "/"):
-        word = tokens[label].word
-        lettered = len(word) == 1 or word in ("ii", "iii", "iv")
-        if word.isdigit() or (lettered and tokens[label + 1].word != "/"):
-            return label + 2
-    return at
 
 
 def written(passage: Passage, start: int, end: int) -> str:
@@ -59,10 +42,13 @@ def written(passage: Passage, start: int, end: int) -> str:
     return restored.excerpt(0, len(restored.text))
 
 
-def instruction_at(passage: Passage, at: int, end: int, *, depth: int = 0) -> Instruction | None:
-    """The instruction that starts here. With a negative `depth`, only one sentence is read."""
+def instruction_at(
+    passage: Passage, at: int, end: int, *, one_sentence: bool = False
+) -> Instruction | None:
+    """The instruction that starts here. One that only leads to others is read on to `end`, unless
+    `one_sentence` is all that is wanted."""
     tokens = passage.tokens
-    at = past_bullet(passage, at)
+    at = passage.past_bullet(at)
     limit = min(tokens[at].stop, end)
     if not _may_be_one(passage, at, limit):
         return None
@@ -75,12 +61,10 @@ def instruction_at(passage: Passage, at: int, end: int, *, depth: int = 0) -> In
     if found is None:
         return None
     sense, length = found
-    if depth >= 0 and not sense.changes and end > at:
+    if not (one_sentence or sense.changes) and end > at:
         contents = read_contents(passage, at, end, strict=False)
         return Instruction(contents.changes, end) if contents.recognised else None
-    stop = next(
-        (index for index in range(at, limit) if tokens[index].start >= start + length), limit
-    )
+    stop = min(limit, passage.token_at(start + length))
     return Instruction(sense.changes, stop, sense.sure)
 
 

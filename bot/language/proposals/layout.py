@@ -50,17 +50,14 @@ _FULL_LINE = 70
 
 def _joins_clauses(word: str) -> bool:
     """As against a name that is written in lower case."""
-    lists = (cues("DANGLING"), cues("JOINT"), cues("CONDITION"), cues("IMPERATIVE"))
-    return (
-        word in ("after", "before", "so", "also")
-        or word.endswith("ing")
-        or any(word in each for each in lists)
-    )
+    joins = word in cues("DANGLING", "JOINT", "CONDITION", "IMPERATIVE")
+    return joins or word in ("after", "before", "so", "also") or word.endswith("ing")
 
 
 def _bears_on_the_sense(words: list[str]) -> bool:
-    lists = (cues("CONDITION"), cues("LATER"), cues("IMPERATIVE"), _NARROWS)
-    return any(word in each for word in words for each in lists)
+    return any(
+        word in _NARROWS or word in cues("CONDITION", "LATER", "IMPERATIVE") for word in words
+    )
 
 
 class UnclearProposal(Exception):

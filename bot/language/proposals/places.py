@@ -48,16 +48,12 @@ NOWHERE = Scope()
 
 def scope_of(clause: Clause, outer: Scope, listed: tuple[str, ...] = ()) -> Scope | None:
     """None where it makes no sense. `listed` are the rules that "the following rules" means."""
-    named = [label for label in clause.labels if label[0] in RULES]
-    if (
-        any(label[0] in NUMBERED for label in named)
-        and len(named) == 2
-        and named[0][0] not in NUMBERED
-        and _is_bracketed(clause, named[1])
-    ):
+    named = [label for label in clause.labels if label.name in RULES]
+    numbered = [label.name in NUMBERED for label in named]
+    if numbered == [False, True] and _is_bracketed(clause, named[1]):
         named = named[1:]
     rules = tuple(
-        rule_number(clause.text(label)) if label[0] in NUMBERED else title(clause.text(label))
+        rule_number(clause.text(label)) if label.name in NUMBERED else title(clause.text(label))
         for label in named
     )
     if _nests_rules(clause, named):
@@ -75,7 +71,9 @@ def scope_of(clause: Clause, outer: Scope, listed: tuple[str, ...] = ()) -> Scop
 
 def _is_bracketed(clause: Clause, number: Label) -> bool:
     """The number of "Moorings" (rule 14), which names the same rule again."""
-    return any(token.word == "(" for token in clause.passage.tokens[number[1] - 2 : number[1]])
+    return any(
+        token.word == "(" for token in clause.passage.tokens[number.first - 2 : number.first]
+    )
 
 
 def _nests_rules(clause: Clause, named: list[Label]) -> bool:
@@ -114,11 +112,11 @@ def _grouped(labels: list[Label]) -> list[list[Label]]:
     groups: list[list[Label]] = []
     previous = ""
     for label in labels:
-        name = label[0]
+        name = label.name
         if name not in (*_HEADS, *_LEADING, *_TRAILING):
             previous = ""
             continue
-        headed = bool(groups) and any(each[0] in _HEADS for each in groups[-1])
+        headed = bool(groups) and any(each.name in _HEADS for each in groups[-1])
         if name == "QUOTING":
             starts = previous not in ("EDGE", "SPAN_FROM", "THROUGH", "DEFINITION")
         else:
@@ -148,7 +146,7 @@ def _piece(whole: Clause, labels: list[Label]) -> tuple[Part, ...]:
         return (Part("passage", quoting=quotations[0], through=quotations[1]),)
     if clause.has("DEFINITION"):
         return (Part("definition", quoting=quotations[0]),)
-    if labels[0][0] == "QUOTING":
+    if labels[0].name == "QUOTING":
         return (Part("passage", quoting=quotations[0]),)
     unit = unit_of(clause.get(*_HEADS) or "") or unit_of(whole["ADDED"]) or "paragraph"
     if clause.has("END"):

@@ -30,15 +30,14 @@ def _body_start(match: Match) -> int:
 
 
 def propose(match: Match, context: Context, drafts: DraftReader) -> Meaning | None:
-    tokens = match.passage.tokens
-    words = [token.word for token in tokens[match.first : match.said]]
+    words = match.words
     name = match.get("TITLE", "LABEL", "PROPER", "BLOCK_TITLE")
     announced = ":" in words or ":" in _after(match)
     # "This is a good proposal" opens nothing, unless the text plainly follows.
     weak = not match.first_person and not announced and match.shape != "label"
-    if (match.has("PROPER") and ":" in words[:-1]) or not _may_open(match, words, weak):
+    if (match.has("PROPER") and ":" in words[:-1]) or not _may_open(match, weak):
         return None
-    body = _body(match, words, name, drafts)
+    body = _body(match, name, drafts)
     titled = {word for label in match.labels for word in match.text(label).lower().split()}
     drafted = context.drafting and not match.first_person and (body.marked or body.instructs)
     placeholder = name is not None and name.startswith("<") and name.endswith(">")
@@ -59,8 +58,8 @@ def propose(match: Match, context: Context, drafts: DraftReader) -> Meaning | No
             return Meaning(max(body.stop, match.said))
         return Meaning(max(match.stop, body.stop * body.marked), problem=note("reading.no_text"))
     if not _is_meant(body, match, context, announced or name is not None):
-        return Meaning(tokens[match.first].stop, problem=note("reading.no_text"))
-    said = {token.word for token in tokens[match.first : tokens[match.first].stop]}
+        return Meaning(match.limit, problem=note("reading.no_text"))
+    said = set(match.passage.words(match.first, match.limit))
     again = context.withdrawn if "it" in words or {"same", "title"} <= said else None
     name = body.draft.title or _title_above(match) or context.subject_title or again
     return Meaning(body.stop, [Propose(replace(body.draft, title=name))])
@@ -68,8 +67,7 @@ def propose(match: Match, context: Context, drafts: DraftReader) -> Meaning | No
 
 def _label_follows(match: Match, at: int) -> bool:
     """ "I submit this proposal." may stand over "Proposal: Lamps", which opens it again."""
-    words = [token.word for token in match.passage.tokens[at : at + 2]]
-    return words == ["proposal", ":"]
+    return match.passage.words(at, at + 2) == ["proposal", ":"]
 
 
 def _title_above(match: Match) -> str | None:
@@ -79,26 +77,26 @@ def _title_above(match: Match) -> str | None:
     return title(passage.source.phrase(*passage.tokens[at].inner))
 
 
-def _may_open(match: Match, words: list[str], weak: bool) -> bool:
-    passage, at = match.passage, match.said
-    if _submits_something_else(match, words):
+def _may_open(match: Match, weak: bool) -> bool:
+    passage, at, words = match.passage, match.said, match.words
+    if _submits_something_else(match):
         return False
     if match.has("INLINE"):
         if words[-1] in ("to", "that") and words[0] not in ("for", "as"):
             return not weak or words[0] == "my" or passage.starts_line(match.first)
         # "I propose a toast" and "I propose that we attack" are conversation.
-        if at >= passage.tokens[match.first].stop:
+        if at >= match.limit:
             return False
-        return bool(instruction_at(passage, at, passage.tokens[at].stop, depth=-1))
+        return bool(instruction_at(passage, at, passage.tokens[at].stop, one_sentence=True))
     if not weak or match.has("BLOCK"):
         return True
     block = any(token.kind == "block" for token in passage.tokens[at : match.stop + 1])
     return block or (words[0] != "this" and passage.starts_line(match.stop))
 
 
-def _submits_something_else(match: Match, words: list[str]) -> bool:
+def _submits_something_else(match: Match) -> bool:
     """ "I submit the following ***-delimited charter"."""
-    tokens = match.passage.tokens
+    tokens, words = match.passage.tokens, match.words
     if words[-1] not in ("following", "this") or any(word.startswith("propos") for word in words):
         return False
     rest = tokens[match.said : tokens[match.said - 1].stop]
@@ -107,16 +105,18 @@ def _submits_something_else(match: Match, words: list[str]) -> bool:
     return bool(named) and described[0].kind == "mark" and not {"proposal", "prop"} & {*named}
 
 
-def _body(match: Match, words: list[str], name: str | None, drafts: DraftReader) -> DraftBody:
+def _body(match: Match, name: str | None, drafts: DraftReader) -> DraftBody:
     as_rule, inline = match.shape == "propose_rule", match.has("INLINE")
     body = drafts.read(_body_start(match), name and title(name), as_rule=as_rule, inline=inline)
     length = len(match["LABEL"].split())
     if length < 3 or match.tokens("LABEL")[0].kind != "quoted":
         return body
     sentence = match["LABEL"].endswith(".") and length > 7 and not (body.marked or body.instructs)
-    alone = not (body.draft or body.problem) and (":" in words or words[-2] == "propose")
+    alone = not (body.draft or body.problem) and (
+        ":" in match.words or match.words[-2] == "propose"
+    )
     # What looked like a title may be the whole proposal, in quotation marks.
-    return drafts.read(match.labels[-1][1], as_rule=as_rule) if sentence or alone else body
+    return drafts.read(match.labels[-1].first, as_rule=as_rule) if sentence or alone else body
 
 
 def _declines(draft: Draft) -> bool:
@@ -154,14 +154,12 @@ def repropose(match: Match, context: Context, drafts: DraftReader) -> Meaning | 
 
 def revise(match: Match, context: Context, drafts: DraftReader) -> Meaning | None:
     named = references(match)
-    words = {token.word for token in match.passage.tokens[match.first : match.said]}
+    words = set(match.words)
     if match.has("PROPER", "TITLE") and named[0].lower().split()[:1] in (["rule"], ["rules"]):
         return None
     if match.has("TITLE") and _BY_EDITING.search(match["TITLE"]):
         return None
-    plain = bool(words & {"proposal", "prop", "revise", "revising", "revision"}) or match.has(
-        "P_ID"
-    )
+    plain = match.has("P_ID") or words & {"proposal", "prop", "revise", "revising", "revision"}
     proposal = named[0] if named else context.thread_title or context.thread_number
     if plain and (patch := drafts.patch(match.said)) and patch.draft:
         return Meaning(patch.stop, [Revise(proposal, patch.draft, patch=True)])
@@ -178,12 +176,12 @@ def revise(match: Match, context: Context, drafts: DraftReader) -> Meaning | Non
 
 
 def _after(match: Match) -> list[str]:
-    return [token.word for token in match.passage.tokens[match.said - 1 : match.said + 1]]
+    return match.passage.words(match.said - 1, match.said + 1)
 
 
 def withdraw(match: Match, context: Context, drafts: DraftReader) -> Meaning | None:
     named: list[str | None] = [*references(match)]
-    words = {token.word for token in match.passage.tokens[match.first : match.said]}
+    words = set(match.words)
     # "I retract that" may be about a remark.
     ballot = context.ballot
     if not named and context.answering and ballot.direct and ballot.items == 1 and "this" in words:

@@ -1,7 +1,6 @@
 """Where a text ends that no braces, fence, quotation marks or indentation set off."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable
 
 from bot.language.proposals.headings import heading_at
@@ -39,14 +38,14 @@ def old_text_end(layout: TextLayout, start: int) -> int | None:
 def text_end(
     layout: TextLayout, passage: Passage, start: int, instructs: Callable[[int], bool]
 ) -> int:
-    """At the next instruction, note or closing talk. Raises Question at what may be either.
+    """At the next instruction, note or closing talk. What may be either is asked about.
 
     `instructs` says whether an instruction that ends a text starts at a token of the passage.
     """
     tokens, plain = passage.tokens, layout.plain
     if _STRANGE_DELIMITER.match(plain, start):
         raise doubt_about_end(plain[start : start + 200])
-    first = bisect_left(tokens, start, key=lambda token: token.start)
+    first = passage.token_at(start)
     at = tokens[first].stop if first < len(tokens) else first
     while at < len(tokens) and not _ends_text(layout, passage, at, instructs):
         token = tokens[at]
@@ -84,9 +83,8 @@ def _ends_text(
         return True
     chatty = any(word.word in cues("CHATTY") for word in passage.tokens[at : token.stop])
     if token.gap == Gap.PARAGRAPH and chatty and tone(passage, at, token.stop) is Tone.TALK:
-        if passage.next_gap(at, Gap.PARAGRAPH, most=400) < len(passage.tokens) - 12 or _is_lawlike(
-            passage, at
-        ):
+        more_follows = passage.next_gap(at, Gap.PARAGRAPH, most=400) < len(passage.tokens) - 12
+        if more_follows or _is_lawlike(passage, at):
             raise doubt_about_end(passage.phrase(at, token.stop))
         return True
     return heading_at(passage, at, ("depends", "conflicts")) is not None

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from bot.language.parser.grammar import Label, Match, grammar
-from bot.language.parser.quotes import passage_of
 from bot.language.proposals.delimiters import Delimited
 from bot.language.proposals.layout import ProposalSentence, TextLayout
-from bot.language.text.passage import Passage
+from bot.language.text.passage import Passage, passage_of
 from bot.language.text.tokens import Token
 
 

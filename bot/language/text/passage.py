@@ -5,6 +5,7 @@ what is inside is read only by someone who asks for it.
 """
 
 import re
+from bisect import bisect_left
 
 from bot.language.text.line_breaks import LineBreaks, with_plain_bullets
 from bot.language.text.source import KEY_MARK, QUOTE_MARK, Source
@@ -18,6 +19,7 @@ from bot.language.text.tokens import (
     Token,
 )
 from bot.language.text.vocabulary import cues, respelt
+from bot.mail.letter import Line
 
 _ITEM_ENDS = tuple("0123456789)")
 _TOKEN = re.compile(
@@ -52,6 +54,9 @@ class Passage:
     def inside(self, token: Token) -> "Passage":
         return Passage(self.source, *token.inner)
 
+    def words(self, first: int, stop: int) -> list[str]:
+        return [token.word for token in self.tokens[first:stop]]
+
     def phrase(self, first: int, stop: int) -> str:
         if first >= stop:
             return ""
@@ -78,12 +83,6 @@ class Passage:
         if indices:
             self._find_sentences()
 
-    def excerpt(self, first: int, stop: int) -> str:
-        """The text of these tokens, with the comments that stand among and around them."""
-        start = self.tokens[first - 1].end if first else self.start
-        end = self.tokens[stop].start if stop < len(self.tokens) else self.end
-        return self.source.excerpt(start, end)
-
     def summary(self, first: int, stop: int) -> str:
         """The statement without its blocks, short enough for a receipt."""
         said = "".join(
@@ -94,11 +93,30 @@ class Passage:
         said = " ".join(said.replace(KEY_MARK, "").split())
         return said if len(said) <= 200 else said[:197] + "..."
 
+    def token_at(self, offset: int) -> int:
+        """The first that starts at this offset or after it."""
+        return bisect_left(self.tokens, offset, key=lambda token: token.start)
+
     def line_of(self, index: int) -> int:
         return self.source.line_at(self.tokens[index].start)
 
     def starts_line(self, index: int) -> bool:
         return index >= len(self.tokens) or self.tokens[index].gap >= Gap.WRAP
+
+    def past_bullet(self, at: int) -> int:
+        """Past a "2.", "b)", "(iii)" or "Second," that numbers a sentence."""
+        tokens = self.tokens
+        if tokens[at].text == "o" and self.starts_line(at) and at + 1 < tokens[at].stop:
+            return at + 1
+        if tokens[at].word in cues("SEQUENCE") and at + 2 < tokens[at].stop:
+            return at + 2 if tokens[at + 1].word == "," else at
+        label = at + (tokens[at].word == "(")
+        if label + 2 < tokens[at].stop and tokens[label + 1].word in (".", ")", "/"):
+            word = tokens[label].word
+            lettered = len(word) == 1 or word in ("ii", "iii", "iv")
+            if word.isdigit() or (lettered and tokens[label + 1].word != "/"):
+                return label + 2
+        return at
 
     def sentence_start(self, index: int, most: int) -> int:
         """The first token of this one's sentence, looking back only so far."""
@@ -107,9 +125,9 @@ class Passage:
             start -= 1
         return start
 
-    def next_gap(self, index: int, gap: Gap, most: int | None = None) -> int:
+    def next_gap(self, index: int, gap: Gap, most: int) -> int:
         """The first token after `index` with at least this gap before it, looking only so far."""
-        stop = len(self.tokens) if most is None else min(len(self.tokens), index + most)
+        stop = min(len(self.tokens), index + most)
         index += 1
         while index < stop and self.tokens[index].gap < gap:
             index += 1
@@ -167,14 +185,9 @@ class Passage:
                     return kind, closer.end(), (end, closer.start())
                 self._unclosed_tags.add(tag)
             return "mark", start + 1, (start, start + 1)
-        closers = self.source.closers
-        close = closers.get(start, self.end)
-        if close >= self.end:
-            return "unclosed", end, (start, end)
-        width = 1
-        while closers.get(start + width) == close - width:
-            width += 1
-        return kind, close + 1, (start + width, close - width + 1)
+        if block := self.source.block_at(start, self.end):
+            return kind, *block
+        return "unclosed", end, (start, end)
 
     def _find_sentences(self) -> None:
         tokens, stop, line = self.tokens, len(self.tokens), Gap.LINE
@@ -255,10 +268,14 @@ class Passage:
         after = self.tokens[index + 2]
         if after.text.islower():
             return after.word != "i"
-        lists = ("FILLER", "NOBODY", "PRONOUN", "LEAD_IN", "CONDITION", "VERB", "IMPERATIVE")
-        named = after.text.istitle() and not any(after.word in cues(name) for name in lists)
+        common = cues("FILLER", "NOBODY", "PRONOUN", "LEAD_IN", "CONDITION", "VERB", "IMPERATIVE")
+        named = after.text.istitle() and after.word not in common
         ends = index + 3 == len(self.tokens) or self.tokens[index + 3].word in (".", ",", "for")
         return named and ends and self.tokens[index - 1].word in ("to", "from")
+
+
+def passage_of(text: str) -> Passage:
+    return Passage(Source([Line(0, text)]))
 
 
 def _may_be_a_vote(token: Token) -> bool:

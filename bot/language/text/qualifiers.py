@@ -107,6 +107,6 @@ class WordsAfter:
 
 def is_qualified(passage: Passage, stop: int, limit: int) -> bool:
     """Whether anything that follows a statement changes its sense."""
-    sequel = WordsAfter(passage, stop, limit)
-    reported = sequel.is_question or sequel.gives_outcome or sequel.names_speaker
-    return reported or sequel.sets_condition or sequel.hedges or sequel.takes_back
+    after = WordsAfter(passage, stop, limit)
+    reported = after.is_question or after.gives_outcome or after.names_speaker
+    return reported or after.sets_condition or after.hedges or after.takes_back

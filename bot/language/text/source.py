@@ -45,7 +45,7 @@ class Source:
         self._judged: set[int] = set()
         self._clauses: set[int] = set()
         self.plain = self.text.translate(_PLAIN)
-        self.closers = self._pair_braces()
+        self._closers = self._pair_braces()
 
     def _gather(self, lines: Iterable[Line]) -> list[str]:
         kept: list[str] = []
@@ -87,6 +87,16 @@ class Source:
             elif found[0] == "}" and opened:
                 closers[opened.pop()] = found.start()
         return closers
+
+    def block_at(self, start: int, limit: int) -> tuple[int, tuple[int, int]] | None:
+        """Where the block that opens here ends, and the span inside all its braces."""
+        close = self._closers.get(start, limit)
+        if close >= limit:
+            return None
+        width = 1
+        while self._closers.get(start + width) == close - width:
+            width += 1
+        return close + 1, (start + width, close - width + 1)
 
     def count_sentence(self, offset: int) -> None:
         """Those inside blocks count too, and one that is read again counts once."""

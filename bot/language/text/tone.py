@@ -52,7 +52,7 @@ def is_sign_off(passage: Passage, at: int) -> bool:
     tokens = passage.tokens
     if not passage.starts_line(at) and not tokens[at].opens:
         return False
-    stop = min(passage.next_gap(at, Gap.WRAP, most=12), len(tokens))
+    stop = passage.next_gap(at, Gap.WRAP, most=12)
     line = tokens[at:stop]
     words = [token for token in line if token.kind == "word"]
     if not words or any(token.kind == "block" for token in line):
@@ -74,8 +74,5 @@ def is_sign_off(passage: Passage, at: int) -> bool:
         return last or line[0].text in ("--", "—")
     named = all(not word.text.islower() for word in words) or len(words) == 1
     unpunctuated = line[-1].word not in (".", ":", "!", "?") or len(words[-1].word) == 1
-    return (
-        last
-        and tokens[at].opens
-        and (named and (unpunctuated or (len(words) == 1 and words[0].text.istitle())))
-    )
+    one_name = len(words) == 1 and words[0].text.istitle()
+    return last and tokens[at].opens and named and (unpunctuated or one_name)

@@ -14,8 +14,9 @@ def _lists() -> dict[str, frozenset[str]]:
 
 
 @cache
-def cues(name: str) -> frozenset[str]:
-    return _lists()[name]
+def cues(*names: str) -> frozenset[str]:
+    """The words that are in any of these lists."""
+    return frozenset(word for name in names for word in _lists()[name])
 
 
 def slip_of(word: str, name: str) -> str | None:

@@ -72,7 +72,7 @@ def answer(match: Match, context: Context) -> Meaning | None:
     word, tokens = vote_word(match), match.passage.tokens
     emphatic = word.text.isupper() and is_formal(word)
     ballot = context.ballot
-    limit = tokens[match.first].stop
+    limit = match.limit
     if context.answering and ballot.proposal and (counted := count_end(match, context)):
         return Meaning(counted, tally=True)
     # A shouted vote may come after the reasons for it.

@@ -2,11 +2,10 @@
 
 from bot.game.actions import Action, Stand
 from bot.game.actions.ballots import Approve, Endorse, Nominate, RetractVote
-from bot.language.actions.players import only_in
 from bot.language.actions.voting.answers import quoted_proposal
 from bot.language.actions.voting.vote_conditions import condition_first
 from bot.language.actions.voting.votes import numbers_in, on_each
-from bot.language.context import Builder, Context, Meaning
+from bot.language.context import Builder, Context, Meaning, only_in
 from bot.language.parser.grammar import Match
 from bot.language.parser.values import title
 
@@ -14,8 +13,7 @@ from bot.language.parser.values import title
 def _endorsed(match: Match) -> str | None:
     """A name, which the "pride" of "I vote with pride on 61" is not."""
     name, first = match["PERSON"].removesuffix("'s"), match.tokens("PERSON")[0]
-    said = match.passage.tokens[match.first : match.said]
-    endorses = any(token.word.startswith("endors") for token in said)
+    endorses = any(word.startswith("endors") for word in match.words)
     return name if endorses or first.names or not name.islower() else None
 
 

@@ -7,7 +7,6 @@ from bot.game.notes import note
 from bot.language.context import Builder, Context, Meaning
 from bot.language.parser.grammar import Match, grammar
 from bot.language.parser.slots import starts_clause
-from bot.language.proposals.instructions import past_bullet
 from bot.language.text.passage import Passage
 from bot.language.text.tokens import BULLETS, Gap
 from bot.language.text.vocabulary import cues, names_an_office
@@ -55,10 +54,10 @@ def _known(context: Context) -> dict[str, str]:
 def _ends_well(match: Match) -> bool:
     """ "Moth, are you sure?" is no ranking."""
     tokens, at = match.passage.tokens, match.stop
-    spans = [label for label in match.labels if label[0] == "PERSON"]
-    if spans and any(token.word == ":" for token in tokens[spans[0][1] : spans[-1][1]]):
-        return match.has("NUMBER") and tokens[spans[0][2]].word != ":"
-    if at == tokens[match.first].stop or tokens[at - 1].word in ("]", ";"):
+    spans = [label for label in match.labels if label.name == "PERSON"]
+    if spans and any(token.word == ":" for token in tokens[spans[0].first : spans[-1].first]):
+        return match.has("NUMBER") and tokens[spans[0].stop].word != ":"
+    if at == match.limit or tokens[at - 1].word in ("]", ";"):
         return True
     if tokens[at].word == ":":
         return False
@@ -85,7 +84,7 @@ def _is_a_table_row(passage: Passage, first: int, stop: int) -> bool:
 
 
 def rank(match: Match, context: Context) -> Meaning | None:
-    words = [token.word for token in match.passage.tokens[match.first : match.stop]]
+    words = match.passage.words(match.first, match.stop)
     post, names = match.get("POST", "ANY_POST"), _names(match, context)
     if match.has("BLOCK"):
         names = [name.strip() for name in match["BLOCK"].split(",")]
@@ -99,7 +98,7 @@ def rank(match: Match, context: Context) -> Meaning | None:
     if context.kind != "nomic" or words[-1] == ":" or not _ends_well(match):
         return None
     listed = ">" in words or "[" in words
-    first_name = next((label[1] for label in match.labels if label[0] == "PERSON"), match.stop)
+    first_name = next((label.first for label in match.labels if label.name == "PERSON"), match.stop)
     known = _known(context)
     if any(name.islower() and _key(name) not in known for name in names) and (
         any(" " in name and name.islower() for name in names) or not (listed or post)
@@ -146,12 +145,8 @@ def heading(match: Match, context: Context) -> Meaning | None:
     if post and bare and not (context.voting or _is_office(post, context)):
         return None
     found = listed_below(match.passage, match.stop, context, post, announced=True)
-    if (
-        found
-        and bare
-        and not context.voting
-        and _is_a_table_row(match.passage, match.stop, found.stop)
-    ):
+    doubtful = bare and not context.voting
+    if found and doubtful and _is_a_table_row(match.passage, match.stop, found.stop):
         return None
     return found
 
@@ -169,19 +164,16 @@ def listed_below(
     marked, lines = False, 0
     while context.kind == "nomic" and at < len(tokens) and tokens[at].kind in ("word", "mark"):
         start = at + (tokens[at].word in ("[", "("))
-        found = grammar("rankings").matches(passage, start, tokens[at].stop)
-        match = next((each for each in found if each.shape == "names"), None)
+        match = grammar("rankings").longest("names", passage, start, tokens[at].stop)
         if match is None or not _ends_well(match):
             break
         if len(match["NUMBER"]) > 2:
             break  # A proposal's number, and no place in a ranking.
         more = _names(match, context)
         bulleted = match.has("NUMBER") or tokens[at].kind == "mark"
-        if (
-            any(name.islower() and _key(name) not in known for name in more)
-            and not bulleted
-            and not any(token.word == ">" for token in tokens[at : match.stop])
-        ):
+        words = passage.words(at, match.stop)
+        unlike_names = any(name.islower() and _key(name) not in known for name in more)
+        if unlike_names and not bulleted and ">" not in words:
             break
         if names:
             # A name that follows the list is a signature.
@@ -193,11 +185,10 @@ def listed_below(
                 break
         else:
             marked = bulleted
-            arrows = any(token.word == ">" for token in tokens[at : match.stop])
-            plain = announced or arrows or match.has("NUMBER") or tokens[at].word == "["
+            plain = announced or ">" in words or match.has("NUMBER") or tokens[at].word == "["
             if not plain and not (context.ballot.candidates and _key(more[0]) in known):
                 break
-            if any(token.word == "=" for token in tokens[at : match.stop]):
+            if "=" in words:
                 return _unreadable(match.stop)
         names += more
         places += match.all("NUMBER")
@@ -215,8 +206,7 @@ def _placed(passage: Passage, at: int, context: Context, post: str | None) -> Me
     tokens, names, places = passage.tokens, list[str](), list[str]()
     while at < len(tokens) and not (names and tokens[at].gap == Gap.PARAGRAPH):
         end = passage.next_gap(at, Gap.WRAP, most=tokens[at].stop - at)
-        found = grammar("rankings").matches(passage, at, end)
-        match = next((each for each in found if each.shape == "placed"), None)
+        match = grammar("rankings").longest("placed", passage, at, end)
         if not match or (match.stop < end and tokens[match.stop].word != ","):
             break
         if match["PERSON"].lower() in cues("VOTE_WORD") or match["PERSON"].lower() == "proposal":
@@ -244,8 +234,8 @@ def _rest_of_list(passage: Passage, at: int) -> int:
         return tokens[at].stop if signs or (numbered and tokens[at].word == "(") else 0
     above = next(i for i in range(at - 1, -1, -1) if passage.starts_line(i))
     while at < len(tokens) and passage.starts_line(at) and _is_next_item(passage, above, at):
-        start = past_bullet(passage, at) + (tokens[at].word in BULLETS)
-        if any(token.word == "i" for token in tokens[start : start + 1]) or _votes(passage, at):
+        start = passage.past_bullet(at) + (tokens[at].word in BULLETS)
+        if "i" in passage.words(start, start + 1) or _votes(passage, at):
             break
         above, at = at, passage.next_gap(at, Gap.WRAP, most=_LONGEST_LINE)
         end = at
@@ -285,12 +275,12 @@ def answer(passage: Passage, at: int, context: Context) -> Meaning | None:
     tokens = passage.tokens
     if context.kind != "nomic":
         return None
-    if not (context.answering and context.ballot.post):
+    under_ballot = context.answering and context.ballot.post
+    if not under_ballot:
         line = tokens[at : tokens[at].stop]
         arrows = any(token.text == ">" for token in line)
         if not arrows or any(token.text.islower() for token in line):
             return None
-    under_ballot = bool(context.answering and context.ballot.post)
     found = _placed(passage, at, context, None) if under_ballot else None
     found = found or listed_below(passage, at, context, None)
     found = found or _candidates_only(passage, at, context)

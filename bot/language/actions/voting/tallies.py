@@ -30,7 +30,7 @@ def count_end(passage: Passage, first: int) -> int:
     outline = "".join(map(_outline, passage.tokens[first:stop]))
     named = passage.tokens[first].word in ("proposal", "prop")
     # No proposal is number 0, so "7 FOR, 0 AGAINST" is a count.
-    if outline.startswith("NVNV") and any(t.word == "0" for t in passage.tokens[first : first + 4]):
+    if outline.startswith("NVNV") and "0" in passage.words(first, first + 4):
         return stop
     return stop if _COUNTED.match(outline[named:]) else 0
 
@@ -48,12 +48,10 @@ def roll_call_end(passage: Passage, first: int) -> int:
     """Where "FOR: Quill, Moth" and the "AGAINST: 1" that goes with it end; 0 if this is not so."""
     tokens = passage.tokens
     stop = passage.next_gap(first, Gap.PARAGRAPH, most=80)
-    stop = next(
-        (at for at in range(first, min(stop, len(tokens))) if tokens[at].kind == "quote"), stop
-    )
+    stop = next((at for at in range(first, stop) if tokens[at].kind == "quote"), stop)
     columns = [
         at
-        for at in range(first, min(stop, len(tokens)) - 1)
+        for at in range(first, stop - 1)
         if tokens[at].word in cues("VOTE_WORD")
         and (at == first or passage.starts_line(at) or tokens[at - 1].word in (",", ";"))
         and (tokens[at + 1].word in (":", "(", "-", "=") or tokens[at + 1].word.isdigit())

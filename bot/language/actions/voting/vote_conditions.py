@@ -39,7 +39,7 @@ def condition_first(match: Match, context: Context) -> Meaning | None:
     passage, tokens = match.passage, match.passage.tokens
     for condition in _parts(passage, match.first, "leading_condition"):
         at = condition.stop + (condition.stop < len(tokens) and tokens[condition.stop].word == ",")
-        if at >= tokens[match.first].stop or tokens[at].word in cues("CONDITION"):
+        if at >= match.limit or tokens[at].word in cues("CONDITION"):
             continue
         if found := context.statement_at(passage, at, context):
             vote, meaning = found
@@ -93,7 +93,7 @@ def _is_over(passage: Passage, at: int) -> bool:
 
 def _goes_on(passage: Passage, at: int) -> bool:
     """Whether the next sentence says what happens otherwise, in words that were not understood."""
-    words = [token.word for token in passage.tokens[at : at + 3]]
+    words = passage.words(at, at + 3)
     words = words[1:] if words[:1] in (["but"], ["and"], ["or"]) else words
     if words[:1] in (["if"], ["unless"]):
         # A new paragraph, or a whole conditional vote, is another matter.

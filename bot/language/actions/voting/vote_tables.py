@@ -6,9 +6,8 @@ from bot.game.actions import Vote
 from bot.language.actions.voting.votes import choice_of
 from bot.language.context import Context, Meaning
 from bot.language.parser.grammar import grammar
-from bot.language.parser.quotes import passage_of
 from bot.language.parser.values import proposal_number
-from bot.language.text.passage import Passage
+from bot.language.text.passage import Passage, passage_of
 from bot.language.text.tokens import Gap
 from bot.language.text.vocabulary import cues
 

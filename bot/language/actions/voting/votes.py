@@ -25,7 +25,7 @@ SHOUTED = frozenset({"FOR", "AGAINST", "ABSTAIN", "PRESENT"})
 
 
 def choice_of(match: Match) -> Choice | None:
-    return next((_CHOICES[label[0]] for label in match.labels if label[0] in _CHOICES), None)
+    return next((_CHOICES[label.name] for label in match.labels if label.name in _CHOICES), None)
 
 
 def vote_word(match: Match) -> Token:
@@ -34,22 +34,23 @@ def vote_word(match: Match) -> Token:
 
 def is_formal(word: Token) -> bool:
     """A word that is seldom anything but a vote, as "yes" and "no" often are."""
-    return word.word in ("for", "against", "abstain", "abstention", "shelve") or word.text in (
-        "PRESENT",
-        "SUPPORT",
-    )
+    formal = word.word in ("for", "against", "abstain", "abstention", "shelve")
+    return formal or word.text in ("PRESENT", "SUPPORT")
+
+
+def is_shouted(match: Match) -> bool:
+    word = vote_word(match)
+    return word.text.isupper() and len(word.text) > 1
 
 
 def numbers_in(match: Match) -> list[str] | None:
     found: list[str] = []
     through = False
-    for label in match.labels:
-        if label[0] == "LESS":
-            left_out = numbers_in(
-                replace(match, labels=match.labels[match.labels.index(label) + 1 :])
-            )
+    for index, label in enumerate(match.labels):
+        if label.name == "LESS":
+            left_out = numbers_in(replace(match, labels=match.labels[index + 1 :]))
             return None if left_out is None else [each for each in found if each not in left_out]
-        name, text = label[0], match.text(label)
+        name, text = label.name, match.text(label)
         if name == "RANGE" or (name == "ID" and through):
             first, last = text.split("-") if name == "RANGE" else (found.pop(), text)
             low, high = int(proposal_number(first)), int(proposal_number(last))
@@ -86,28 +87,28 @@ def on_each(
     if proposals is None or proposals == ["Proposal"]:
         return Meaning(match.stop, problem=note("reading.vote"))
     tokens = match.passage.tokens
-    limit = tokens[match.first].stop
+    limit = match.limit
     if any(token.word == "respectively" for token in tokens[match.said : limit][:12]):
         return Meaning(limit, problem=note("reading.positional"))
     if not match.has("ALL", "OTHERS"):
         return Meaning(match.stop, [action(proposal, ()) for proposal in proposals])
     rest = [token.word for token in tokens[match.said : match.said + 3] if not token.opens]
     if {"but", "except", "which", "save"} & set(rest[:2]) and not _goes_on_voting(match):
-        return Meaning(tokens[match.first].stop, problem=note("reading.vote"))
+        return Meaning(match.limit, problem=note("reading.vote"))
     return Meaning(match.stop, [action("all", (*proposals, *earlier * match.has("OTHERS")))])
 
 
 def _goes_on_voting(match: Match) -> bool:
     tokens = match.passage.tokens
-    rest = tokens[match.said : min(match.said + 6, tokens[match.first].stop)]
+    rest = tokens[match.said : min(match.said + 6, match.limit)]
     return any(token.text in SHOUTED or token.word in ("against", "vote") for token in rest)
 
 
 def _steals_a_choice(match: Match) -> bool:
     """ "FOR 58, AGAINST 60" does not begin with a vote against 58."""
     tokens = match.passage.tokens
-    first = next((label[1] for label in match.labels if label[0] in ("ID", "RANGE")), 0)
-    if match.labels[-1][0] not in _CHOICES or not first:
+    first = next((label.first for label in match.labels if label.name in ("ID", "RANGE")), 0)
+    if match.labels[-1].name not in _CHOICES or not first:
         return False
     before = [token for token in tokens[match.first : first] if token.word == "for"]
     after = [t for t in tokens[match.said : match.said + 2] if t.gap < Gap.LINE and t.word != "on"]
@@ -128,18 +129,17 @@ def _starts_with_bullet(match: Match) -> bool:
     for rest in grammar("votes").matches(passage, at, tokens[at].stop):
         if rest.shape not in ("vote", "vote_line") or tokens[at + 1].word == ",":
             continue
-        if tokens[at].word == "for" and rest.labels[0][0] not in _CHOICES:
+        if tokens[at].word == "for" and rest.labels[0].name not in _CHOICES:
             continue
         following = [t.word for t in tokens[rest.said : line_end][:2] if t.kind == "word"]
-        takes_next = rest.labels[0][0] in _CHOICES and not rest.first_person
+        takes_next = rest.labels[0].name in _CHOICES and not rest.first_person
         if not takes_next or (rest.said <= line_end and not cues("VOTE_WORD") & {*following[:1]}):
             return True
     return False
 
 
 def stance(match: Match, context: Context) -> Meaning | None:
-    word, tokens = vote_word(match), match.passage.tokens
-    said = [token.word for token in tokens[match.first : match.said]]
+    word, said = vote_word(match), match.words
     if said[:1] == ["i"] and said[1:2] in (["for"], ["against"], ["no"], ["yes"]):
         return None
     if word.word in ("y", "n", "present") or match.has("PROPER", "ODD_VOTE"):
@@ -157,7 +157,7 @@ def vote(match: Match, context: Context) -> Meaning | None:
     # "I vote for Moth" is more likely about an election.
     if (
         match.has("PROPER")
-        and not match.passage.tokens[match.labels[-1][1] - 1].word.startswith("prop")
+        and not match.passage.tokens[match.labels[-1].first - 1].word.startswith("prop")
         and (word.text == "for" or match["PROPER"] in context.ballot.candidates)
     ):
         return None
@@ -183,12 +183,12 @@ def vote_line(match: Match, context: Context) -> Meaning | None:
     if match.has("NAMED") and word.text not in SHOUTED:
         return None
     alone = _stands_alone(match)
-    ending = tokens[tokens[match.first].stop - 1].word
+    ending = tokens[match.limit - 1].word
     if ending == "?" and not alone and tokens[match.stop].kind == "word":
         return None
-    emphatic = word.text.isupper() and len(word.text) > 1
+    emphatic = is_shouted(match)
     if opening is word:
-        following = tokens[min(match.labels[0][2], len(tokens) - 1)].word
+        following = tokens[min(match.labels[0].stop, len(tokens) - 1)].word
         continues = context.voting and not tokens[match.first].opens
         continues = continues or (context.has_voted and match.passage.starts_line(match.first))
         verb = word.word == "oppose" and context.has_voted
@@ -199,9 +199,11 @@ def vote_line(match: Match, context: Context) -> Meaning | None:
             return None
     elif opening.word.isdigit() and not (emphatic and is_formal(word)):
         if not context.voting and tallies.is_bare_count(match.passage, match.first):
-            return Meaning(tokens[match.first].stop, tally=True)
+            return Meaning(match.limit, tally=True)
         enumerated = tokens[match.first + 1].word in (".", ")") and len(opening.word) == 1
-        if enumerated and not (alone or context.voting or _has_ballot(context) or is_formal(word)):
+        if enumerated and not (
+            alone or context.voting or context.ballot.is_sure or is_formal(word)
+        ):
             return None
         if word.word == "for" and not alone and tokens[match.stop].word not in ",;(-":
             return None
@@ -222,8 +224,7 @@ def vote_column(match: Match, context: Context) -> Meaning | None:
     proposals: list[str] = []
     while at < len(tokens) and not (proposals and tokens[at].gap == Gap.PARAGRAPH):
         end = passage.next_gap(at, Gap.WRAP, most=40)
-        found = (m for m in grammar("follow_ups").matches(passage, at, end) if m.shape == "numbers")
-        line = next(found, None)
+        line = grammar("follow_ups").longest("numbers", passage, at, end)
         if line is None or not passage.starts_line(at):
             break
         if any(t.text in SHOUTED or t.word in cues("CONDITION") for t in tokens[at:end]):
@@ -235,10 +236,6 @@ def vote_column(match: Match, context: Context) -> Meaning | None:
     if not proposals or context.reporting:
         return None
     return replace(cast(match, proposals), stop=at)
-
-
-def _has_ballot(context: Context) -> bool:
-    return context.ballot.items > 0 and not context.ballot.faint
 
 
 def count_end(match: Match, context: Context) -> int:
@@ -253,13 +250,10 @@ def count_end(match: Match, context: Context) -> int:
 def _names_voters(match: Match) -> bool:
     """ "FOR 61: Quill, Moth" says who has voted."""
     tokens = match.passage.tokens
-    end = min(match.passage.next_gap(match.first, Gap.WRAP, most=40), tokens[match.first].stop)
+    end = min(match.passage.next_gap(match.first, Gap.WRAP, most=40), match.limit)
     rest = tokens[match.said : end]
-    if (
-        match.labels[0][0] not in _CHOICES
-        or len(rest) < 4
-        or (rest[0].word, rest[2].word) != (":", ",")
-    ):
+    lists = len(rest) >= 4 and (rest[0].word, rest[2].word) == (":", ",")
+    if match.labels[0].name not in _CHOICES or not lists:
         return False
     return all(token.word in (",", "and") or token.text.istitle() for token in rest[1:])
 
@@ -287,7 +281,7 @@ def _is_ballot_line(match: Match) -> bool:
 def _stands_alone(match: Match, also: str = "") -> bool:
     """Whether it fills its sentence, or shares it only with other votes."""
     tokens, at = match.passage.tokens, match.stop
-    limit = tokens[match.first].stop
+    limit = match.limit
     while at < limit and tokens[at].word in (",", ";", "/", "and", "but"):
         at += 1
     if at >= limit or (tokens[at].gap >= Gap.WRAP and at == match.stop):
