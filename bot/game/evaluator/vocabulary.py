@@ -10,15 +10,9 @@ from bot.game.names import same_name
 from bot.game.state import Game
 from bot.game.working.nouns import forms
 
-_BOARD_COUNTS = {
-    form: counted
-    for counted, nouns in {
-        "centre": ("centre", "center", "supply centre", "supply center"),
-        "unit": ("unit",),
-    }.items()
-    for noun in nouns
-    for form in forms(noun)
-}
+_CENTRE_NOUNS = ("centre", "center", "supply centre", "supply center")
+_BOARD_COUNTS = {form: "centre" for noun in _CENTRE_NOUNS for form in forms(noun)}
+_BOARD_COUNTS |= dict.fromkeys(forms("unit"), "unit")
 
 
 class PostHolder(NamedTuple):

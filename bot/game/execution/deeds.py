@@ -56,7 +56,7 @@ def entitlements(
             refusals.append(refusal)
             continue
         except Overrun as overrun:
-            refusals.append(_too_much(linked, overrun))
+            refusals.append(too_much(linked, overrun))
             continue
         if bool(linked.provision.consent) == by_intent:
             found += mine
@@ -70,7 +70,7 @@ def entitlements(
     return found
 
 
-def _too_much(linked: Linked[Any], overrun: Overrun) -> Refusal:
+def too_much(linked: Linked[Any], overrun: Overrun) -> Refusal:
     return Refusal("working.too_much", rule=linked.rule, limit=overrun.limit, most=overrun.most)
 
 
@@ -172,7 +172,7 @@ def carry_out(
         except Refusal as refusal:
             refusals.append(refusal)
         except Overrun as overrun:
-            refusals.append(_too_much(linked, overrun))
+            refusals.append(too_much(linked, overrun))
         else:
             heading = _heading(decision.state, entitled, attempt)
             following = moment.keep(done, heading, actor, target)

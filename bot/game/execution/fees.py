@@ -6,9 +6,10 @@ from typing import Any
 from bot.game.decision import Decision
 from bot.game.evaluator.evaluation import Overrun, acting
 from bot.game.evaluator.holders import Holder
+from bot.game.execution.deeds import too_much
 from bot.game.execution.effects import Performance
 from bot.game.execution.moments import Incident, Moment
-from bot.game.notes import Refusal, note
+from bot.game.notes import note
 from bot.game.records import Candidature
 from bot.game.shared.filing import Filed
 from bot.game.shared.proposals import AuthorNoted
@@ -34,10 +35,7 @@ def follow_own_actions(decision: Decision[Any], before: Game) -> None:
                 for cost in fee.costs:
                     done.charge(cost, bound)
             except Overrun as overrun:
-                limit, most = overrun.limit, overrun.most
-                raise Refusal(
-                    "working.too_much", rule=linked.rule, limit=limit, most=most
-                ) from None
+                raise too_much(linked, overrun) from None
             heading = note("working.happened", rule=linked.rule, sentence=linked.text)
             following += moment.keep(done, heading)
         moment.happen(Incident("does", acting(actor), deed=deed), *following)

@@ -15,6 +15,7 @@ from bot.game.shared.drafts.drafting import complete
 from bot.game.shared.enacting.enactment import enact
 from bot.game.shared.enacting.marks import SentenceMarks
 from bot.game.state import Game
+from bot.game.working.tree import Period
 
 
 @dataclass(frozen=True)
@@ -94,8 +95,8 @@ def _play_a_period(trial: Decision[Any]) -> tuple[str, int]:
     """The next nweek or turn, from start to end, with nobody acting or voting."""
     state, moment = trial.state, Moment(trial)
     calendar = state.calendar()
-    period = next(name for name in ("nweek", "turn") if name in calendar)
-    start = Boundary("start", "nweek" if period == "nweek" else "turn", calendar[period] + 1)
+    period: Period = "nweek" if "nweek" in calendar else "turn"
+    start = Boundary("start", period, calendar[period] + 1)
     ndays = range(1, state.number("nweek_length") + 1) if "nday" in calendar else ()
     moment.happen(start, *(Boundary("start", "nday", nday) for nday in ndays[:1]))
     for nday in ndays[:-1]:

@@ -12,7 +12,7 @@ from bot.game.decision import Decision
 from bot.game.evaluator import holders, standing
 from bot.game.evaluator.evaluation import Bindings, Evaluator, Overrun, acting
 from bot.game.evaluator.holders import Holder, as_sort
-from bot.game.evaluator.program import Linked, Program, program_of
+from bot.game.evaluator.program import Linked, program_of
 from bot.game.execution.effects import Performance
 from bot.game.execution.events import UnitsHandedOver, WinningNoted
 from bot.game.execution.offices import fill_posts, see_out
@@ -60,8 +60,8 @@ def befell(what: tree.Occurrence, player: str, detail: str = "") -> Incident:
 class Moment:
     """It runs under the rules in force when it was made, whatever is enacted meanwhile."""
 
-    def __init__(self, decision: Decision[Any], program: Program | None = None) -> None:
-        self.decision, self.program = decision, program or program_of(decision.state)
+    def __init__(self, decision: Decision[Any]) -> None:
+        self.decision, self.program = decision, program_of(decision.state)
         self.spent = 0
         self._leaving: list[str] = []
 

@@ -86,8 +86,7 @@ def _options_under(
             return [Option(linked, sender.name)] if has_one else []
         for actor in evaluator.as_member(action.who, sender, acting(sender)):
             left = tuple((uses_left(state, actor, key, n), str(n.period)) for n in action.limits)
-            option = Option(linked, shown(state, actor), left)
-            found.append(replace(option, obstacle=_obstacle(trial, linked, actor)))
+            found.append(Option(linked, shown(state, actor), left, _obstacle(trial, linked, actor)))
     except Overrun:
         return []
     return found

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from bot.game.notes import Refusal
 from bot.game.rulebook.changes import Condition
 from bot.game.rulebook.numbering import look_up
-from bot.game.rulebook.parts import locate
-from bot.game.rulebook.phrases import excerpt, find_phrase, tokens
+from bot.game.rulebook.parts import extent_of
+from bot.game.rulebook.phrases import excerpt, find_phrase, token_texts
 from bot.game.rulebook.prose import Extent, masked
 from bot.game.rulebook.rules import Rule
 
@@ -60,18 +60,14 @@ def _is_true_of(rule: Rule, condition: Condition) -> bool:
         return True
     if test == "titled":
         return rule.title.split() == words.split()
-    place = locate(rule, condition.part).extent if condition.part else Extent(0, len(text))
+    place = extent_of(rule, condition.part)
     if test == "reads":
-        return _words(text[slice(*place)]) == _words(words)
+        return token_texts(text[slice(*place)]) == token_texts(words)
     matches = find_phrase(text, words, place)
     if test == "contains" or not matches:
         return bool(matches)
     law = masked(text)
-    ends = not _words(law[matches[-1].end : place.end])
-    if test == "says" and (not ends or _words(law[place.start : matches[-1].start])):
+    ends = not token_texts(law[matches[-1].end : place.end])
+    if test == "says" and (not ends or token_texts(law[place.start : matches[-1].start])):
         raise Refusal("rulebook.condition_partial", rule=rule.number, phrase=excerpt(words))
     return ends
-
-
-def _words(text: str) -> list[str]:
-    return [token.text for token in tokens(text)]

@@ -19,7 +19,7 @@ from bot.game.rulebook.changes import (
     ReplaceText,
 )
 from bot.game.rulebook.lists import break_between_items, items, lists, number_of, numbers_from
-from bot.game.rulebook.parts import Place, locate, phrase_in
+from bot.game.rulebook.parts import Place, extent_of, locate, phrase_in
 from bot.game.rulebook.phrases import excerpt, find_phrase, has_comment, name_key, tokens
 from bot.game.rulebook.prose import (
     Extent,
@@ -71,13 +71,13 @@ def edits_for(rule: Rule, change: TextChange) -> list[Edit]:
     if isinstance(change, ReplaceText):
         return _replace_phrase(rule, change)
     if isinstance(change, RemovePart):
-        extent = locate(rule, change.part).extent
+        extent = extent_of(rule, change.part)
         closing_up = _renumbered(rule, extent, None, extent.end) if change.renumbers else []
         return [_remove_part(rule.text, extent), *closing_up]
     if isinstance(change, MovePart):
         return _move(rule, change)
     if isinstance(change, BreakParagraph):
-        start, end = locate(rule, change.part).extent
+        start, end = extent_of(rule, change.part)
         return [Edit(*_space_around(rule.text, start if change.before else end), _BREAK)]
     new = tidy(change.text)
     if not new:
@@ -101,7 +101,7 @@ def _addition(rule: Rule, change: Append | Insert, new: str) -> list[Edit]:
         end = len(text.rstrip())
         gap = " " if change.form == "sentence" and _ends_in_prose(text) else _BREAK
         return [Edit(end, end, gap + new if end else new)]
-    extent = locate(rule, part).extent
+    extent = extent_of(rule, part)
     if part.unit == "passage" and (change.form == "item" or is_list_item(new)):
         # A new item goes beside the item that has the quoted words, and not into it.
         around = [item.extent for item in items(text) if item.extent.holds(extent)]
@@ -143,7 +143,7 @@ def _renumbered(rule: Rule, item: Extent, new: str | None, at: int) -> list[Edit
 
 def _move(rule: Rule, change: MovePart) -> list[Edit]:
     text, side = rule.text, change.side
-    moved, target = locate(rule, change.part).extent, locate(rule, change.to).extent
+    moved, target = extent_of(rule, change.part), extent_of(rule, change.to)
     if side is None and change.to.unit == "paragraph" and change.part.unit != "paragraph":
         # Only the paragraph break moves, so the words keep their order.
         if _space_around(text, target.end).end == moved.start:
@@ -208,9 +208,7 @@ def _gap(text: str, change: Append | Insert, part: Part, extent: Extent, new: st
     extends = isinstance(change, Append)
     if part.unit in ("list", "item") and is_list_item(new):
         return break_between_items(text, extent)
-    if part.unit == "section" or _opening_heading(new):
-        return _BREAK
-    if change.form == "paragraph":
+    if part.unit == "section" or change.form == "paragraph" or _opening_heading(new):
         return _BREAK
     if part.unit in ("paragraph", "list") and not extends:
         return _BREAK
@@ -288,7 +286,7 @@ def _replace_phrase(rule: Rule, change: ReplaceText) -> list[Edit]:
     text = rule.text
     if not tokens(change.old):
         raise Refusal("rulebook.no_phrase", rule=rule.number)
-    scope = locate(rule, change.part).extent if change.part else Extent(0, len(text))
+    scope = extent_of(rule, change.part)
     if change.every and _is_only_in_the_plural(text, change, scope):
         change = replace(change, old=change.old + "s", new=change.new + "s")
     matches = phrase_in(rule, change.old, scope)

@@ -32,10 +32,15 @@ class Place(NamedTuple):
     heading: Heading | None = None
 
 
+def extent_of(rule: Rule, part: Part | None) -> Extent:
+    """With no part, the whole text."""
+    return locate(rule, part).extent if part else Extent(0, len(rule.text))
+
+
 def locate(rule: Rule, part: Part) -> Place:
     headings, paragraphs = outline(rule.text)
     sections = _sections(rule.text, headings)
-    scope = locate(rule, part.within).extent if part.within else Extent(0, len(rule.text))
+    scope = extent_of(rule, part.within)
     if part.unit == "section":
         sections = [section for section in sections if scope.holds(section.extent)]
         places = _named(rule, sections, part.section) if part.section else _main(sections)
@@ -47,7 +52,7 @@ def locate(rule: Rule, part: Part) -> Place:
             places = sections
     else:
         if part.section:
-            scope = locate(rule, Part("section", section=part.section)).extent
+            scope = extent_of(rule, Part("section", section=part.section))
         if part.unit == "passage":
             return _passage(rule, part, scope)
         if part.unit == "definition":

@@ -19,8 +19,6 @@ _TOKEN = re.compile(
 _STRAIGHT = str.maketrans(
     dict.fromkeys(_DASHES, "-") | dict.fromkeys('"“”„«»‘’‚`´', "'") | {"…": "..."}
 )
-
-
 _FEWEST_WORDS = 5
 
 
@@ -39,6 +37,10 @@ def tokens(text: str, within: Extent | None = None) -> list[Word]:
     ]
 
 
+def token_texts(text: str) -> list[str]:
+    return [token.text for token in tokens(text)]
+
+
 def _plain(token: str) -> str:
     if token.isascii() and token.isalnum():
         return token
@@ -48,7 +50,7 @@ def _plain(token: str) -> str:
 
 def name_key(name: str) -> str:
     """What is left of a title or heading when case, spacing and punctuation are set aside."""
-    words = [token.text for token in tokens(name) if token.text[0].isalnum()]
+    words = [word for word in token_texts(name) if word[0].isalnum()]
     return " ".join(words).casefold() or name.strip()
 
 
@@ -66,7 +68,7 @@ def find_phrase(text: str, phrase: str, within: Extent) -> list[Extent]:
 
 def search(text: str, phrase: str, within: Extent) -> list[Extent]:
     """Matches do not overlap, except that a second is given where it makes a sole one ambiguous."""
-    wanted = [token.text for token in tokens(phrase)]
+    wanted = token_texts(phrase)
     if not wanted:
         return []
     found, words = _cut(text, within)
@@ -88,7 +90,7 @@ def _cut(text: str, within: Extent) -> tuple[list[re.Match[str]], list[str]]:
 
 def but_for_commas(text: str, phrase: str, within: Extent) -> Extent | None:
     """The only place that has a longer phrase word for word, with other commas inside it."""
-    quoted = [token.text for token in tokens(phrase)]
+    quoted = token_texts(phrase)
     wanted = [word for word in quoted if word != ","]
     if sum(map(str.isalnum, wanted)) < _FEWEST_WORDS or "," in (quoted[0], quoted[-1]):
         return None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.game.notes import Note, Refusal, note
 from bot.game.rulebook.amend import find_rule
 from bot.game.rulebook.numbering import latest
-from bot.game.rulebook.phrases import excerpt, tokens
+from bot.game.rulebook.phrases import excerpt, token_texts
 from bot.game.rulebook.rules import Rule, Rulebook
 from bot.game.rulebook.stances import StanceReader, stance
 
@@ -120,8 +120,7 @@ def _era(rulebook: Rulebook, rule: Rule) -> int:
     """When the rule took its current form. Enacting the same words again does not renew it."""
 
     def form(revision: Rule) -> object:
-        words = [token.text for token in tokens(revision.text)]
-        return revision.title, words, revision.mutable, revision.repealed
+        return revision.title, token_texts(revision.text), revision.mutable, revision.repealed
 
     era, current = rule.origin.era, form(rule)
     for revision in reversed(rulebook.revisions_of(rule.number)):

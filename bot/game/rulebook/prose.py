@@ -81,6 +81,11 @@ def is_list_item(line: str) -> bool:
     return _ITEM.match(line) is not None
 
 
+def without_list_marker(line: str) -> str:
+    marker = _ITEM.match(line)
+    return line[marker.end() :] if marker else line
+
+
 def marked_heading(line: str) -> tuple[str, int] | None:
     """The title and depth of "=== Title ===", or None for any other line."""
     title = line.strip("=").strip()

@@ -790,7 +790,12 @@ class WorkingText:
         return " ".join(sentence.text for sentence in self.sentences)
 
 
-ACTOR, SUBJECT, THEY = Role("actor"), Role("subject"), Role("they")
+ACTOR, SUBJECT, THEY, IT = Role("actor"), Role("subject"), Role("they"), Role("it")
+
+
+def predicates_of(effects: tuple[Consequence, ...]) -> list[Predicate]:
+    """Without those inside a Branch."""
+    return [p for effect in effects if isinstance(effect, Doing) for p in effect.predicates]
 
 
 def all_of(*conditions: Condition | None) -> Condition | None:

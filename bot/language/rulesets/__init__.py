@@ -13,7 +13,7 @@ from bot.game.rulebook.rules import Rulebook, numeric
 from bot.language.rulesets import doubts
 from bot.language.rulesets.heads import find_heads
 from bot.language.rulesets.lines import filled, read_lines, size
-from bot.language.rulesets.pieces import Pieces, RuleLines, cut
+from bot.language.rulesets.pieces import Pieces, RuleLines, RulesetCutter
 from bot.language.rulesets.texts import make_rules
 
 
@@ -38,7 +38,7 @@ def read_ruleset_file(data: bytes) -> RulesetFile:
     if not heads.lines:
         first = (filled(lines) or lines)[0]
         raise Refusal("rulebook.file_no_rules", line=first.at + 1, text=excerpt(first.text, 40))
-    pieces = cut(lines, heads)
+    pieces = RulesetCutter(lines, heads).cut()
     distinct = _distinct(pieces.rules)
     warnings = list(doubts.left_out(pieces.left_out))
     title_only: list[Note] = []

@@ -11,7 +11,7 @@ from bot.game.notes import Refusal
 from bot.game.rulebook.numbering import read_number
 from bot.game.rulebook.prose import comments
 from bot.game.rulebook.rules import numeric
-from bot.resources import GRAMMAR
+from bot.language.grammar_files import grammar_text
 from bot.textfiles import file_text
 
 _DOCUMENTS = (b"%PDF", b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0")
@@ -182,7 +182,7 @@ def _heading(words: str) -> tuple[int, str]:
 
 @cache
 def _parser() -> Lark:
-    return Lark((GRAMMAR / "ruleset.lark").read_text(encoding="utf-8"), parser="lalr")
+    return Lark(grammar_text("ruleset"), parser="lalr")
 
 
 def _parsed(words: str) -> tuple[str, dict[str, str]]:

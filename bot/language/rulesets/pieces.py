@@ -36,11 +36,7 @@ class Pieces:
     left_out: list[LeftOut] = field(default_factory=list)
 
 
-def cut(lines: list[RulesetLine], heads: Heads) -> Pieces:
-    return _RulesetCutter(lines, heads).cut()
-
-
-class _RulesetCutter:
+class RulesetCutter:
     def __init__(self, lines: list[RulesetLine], heads: Heads) -> None:
         self._lines, self._heads, self._layout = lines, heads.lines, heads.layout
         self._end = _footer(lines, self._heads[-1].at)
@@ -182,20 +178,16 @@ class _RulesetCutter:
         """Take the headings from lines that are no rule's, and leave out the remainder."""
         run: list[RulesetLine] = []
         for line in filled(lines):
-            was = reason
             if self._take_heading(line, following, reason):
+                self._leave_out(reason, run)
+                run = []
                 in_banner = self._lines[line.at - 1].kind == "ruler" and not line.depth
                 reason = "description" if in_banner and "NUMBER" not in line.fields else "loose"
             elif line.kind in ("history", "change") and reason == "loose":
-                reason = "history"
-                self._leave_out(was, run)
-                run = [line]
-                continue
+                self._leave_out(reason, run)
+                run, reason = [line], "history"
             else:
                 run.append(line)
-                continue
-            self._leave_out(was, run)
-            run = []
         self._leave_out(reason, run)
 
     def _take_heading(

@@ -2,15 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 from bot.game.evaluator.unit_kinds import GIFT
 from bot.game.working import tree
 from bot.game.working.nouns import GIVING, UNIT_VERBS, deed_words, same_noun
 from bot.game.working.stages import nodes_in
-from bot.game.working.tree import ACTOR, THEY, Amount, Condition, Party, Predicate
+from bot.game.working.tree import ACTOR, Amount, Condition, Party, Predicate
 from bot.language.working.consequences import Consequences
-from bot.language.working.expressions import NounText, narrowed
+from bot.language.working.expressions import NounText, narrowed, pronoun_as_actor
 from bot.language.working.parsing import Parts, Unreadable
 from bot.language.working.permissions import WrittenDeed, condition_in
 from bot.language.working.provisions import IfDone, ProvisionBuilder
@@ -22,7 +22,9 @@ _ONLY_ON_A_BOARD = (
     | tree.Destruction
     | tree.ForcedHold
     | tree.TurnStrength
-) | (tree.Handover | tree.StrengthRule)
+    | tree.Handover
+    | tree.StrengthRule
+)
 
 
 def is_sure(meaning: object, kinds: Collection[str]) -> bool:
@@ -69,11 +71,6 @@ def _terms(parts: Parts) -> dict[str, Any]:
 
 def _edge(parts: Parts) -> Literal["before", "after"]:
     return "before" if parts.token("BEFORE") else "after"
-
-
-def _outside(party: Party) -> Party:
-    """In "a unit next to it", "it" is not that unit."""
-    return ACTOR if party in (THEY, tree.Role("it")) else party
 
 
 class BoardBuilder(ProvisionBuilder):
@@ -190,7 +187,7 @@ class BoardBuilder(ProvisionBuilder):
     def build_handed_over(self, parts: Parts) -> list[Predicate]:
         if isinstance(parts[0], tree.Group):
             raise Unreadable
-        return [tree.Handover(_outside(cast(Party, parts[0])))]
+        return [tree.Handover(pronoun_as_actor(parts[0]))]
 
     # Where and whose
 
@@ -198,10 +195,10 @@ class BoardBuilder(ProvisionBuilder):
         return tree.Located(tree.Mentioned("territory"))
 
     def build_next_to(self, parts: Parts) -> Condition:
-        return tree.NextTo(_outside(parts[0]))
+        return tree.NextTo(pronoun_as_actor(parts[0]))
 
     def build_owned_by(self, parts: Parts) -> Condition:
-        return tree.OwnedBy(_outside(parts[0]))
+        return tree.OwnedBy(pronoun_as_actor(parts[0]))
 
     def build_adjacent(self, parts: Parts) -> Condition:
         """With a capital it is a state, as "Foreign" is."""

@@ -23,7 +23,6 @@ LONGEST_WITH_QUOTATIONS = 1500
 MOST_WORDS_AT_ONCE = 15_000
 _SETTING_STEPS = 200
 
-_MARKER = re.compile(r"^(?:[-*•]|\(?(?:\d{1,3}|[a-z])[.)]) ")
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _QUOTATION = re.compile(r'"[^"]*"')
 
@@ -65,14 +64,14 @@ def blocks_of(text: str) -> list[str]:
     return [block.strip() for block in _BLANK_LINE.split(prose.masked(text))]
 
 
-def read_sentence(sentence: str, kinds: tuple[str, ...] = ()) -> Provision | Sequel | None:
+def _read_sentence(sentence: str, kinds: tuple[str, ...]) -> Provision | Sequel | None:
     """`kinds` are those of unit that its rule has defined so far."""
     meaning: Provision | Sequel | None = parse_sentence(sentence).meaning
     return meaning if is_sure(meaning, kinds) else None
 
 
 def parse_sentence(sentence: str) -> ParseResult:
-    return parse_words(_MARKER.sub("", plain(sentence)).removesuffix("."))
+    return parse_words(prose.without_list_marker(plain(sentence)).removesuffix("."))
 
 
 @lru_cache(maxsize=4096)
@@ -105,7 +104,7 @@ def _read_block(
     sentences, introduces = _sentences(block, introduced)
     meant: list[_Meant] = []
     for sentence, is_free in sentences:
-        meaning = read_sentence(sentence.text, kinds) if is_free else None
+        meaning = _read_sentence(sentence.text, kinds) if is_free else None
         if isinstance(meaning, tree.UnitDefinition):
             kinds += (meaning.name,)
         if meaning or not meant or meant[-1][1]:

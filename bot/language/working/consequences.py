@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from bot.game.working import tree
-from bot.game.working.tree import ACTOR, THEY, Condition, Consequence, Party, Predicate
+from bot.game.working.tree import ACTOR, IT, THEY, Condition, Consequence, Party, Predicate
 from bot.language.text.numerals import value_of
 from bot.language.working.expressions import (
     ExpressionBuilder,
@@ -19,7 +19,6 @@ from bot.language.working.parsing import Parts, Unreadable
 MOST_DICE = 100
 
 Consequences = tuple[Consequence, ...]
-_IT = tree.Role("it")
 
 
 @dataclass(frozen=True)
@@ -103,12 +102,12 @@ class _Antecedents:
 
     def _settled(self, effect: Consequence) -> Consequence:
         if isinstance(effect, tree.Doing):
-            self.previous = self._meant(effect) if effect.who in (THEY, _IT) else effect.who
+            self.previous = self._meant(effect) if effect.who in (THEY, IT) else effect.who
             predicates = tuple(map(self._with_noun, effect.predicates))
             return replace(effect, who=self.previous, predicates=predicates)
         if isinstance(effect, tree.Branch):
             tested = effect.condition
-            if isinstance(tested, tree.About) and tested.who not in (THEY, _IT):
+            if isinstance(tested, tree.About) and tested.who not in (THEY, IT):
                 self.previous = tested.who
                 if isinstance(tested.who, tree.Group):
                     self.previous = narrowed(tested.who, tested.condition)
@@ -132,7 +131,7 @@ class _Antecedents:
             return ACTOR
         if isinstance(previous, tree.Named):
             changes = isinstance(effect.predicates[0], tree.Becoming | tree.Assignment)
-            return previous if effect.who == _IT and changes else ACTOR
+            return previous if effect.who == IT and changes else ACTOR
         return tree.Role("unclear")
 
 

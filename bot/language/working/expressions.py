@@ -49,6 +49,9 @@ class Threshold:
     operator: tree.Operator | None
     amount: Amount
 
+    def met_by(self, amount: Amount) -> Condition:
+        return tree.Comparison(amount, self.operator or "=", self.amount)
+
 
 @dataclass(frozen=True)
 class FurtherHolding:
@@ -106,6 +109,11 @@ def any_of(conditions: list[Condition]) -> Condition:
 
 def narrowed(group: tree.Group, condition: Condition | None) -> tree.Group:
     return replace(group, condition=tree.all_of(group.condition, condition))
+
+
+def pronoun_as_actor(party: Party) -> Party:
+    """In "a unit next to it", "it" is not that unit."""
+    return tree.ACTOR if party in (THEY, tree.IT) else party
 
 
 def _operator(parts: Parts) -> tree.Operator | None:
@@ -234,7 +242,7 @@ class ExpressionBuilder(Builder):
     def build_there_are(self, parts: Parts) -> Claim:
         bound = parts.first(Threshold, Threshold("=", tree.Constant(0)))
         count = tree.Headcount(parts.first(tree.Group))
-        return Claim(tree.Comparison(count, bound.operator or "=", bound.amount))
+        return Claim(bound.met_by(count))
 
     def build_denial(self, parts: Parts) -> Claim:
         return Claim(tree.Negation(parts[0].condition))
@@ -242,7 +250,7 @@ class ExpressionBuilder(Builder):
     def build_amount_claim(self, parts: Parts) -> Claim:
         bound, noun = parts.first(Threshold), parts.first(NounText)
         amount = tree.Holding(parts.first(Party), noun) if noun else tree.Rolled()
-        return Claim(tree.Comparison(amount, bound.operator or "=", bound.amount))
+        return Claim(bound.met_by(amount))
 
     def build_has(self, parts: Parts) -> Condition:
         return cast(Condition, parts[0])
@@ -262,7 +270,7 @@ class ExpressionBuilder(Builder):
         return tree.Among(parts[0])
 
     def build_of_size(self, parts: Parts) -> Condition:
-        return _holds(None, parts[0].operator or "=", parts[0].amount)
+        return parts.every(Threshold)[0].met_by(tree.Holding(SUBJECT, None))
 
     def build_voted(self, parts: Parts) -> Condition:
         return tree.Voted(_choice(parts) if parts else None)
@@ -285,8 +293,7 @@ class ExpressionBuilder(Builder):
         noun, rival = parts.first(NounText), parts.first(Party)
         if isinstance(rival, tree.Group):
             raise Unreadable
-        rival = tree.ACTOR if rival in (THEY, tree.Role("it")) else rival
-        return _holds(noun, _operator(parts) or "=", tree.Holding(rival, noun))
+        return _holds(noun, _operator(parts) or "=", tree.Holding(pronoun_as_actor(rival), noun))
 
     def build_bound(self, parts: Parts) -> Threshold:
         return Threshold(_operator(parts), parts.first(Amount) or tree.Constant(parts.first(int)))

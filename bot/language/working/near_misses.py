@@ -12,6 +12,7 @@ from functools import cache
 from typing import NamedTuple
 
 from bot.game.names import is_slip
+from bot.game.rulebook.prose import without_list_marker
 from bot.game.working.advice import RuleSentence, Suggestion
 from bot.language.working.compiler import compile_rule, parse_words, sentences_of
 from bot.language.working.parsing import earley, plain
@@ -22,7 +23,6 @@ MOST_WORDS = 40
 _MOST_STEPS = 4
 # With less of it left, a sentence is no longer the author's.
 _LEAST_KEPT = 0.6
-_LIST_MARKER = re.compile(r"^(?:[-*•]|\(?(?:\d{1,3}|[a-z])[.)]) ")
 _BREAK = re.compile(r"[,;(]| (?:and|but|unless|except|if|when|while|which|provided|as|so) ")
 
 
@@ -61,7 +61,7 @@ def suggest(
 
     `afford` is told what each try has cost, and says whether the search may go on.
     """
-    words = _LIST_MARKER.sub("", plain(sentence)).rstrip(".!;")
+    words = without_list_marker(plain(sentence)).rstrip(".!;")
     if len(words.split()) > MOST_WORDS or len(words) > 15 * MOST_WORDS:
         return
     waiting, seen = deque([_Candidate(words)]), {words}

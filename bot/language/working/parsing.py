@@ -30,6 +30,7 @@ class Parts(list[Any]):
         return [part for part in self if isinstance(part, sort)]
 
     def of(self, union: Any) -> list[Any]:
+        """As `every`, whose type does not admit a union."""
         return [part for part in self if isinstance(part, union)]
 
     def first(self, union: Any, default: Any = None) -> Any:

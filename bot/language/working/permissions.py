@@ -90,7 +90,7 @@ def _with_implied(action: tree.Permission, sense: str, prices: list[Price]) -> t
 
 def with_effects(action: tree.Permission, stated: Consequences) -> tree.Permission:
     """What the verb implies happens once, even where "If they do" spells it out."""
-    said = [p for effect in stated if isinstance(effect, tree.Doing) for p in effect.predicates]
+    said = tree.predicates_of(stated)
 
     def is_said(lot: tree.Lot | None, sort: type | tuple[type, ...]) -> bool:
         lots = [getattr(each, "lot", None) for each in said if isinstance(each, sort)]
@@ -100,7 +100,7 @@ def with_effects(action: tree.Permission, stated: Consequences) -> tree.Permissi
     if action.deed.recipient:
         repeats = any(isinstance(predicate, tree.Handover) for predicate in said)
         return replace(action, effects=(*(() if repeats else action.effects), *stated))
-    implied = [p for e in action.effects if isinstance(e, tree.Doing) for p in e.predicates]
+    implied = tree.predicates_of(action.effects)
     kept = tuple(predicate for predicate in implied if not _actor_does(stated, predicate))
     moved = (tree.Gain, tree.Loss, tree.Payment)
     costs = tuple(c for c in action.costs if not (c.optional and is_said(c.lot, moved)))
@@ -110,10 +110,7 @@ def with_effects(action: tree.Permission, stated: Consequences) -> tree.Permissi
         action,
         costs=costs,
         bought=None if is_said(action.bought, tree.Gain) else action.bought,
-        effects=(
-            *first,
-            *(_without(effect, sold) for effect in stated),
-        ),
+        effects=(*first, *(_without(effect, sold) for effect in stated)),
     )
 
 
@@ -179,16 +176,16 @@ class PermissionBuilder(ConsequenceBuilder):
             _consent(parts.every(tree.Consent)),
         )
         on_the_board = deed.target and deed.target.sort == "unit" and deed.verb in BOARD_VERBS
-        if not (_is_units(who) or is_built_in(deed) or on_the_board):
-            return _with_implied(action, written.sense, parts.every(Price))
         prices = parts.every(Price)
+        if not (_is_units(who) or is_built_in(deed) or on_the_board):
+            return _with_implied(action, written.sense, prices)
         fees = (*action.costs, *(tree.Cost(lot) for price in prices for lot in price.lots))
         is_fee = fees and deed.verb in CHARGEABLE_VERBS and not _is_units(who)
         if is_fee and action == tree.Permission(who, deed, costs=action.costs):
             return tree.Fee(who, deed, fees)
         # The game's own actions have no limits or consent that a sentence could set.
         plain = action == tree.Permission(who, deed, condition=condition)
-        if not plain or parts.every(Price) or on_the_board:
+        if not plain or prices or on_the_board:
             raise Unreadable
         if condition is None and (is_built_in(deed) or deed.verb in BOARD_VERBS):
             return tree.Exemption(who, deed)

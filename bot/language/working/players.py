@@ -50,8 +50,7 @@ class PlayersBuilder(BoardBuilder):
         return tree.ThatMany()
 
     def build_number_claim(self, parts: Parts) -> Claim:
-        bound = parts.every(Threshold)[0]
-        return Claim(tree.Comparison(parts[0], bound.operator or "=", bound.amount))
+        return Claim(parts.every(Threshold)[0].met_by(parts[0]))
 
     def build_dated(self, parts: Parts) -> Proviso:
         period = cast(tree.Period, parts.token("PERIOD"))

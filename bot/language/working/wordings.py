@@ -75,7 +75,7 @@ class _Price:
 
 
 @dataclass(frozen=True)
-class _Read:
+class _ListedDeed:
     """`borrows` if it has no verb of its own, as the second in "I rob Quill and Tansy"."""
 
     attempt: Attempt
@@ -90,7 +90,7 @@ class _WordingBuilder(Builder):
     # Actions
 
     def build_doing(self, parts: Parts) -> list[Action]:
-        return [Perform(_by(each.attempt, parts)) for each in parts[-1]]
+        return [Perform(_with_country(each.attempt, parts)) for each in parts[-1]]
 
     def build_paying(self, parts: Parts) -> list[Action]:
         words, *extras = parts[-1]
@@ -107,20 +107,20 @@ class _WordingBuilder(Builder):
         """A second verb may be done now, so it is left to be read by itself."""
         if not all(each.borrows for each in parts[-1][1:]):
             raise Unreadable
-        return [Intend(_by(each.attempt, parts)) for each in parts[-1]]
+        return [Intend(_with_country(each.attempt, parts)) for each in parts[-1]]
 
-    def build_deeds(self, parts: Parts) -> list[_Read]:
+    def build_deeds(self, parts: Parts) -> list[_ListedDeed]:
         deeds, joins = parts[::2], parts[1::2]
-        found: list[_Read] = []
+        found: list[_ListedDeed] = []
         for index, deed in enumerate(deeds):
             try:
-                found.append(_Read(self._deed(deed)))
+                found.append(_ListedDeed(self._deed(deed)))
                 whole = deed
             except Unreadable:
                 # Without "and", the name in "I rob Quill, Tansy" may be whom it is said to.
                 if not found or not any("and" in join.lower() for join in joins[index - 1 :]):
                     raise
-                found.append(_Read(self._with_verb_of(whole, deed), borrows=True))
+                found.append(_ListedDeed(self._with_verb_of(whole, deed), borrows=True))
         return found
 
     def _with_verb_of(self, whole: Parts, rest: Parts) -> Attempt:
@@ -160,7 +160,7 @@ class _WordingBuilder(Builder):
         ]
         readings += [(words, country or None)] if country or not last else []
         for said, acting in readings:
-            if found := self._attempt(said):
+            if found := self._best_match(said):
                 attempt, wordings = found
                 if quiet and not all(each.provision.secret for each in wordings):
                     raise Refusal("inventions.not_secret", rule=wordings[0].rule, text=attempt.text)
@@ -172,7 +172,7 @@ class _WordingBuilder(Builder):
                 return attempt
         raise Unreadable
 
-    def _attempt(self, words: list[str]) -> tuple[Attempt, list[Linked[tree.Permission]]] | None:
+    def _best_match(self, words: list[str]) -> tuple[Attempt, list[Linked[tree.Permission]]] | None:
         """A reading with a known target comes before one whose target may be a slip."""
         found = [
             (attempt, linked)
@@ -349,7 +349,7 @@ class _WordingBuilder(Builder):
         stems = (verb, verb.removesuffix("e"), verb + verb[-1])
         if words[0].lower() not in (verb, *(f"{stem}ing" for stem in stems)):
             return False
-        found = self._attempt([verb, *words[1:]])
+        found = self._best_match([verb, *words[1:]])
         return found is not None and _gist(found[0]) == _gist(meant)
 
     # The rest
@@ -368,21 +368,18 @@ def _gist(attempt: Attempt) -> tuple[object, ...]:
     return attempt.deed, attempt.times, attempt.number, *names
 
 
-def _by(attempt: Attempt, parts: Parts) -> Attempt:
+def _with_country(attempt: Attempt, parts: Parts) -> Attempt:
     return replace(attempt, country=parts.first(dict, {}).get("written", attempt.country))
 
 
 def _check_price(price: _Price, attempt: Attempt, linked: list[Linked[tree.Permission]]) -> None:
     """A price that the player names must be the rule's, for one or for all."""
     for action in (each.provision for each in linked):
-        doings = [effect for effect in action.effects if isinstance(effect, tree.Doing)]
-        gains = [p.lot for doing in doings for p in doing.predicates if isinstance(p, tree.Gain)]
+        gains = [p.lot for p in tree.predicates_of(action.effects) if isinstance(p, tree.Gain)]
         for lot in (*(cost.lot for cost in action.costs), *gains):
             each = lot.amount.value if isinstance(lot.amount, tree.Constant) else -1
-            if same_noun(lot.noun or "", price.noun) and price.amount in (
-                each,
-                each * attempt.times,
-            ):
+            same_amount = price.amount in (each, each * attempt.times)
+            if same_amount and same_noun(lot.noun or "", price.noun):
                 return
     rule, sentence = linked[0].rule, linked[0].text
     raise Refusal("working.other_price", rule=rule, sentence=sentence, text=attempt.text)
