@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from bot.game.evaluator.built_in import provisions_of_settings
-from bot.game.evaluator.checker import CheckResult, check
+from bot.game.evaluator.checker import check
+from bot.game.evaluator.expression_checker import CheckResult
 from bot.game.evaluator.vocabulary import Vocabulary, hidden_people
 from bot.game.state import Game
 from bot.game.working import tree
