@@ -14,7 +14,7 @@ from bot.game.actions.working import AnswerIntent, CarryOutRule, Intend, Perform
 from bot.game.decision import Decision, GameRules, Request
 from bot.game.dipnomicy.rules import DIPNOMICY
 from bot.game.dipnomicy.state import Dipnomicy
-from bot.game.execution import deeds, fees, intents, surrounding
+from bot.game.execution import deeds, fees, hooks, intents
 from bot.game.nomic.rules import NOMIC
 from bot.game.nomic.state import Nomic
 from bot.game.notes import Refusal, note
@@ -43,7 +43,7 @@ def decide(state: Game, action: Action, request: Request) -> Decision[Any]:
     _dispatch(decision, action)
     if state.law.has_mechanics and not isinstance(action, actions.Command):
         fees.follow_own_actions(decision, state)
-    surrounding.after_change(decision, state)
+    hooks.after_change(decision, state)
     return decision
 
 
@@ -68,7 +68,7 @@ def pass_time(state: Game, request: Request) -> Decision[Any]:
         intents.decide_next(decision)
     else:
         decision.rules.on_due(decision)
-    surrounding.after_change(decision, state)
+    hooks.after_change(decision, state)
     return decision
 
 
@@ -81,7 +81,7 @@ def _dispatch(decision: Decision[Any], action: Action) -> None:
         raise Refusal("game.unregulated", kind=decision.state.kind)
     if decision.state.over and not isinstance(action, _AFTER_THE_END):
         raise Refusal("game.over")
-    surrounding.before_action(decision, action)
+    hooks.before_action(decision, action)
     decider(decision, action)
 
 

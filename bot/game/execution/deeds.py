@@ -219,13 +219,13 @@ def _take(done: Performance, entitled: Entitlement, attempt: Attempt, *, uncheck
         except Refusal as refusal:
             raise short or refusal from None
         for lot in _stakes(action.effects) if attempt.number else ():
-            done.check_means(actor, lot.noun, attempt.number or 0)
+            done.check_can_pay(actor, lot.noun, attempt.number or 0)
         if action.bought and glossary.number(action.bought.noun or ""):
             done.add(actor, action.bought.noun, done.size(action.bought, bound))
-        done.look_again()
+        done.refresh_evaluator()
         if action.effects and not unchecked:
             done.run(action.effects, bound)
-            done.look_again()
+            done.refresh_evaluator()
 
 
 def _shortage(
@@ -235,7 +235,7 @@ def _shortage(
     assert bound.actor
     try:
         for cost in costs if times > 1 else ():
-            done.check_means(bound.actor, cost.lot.noun, done.size(cost.lot, bound) * times)
+            done.check_can_pay(bound.actor, cost.lot.noun, done.size(cost.lot, bound) * times)
     except Refusal as refusal:
         return refusal
     return None

@@ -70,7 +70,7 @@ class Performance:
         ruled = halted, by_place(self.strengths), by_place(self.added_strength)
         return [UnitsRuled(self.linked.rule, *ruled)] if any(ruled) else []
 
-    def look_again(self) -> None:
+    def refresh_evaluator(self) -> None:
         state = self.scratch.state
         self.budget.spend(len(self.purses) + len(self.states))
         for event in self.changes(state):
@@ -100,7 +100,7 @@ class Performance:
                     self._count_notice()
                     open_task(self.scratch, self._request(effect, bound))
                 case tree.Afterwards():
-                    self.look_again()
+                    self.refresh_evaluator()
                 case tree.Stage():
                     pass
                 case _:
@@ -224,7 +224,7 @@ class Performance:
         self.add(payee, noun, paid)
         return paid
 
-    def check_means(self, payer: Holder, noun: str | None, amount: int) -> None:
+    def check_can_pay(self, payer: Holder, noun: str | None, amount: int) -> None:
         """Nobody can pay with a debt, even where the range allows one."""
         terms = self.evaluator.terms_for(payer, noun)
         purses = holders.purses(self.scratch.state, payer, terms)
@@ -246,7 +246,7 @@ class Performance:
         noun, size = cost.lot.noun, self.size(cost.lot, bound)
         payees = self.evaluator.parties(cost.to, bound) if cost.to else []
         due = size * max(1, len(payees))
-        self.check_means(bound.actor, noun, due)
+        self.check_can_pay(bound.actor, noun, due)
         self.add(bound.actor, noun, -due)
         for payee in payees:
             self.add(payee, noun, size)

@@ -15,7 +15,7 @@ from bot.game.evaluator.holders import Holder, as_sort
 from bot.game.evaluator.program import Linked, program_of
 from bot.game.execution.effects import Performance
 from bot.game.execution.events import UnitsHandedOver, WinningNoted
-from bot.game.execution.offices import fill_posts, see_out
+from bot.game.execution.posts import fill_posts, remove_players
 from bot.game.execution.publishing import changed_states, publish
 from bot.game.names import same_name
 from bot.game.notes import Note, note
@@ -53,7 +53,7 @@ class Incident:
 Occasion = Boundary | Incident
 
 
-def befell(what: tree.Occurrence, player: str, detail: str = "") -> Incident:
+def player_incident(what: tree.Occurrence, player: str, detail: str = "") -> Incident:
     return Incident(what, acting(Holder("player", player)), detail)
 
 
@@ -86,17 +86,17 @@ class Moment:
             if waiting and not self.decision.state.over:
                 waiting = self._set_off(waiting, last=link == LONGEST_CHAIN)
             if not waiting:
-                self._see_out()
+                self._remove_leavers()
                 waiting = self._check_wins()
             if not waiting:
                 return
-        self._see_out()
+        self._remove_leavers()
         self._check_wins()
 
-    def _see_out(self) -> None:
+    def _remove_leavers(self) -> None:
         """Last, since their holdings go with them and other sentences may still want those."""
         leaving, self._leaving = self._leaving, []
-        see_out(self.decision, leaving)
+        remove_players(self.decision, leaving)
 
     def _set_off(self, occasions: Sequence[Occasion], *, last: bool) -> list[Occasion]:
         boundaries = [each for each in occasions if isinstance(each, Boundary)]
@@ -158,7 +158,7 @@ class Moment:
         publish(decision, before, done, heading, parties)
         leaving = [name for name in dict.fromkeys(done.leaving) if name not in self._leaving]
         self._leaving += leaving
-        incidents += [befell("forfeits", name) for name in leaving]
+        incidents += [player_incident("forfeits", name) for name in leaving]
         return [*incidents, *self._declare(done.linked, done.winners)]
 
     def _declare(self, linked: Linked[Any], players: Iterable[str]) -> list[Occasion]:
@@ -169,7 +169,7 @@ class Moment:
         declare_win(self.decision, winners, why)
         over = self.decision.state.over
         self.decision.announce(note("working.won", winners=winners, over=over), details=[why])
-        return [befell("wins", winner) for winner in winners]
+        return [player_incident("wins", winner) for winner in winners]
 
     def _check_wins(self) -> list[Occasion]:
         """Where play goes on, a player wins again only after ceasing to meet the conditions."""

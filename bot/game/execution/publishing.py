@@ -71,7 +71,7 @@ def _publish_in_fog(
 
 
 def _changes(before: Game, done: Performance, wanted: Callable[[Holder], bool]) -> list[Note]:
-    """What befell these holders, but for their secret numbers."""
+    """What happened to these holders, but for their secret numbers."""
     notes = []
     for name in done.balances:
         changed = _balance_rows(before, done, name)

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 from bot.game.actions import SetClock, StartClock, StopClock
 from bot.game.decision import Decision
-from bot.game.execution.moments import Boundary, Moment, befell
+from bot.game.execution.moments import Boundary, Moment, player_incident
 from bot.game.names import same_name
 from bot.game.nomic import caveats, elections
 from bot.game.nomic.posts import end_terms
@@ -180,7 +180,9 @@ def _close_voting(decision: Decision[Nomic], *ending: Boundary) -> None:
     remarks += caveats.on_elections(decision.state) if counted else []
     if elections_first:
         settle(decision, decided)
-    moment.happen(*(befell("elected", each.winner, each.post) for each in counted if each.winner))
+    moment.happen(
+        *(player_incident("elected", each.winner, each.post) for each in counted if each.winner)
+    )
     balances = all_balances(decision.state)
     check_for_win(decision)
     results = Results(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.game.actions import Rank, Stand, StandDown
 from bot.game.actions.ballots import Approve, Nominate
 from bot.game.decision import Decision
-from bot.game.execution.surrounding import before_action
+from bot.game.execution.hooks import before_action
 from bot.game.names import same_name
 from bot.game.nomic.election_methods import RANKED, elect
 from bot.game.nomic.posts import install, meant_post, term_ends_now

@@ -17,7 +17,7 @@ def fill_posts(decision: Decision[Any], holders: Mapping[str, str | None]) -> li
     return [decision.rules.carry_out(decision, SetHolder(*each)) for each in changed]
 
 
-def see_out(decision: Decision[Any], players: Iterable[str]) -> None:
+def remove_players(decision: Decision[Any], players: Iterable[str]) -> None:
     """Just as if each had forfeited."""
     for name in dict.fromkeys(players):
         if person := decision.state.people.get(name):

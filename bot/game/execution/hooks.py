@@ -6,7 +6,7 @@ from bot.game import actions
 from bot.game.decision import Decision
 from bot.game.evaluator.holders import Holder
 from bot.game.evaluator.standing import refuse_if_forbidden
-from bot.game.execution.moments import Moment, befell
+from bot.game.execution.moments import Moment, player_incident
 from bot.game.names import same_name
 from bot.game.shared.players.people import Joined, PersonUpdated
 from bot.game.state import Game
@@ -39,7 +39,7 @@ def before_action(decision: Decision[Any], action: actions.Action) -> None:
         refuse_if_forbidden(state, person.name, deed, Holder("player", to) if to else None)
     if isinstance(action, actions.Forfeit):
         # Their holdings go with them, so this cannot wait.
-        Moment(decision).happen(befell("forfeits", person.name))
+        Moment(decision).happen(player_incident("forfeits", person.name))
 
 
 def after_change(decision: Decision[Any], before: Game) -> None:
@@ -50,5 +50,7 @@ def after_change(decision: Decision[Any], before: Game) -> None:
     seated = {e.person.name for e in events if isinstance(e, Joined | PersonUpdated)}
     if seated or any(event.public for event in events):
         seated -= set(before.players())
-        joined = [befell("joins", name) for name in decision.state.players() if name in seated]
+        joined = [
+            player_incident("joins", name) for name in decision.state.players() if name in seated
+        ]
         Moment(decision).happen(*joined)
