@@ -58,7 +58,6 @@ def adjudicate(
 
 
 def _mechanics(rules: Rules, changes: list[str]) -> "Mechanics":
-
     from bot.game.board.mechanics import CLASSIC, Mechanics, conflict
     from bot.reports.wording import wording
 

@@ -2,35 +2,36 @@
 
 import io
 import sys
-from importlib import import_module
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
+from bot.cli import adjudicate, demo, init, parse, publish, queues, records, running, show
 from bot.cli.common import ConfigOption, GameOption, without_tracebacks
 
-# In the order of --help: the command, its module in this package, and its function.
-COMMANDS = (
-    ("demo", "demo", "demo"),
-    ("init", "init", "init"),
-    ("check", "running", "check"),
-    ("run", "running", "run"),
-    ("health", "running", "health"),
-    ("deliver", "running", "deliver"),
-    ("tick", "running", "tick"),
-    ("show", "show", "show"),
-    ("publish", "publish", "publish"),
-    ("inbox", "queues", "inbox"),
-    ("outbox", "queues", "outbox"),
-    ("retry", "queues", "retry"),
-    ("dismiss", "queues", "dismiss"),
-    ("verify", "records", "verify"),
-    ("export", "records", "export"),
-    ("import", "records", "import_"),
-    ("backup", "records", "backup"),
-    ("parse", "parse", "parse"),
-    ("adjudicate", "adjudicate", "adjudicate"),
-)
+# In the order of --help.
+COMMANDS: dict[str, Callable[..., None]] = {
+    "demo": demo.demo,
+    "init": init.init,
+    "check": running.check,
+    "run": running.run,
+    "health": running.health,
+    "deliver": running.deliver,
+    "tick": running.tick,
+    "show": show.show,
+    "publish": publish.publish,
+    "inbox": queues.inbox,
+    "outbox": queues.outbox,
+    "retry": queues.retry,
+    "dismiss": queues.dismiss,
+    "verify": records.verify,
+    "export": records.export,
+    "import": records.import_,
+    "backup": records.backup,
+    "parse": parse.parse,
+    "adjudicate": adjudicate.adjudicate,
+}
 
 # Rich's help would double the start-up time, and its tracebacks can show secret moves.
 app = typer.Typer(
@@ -62,8 +63,7 @@ def spoonbot(
     """A referee for Nomic and Dipnomicy games played on a mailing list."""
 
 
-for _name, _module, _function in COMMANDS:
-    _command = getattr(import_module(f"bot.cli.{_module}"), _function)
+for _name, _command in COMMANDS.items():
     _summary = (_command.__doc__ or "").partition("\n")[0]
     app.command(_name, short_help=_summary)(without_tracebacks(_command))
 

@@ -101,9 +101,9 @@ def open_engine(path: Path | None, game: str | None = None) -> "Engine":
     return Engine(config)
 
 
-def printable(text: str) -> str:
+def printable(text: str, stand_in: str = "\ufffd") -> str:
     """Other people's text, unable to steer the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in text.expandtabs())
+    return "".join(c if c.isprintable() or c == "\n" else stand_in for c in text.expandtabs())
 
 
 def say(text: str) -> None:

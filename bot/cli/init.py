@@ -72,20 +72,21 @@ def init(
     )
     from bot.game.actions import Kind
 
-    if answers["kind"].lower() not in get_args(Kind):
+    kind = answers["kind"].lower()
+    if kind not in get_args(Kind):
         raise Misuse(f'"{answers["kind"]}" is not a game. Use --kind nomic or --kind dipnomicy.')
 
     from bot.service.admin.new_game import PRESETS
     from bot.service.admin.setup import add_game, create_bot
 
     preset = None if preset is None else preset.lower()
-    if preset is not None and PRESETS.get(preset) != answers["kind"].lower():
-        choices = " or ".join(f"--kind {kind} --preset {each}" for each, kind in PRESETS.items())
+    if preset is not None and PRESETS.get(preset) != kind:
+        choices = " or ".join(f"--kind {PRESETS[each]} --preset {each}" for each in PRESETS)
         raise Misuse(f'{answers["kind"].capitalize()} has no preset "{preset}". Use {choices}.')
 
     game = {
         "game": answers["name"].strip(),
-        "kind": answers["kind"].lower(),
+        "kind": kind,
         "list_address": answers["list"],
         "referee": answers["referee"],
     }
@@ -122,9 +123,10 @@ def _server(written: str | None) -> dict[str, Any] | None:
     host, _, port = written.partition(":")
     if port and not port.isdecimal():
         raise Misuse(f'"{written}" is not a server. Write it like mail.example.org:993.')
-    return {"host": host, "password_env": "SPOONBOT_PASSWORD"} | (
-        {"port": int(port)} if port else {}
-    )
+    table: dict[str, Any] = {"host": host, "password_env": "SPOONBOT_PASSWORD"}
+    if port:
+        table["port"] = int(port)
+    return table
 
 
 def _rulebook(path: Path) -> Any:

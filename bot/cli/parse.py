@@ -7,6 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
+from bot.cli.common import printable
+
 
 class KindOption(StrEnum):
     nomic = "nomic"
@@ -36,7 +38,7 @@ def parse(
         typer.echo(f"Cannot read {file}: {error.strerror}. Give a file, or - for stdin.", err=True)
         raise typer.Exit(2) from None
     result = parse_message(raw, kind.value, explain=explain)
-    typer.echo(dumps(result, indent=2) if json else _printable("\n".join(_describe(result))))
+    typer.echo(dumps(result, indent=2) if json else printable("\n".join(_describe(result)), "?"))
 
 
 def _describe(result: dict[str, Any]) -> list[str]:
@@ -84,8 +86,3 @@ def _short(value: object) -> str:
     text = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     text = " ".join(text.split())
     return text if len(text) <= 60 else text[:57] + "..."
-
-
-def _printable(text: str) -> str:
-    """A sender's escape codes must not reach the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)

@@ -1,5 +1,6 @@
 """The commands that look after unhandled and unsent mail."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
@@ -125,8 +126,6 @@ def _list(lines: Iterable[str], if_none: str) -> None:
 
 
 def _write_all(folder: Path, messages: Iterable[tuple[int, bytes]]) -> None:
-    import os
-
     if folder.exists() and not folder.is_dir():
         raise Misuse(f"{folder} is a file. Give --export a folder.")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)

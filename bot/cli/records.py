@@ -39,7 +39,7 @@ def verify(
     if file and rebuild:
         raise Misuse("--rebuild is for the database. Leave it out when checking a file.")
     if file:
-        sound = _tell(verify_file(read_game_file(file)))
+        sound = _print_verdict(verify_file(read_game_file(file)))
     else:
         with open_engine(config, game) as engine:
             names = [engine.config.game(game).name] if game else list(engine.config.games)
@@ -48,7 +48,7 @@ def verify(
                 if rebuild:
                     with engine.unit_of_work() as work:
                         work.journal.discard_snapshot(work.connection, name)
-                sound &= _tell(verify_stored(engine, name))
+                sound &= _print_verdict(verify_stored(engine, name))
     if not sound:
         raise typer.Exit(1)
 
@@ -101,7 +101,7 @@ def backup(
     say(f"Backed up to {file}.")
 
 
-def _tell(verdict: "Verification") -> bool:
+def _print_verdict(verdict: "Verification") -> bool:
     from dataclasses import asdict
 
     counts = {} if verdict.replayed is None else {"journal entries": verdict.replayed}

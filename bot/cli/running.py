@@ -139,7 +139,7 @@ def health(
     from dataclasses import asdict
     from datetime import datetime, timedelta
 
-    from bot.service.admin.health import examine, moment
+    from bot.service.admin.health import examine, show_time
 
     with open_engine(config, game) as engine:
         found = examine(engine, parse_time(None), timedelta(minutes=minutes))
@@ -148,12 +148,13 @@ def health(
         print(json.dumps(facts, indent=2, default=datetime.isoformat))
     else:
         say("\n".join(f"PROBLEM: {problem}" for problem in found.problems) or "Healthy.")
-        say(f"Last poll: {moment(found.last_poll) if engine.config.imap else 'no mailbox is set'}")
-        say(f"Last tick: {moment(found.last_tick)}")
+        polled = show_time(found.last_poll) if engine.config.imap else "no mailbox is set"
+        say(f"Last poll: {polled}")
+        say(f"Last tick: {show_time(found.last_tick)}")
         say(f"Inbox queue: {found.waiting} waiting, {found.set_aside} set aside")
         say(f"Outbox queue: {found.unsent} waiting, {found.failed} failed")
         for name, deadline in found.next_deadlines.items():
-            say(f"Next deadline in {name}: {moment(deadline) if deadline else 'none'}")
+            say(f"Next deadline in {name}: {show_time(deadline) if deadline else 'none'}")
     if found.problems:
         raise typer.Exit(1)
 

@@ -39,6 +39,14 @@ def folder_of(info: ValidationInfo) -> Path:
     return Path(info.context["folder"]) if info.context else Path.cwd()
 
 
+def with_home(path: str) -> Path:
+    """With any ~ written out."""
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        raise ValueError("starts with ~ and an unknown user. Write the path in full") from None
+
+
 def _address(text: str) -> str:
     address = text.strip().lower()
     if not re.fullmatch(rf"{_ATOM}(?:\.{_ATOM})*@{_DOMAIN}", address):
@@ -90,10 +98,7 @@ def _variable(text: str) -> str:
 def _path(value: object, info: ValidationInfo) -> Path:
     if not isinstance(value, str | Path):
         raise ValueError("must be a path in quotes")
-    try:
-        return folder_of(info) / Path(_line(str(value))).expanduser()
-    except RuntimeError:
-        raise ValueError("starts with ~ and an unknown user. Write the path in full") from None
+    return folder_of(info) / with_home(_line(str(value)))
 
 
 def _command(value: object) -> object:

@@ -18,6 +18,7 @@ from bot.config.fields import (
     Table,
     Url,
     folder_of,
+    with_home,
 )
 from bot.config.servers import ImapConfig, ListenerConfig, SmtpConfig
 
@@ -56,6 +57,11 @@ class GameConfig(Table):
     site_dir: LocalPath | None = None
     site_url: Url | None = None
 
+    @property
+    def expected_list_id(self) -> str:
+        """`list_id`, or else the one that lists usually make from their address."""
+        return self.list_id or self.list_address.replace("@", ".")
+
 
 class Config(Table):
     address: Address
@@ -83,7 +89,7 @@ class Config(Table):
     def database_path(self) -> Path | None:
         """The SQLite file, or None for PostgreSQL."""
         file = self._database_parts["file"]
-        return self._folder / Path(file).expanduser() if file else None
+        return self._folder / with_home(file) if file else None
 
     @property
     def database_url(self) -> str:
@@ -123,10 +129,7 @@ class Config(Table):
         parts = _DATABASE_URL.fullmatch(url)
         if not parts or parts["file"] == ":memory:":
             raise ValueError('must be "sqlite:///FILE" or "postgresql://USER@HOST/NAME"')
-        try:
-            Path(parts["file"] or "").expanduser()
-        except RuntimeError:
-            raise ValueError("starts with ~ and an unknown user. Write the path in full") from None
+        with_home(parts["file"] or "")  # Refuses an unknown user.
         return url
 
     @field_validator("games", mode="before")

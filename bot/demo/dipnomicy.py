@@ -7,6 +7,7 @@ from bot.demo.highlights import highlights
 from bot.demo.narrator import Narrator
 from bot.demo.people import Mail, ScriptedPerson, expect
 from bot.demo.running_game import BOT, GameSetup, RunningGame
+from bot.demo.script import Script
 from bot.game.dipnomicy.view import DipnomicyView
 
 PLAYERS = ("Burdock", "Cress", "Fennel", "Sorrel", "Umber", "Vetch", "Yarrow")
@@ -108,9 +109,9 @@ Endpress"""
 TURKEY_REMINDED = "Sorry, nearly forgot!\nA Bul - Ser, A Con - Bul, F Bla H\n<Spoils>: AGAINST"
 
 
-class Turns:
+class Turns(Script):
     def __init__(self, game: RunningGame, narrator: Narrator) -> None:
-        self.game, self.narrator = game, narrator
+        super().__init__(game, narrator)
         self.holders: dict[str, ScriptedPerson] = {}
 
     async def play(self) -> None:
@@ -184,14 +185,12 @@ class Turns:
         italy, germany = self.holders["Italy"], self.holders["Germany"]
         warning = italy.reply(self._prompt(italy, 2), ITALY_WARNS)
         self.narrator.say("Italy writes to Germany through the bot, with no name:")
-        self.narrator.letter(warning, "Italy")
-        await self.game.do(italy, warning)
+        await self.do(italy, warning, "Italy")
         press = germany.latest("Anonymous press")
         expect(italy.name.lower() not in press.raw.decode().lower(), "no trace of the sender")
         self.narrator.mail(press, press.find(r"^(Anonymous press(?s:.*?))\n\nA reply"))
         answer = germany.reply(press, "Thank you, whoever you are. I will be there too.")
-        self.narrator.letter(answer, "Germany")
-        await self.game.do(germany, answer)
+        await self.do(germany, answer, "Germany")
         expect("whoever you are" in italy.latest("Press from Germany").text, "an answer to press")
         self.narrator.event("Press", "The reply reaches Italy, and Germany never learns who wrote.")
 
@@ -221,15 +220,13 @@ class Turns:
     async def _rule(self, command: str) -> None:
         referee = self.game.referee
         message = referee.write(BOT, "From the Secretary General", f"{referee.key}\n{command}")
-        self.narrator.letter(message)
-        await self.game.do(referee, message)
+        await self.do(referee, message)
 
     async def _submit(self, country: str, turn: int, text: str) -> None:
         player = self.holders[country]
         prompt = self._prompt(player, turn)
         message = player.reply(prompt, _with_numbers(text, prompt))
-        self.narrator.letter(message, country)
-        receipt = await self.game.do(player, message)
+        receipt = await self.do(player, message, country)
         complete = not re.search("Illegal: |Missing: orders", receipt.text)
         expect(complete, f"a legal order for each unit of {country}:\n\n{receipt.text}")
 

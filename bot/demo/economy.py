@@ -1,8 +1,9 @@
 """The script in which the Nomic's players make a currency and a shop, with no referee."""
 
 from bot.demo.narrator import Narrator
-from bot.demo.people import Mail, ScriptedPerson, expect
-from bot.demo.running_game import BOT, RunningGame
+from bot.demo.people import Mail, expect
+from bot.demo.running_game import RunningGame
+from bot.demo.script import Script
 
 TRIAL = """\
 Try: {
@@ -23,9 +24,9 @@ A player may buy a hat for 10 coins.
 } }"""
 
 
-class Economy:
+class Economy(Script):
     def __init__(self, game: RunningGame, narrator: Narrator) -> None:
-        self.game, self.narrator = game, narrator
+        super().__init__(game, narrator)
         self.moth, self.quill, self.tansy, self.wren = game.players
 
     async def play(self) -> None:
@@ -40,37 +41,37 @@ class Economy:
     async def _enact(self) -> str:
         """Returns the number of the shop's rule."""
         self.narrator.scene("Nweek 2: rules that the bot carries out", self.game.now)
-        answer = await self._ask(self.quill, BOT, "Would this work?", TRIAL)
+        answer = await self.ask(self.quill, "Would this work?", TRIAL)
         self.narrator.mail(answer, answer.find(r"^(WORKS(?s:.*?))\n\nWhat nweek"))
-        await self._post(self.quill, "Money", MONEY)
-        await self._post(self.tansy, "Hats", SHOP)
+        await self.post(self.quill, "Money", MONEY)
+        await self.post(self.tansy, "Hats", SHOP)
         await self._adopt()
         rules = (await self.game.view()).law.rulebook.rules.values()
         return next(rule.number for rule in rules if rule.title == "Hat Shop")
 
     async def _shop(self, rule: str) -> None:
         self.narrator.scene("Nweek 3: the shop is open", self.game.now)
-        await self._post(self.moth, "Shopping", "I buy 2 hats.")
-        await self._post(self.wren, "A loan", "I give 3 coins to Moth.")
+        await self.post(self.moth, "Shopping", "I buy 2 hats.")
+        await self.post(self.wren, "A loan", "I give 3 coins to Moth.")
         await self._holds("Moth", coins=8, hats=2)
         amendment = f'I propose "Dearer Hats": {{ In rule {rule}, replace "10" with "12". }}'
-        await self._post(self.wren, "Too cheap", amendment)
+        await self.post(self.wren, "Too cheap", amendment)
         await self._adopt()
 
     async def _pay_more(self, rule: str) -> None:
         self.narrator.scene("Nweek 4: the new price is in force", self.game.now)
-        answer = await self._ask(self.tansy, BOT, "A question", "What can I do?")
+        answer = await self.ask(self.tansy, "A question", "What can I do?")
         self.narrator.mail(answer, answer.find(r"^(\| I buy(?s:.*?))\n\n"))
-        await self._post(self.tansy, "Shopping", "I buy a hat.")
+        await self.post(self.tansy, "Shopping", "I buy a hat.")
         await self._holds("Tansy", coins=18, hats=1)
-        await self._post(
+        await self.post(
             self.quill, "Enough", f'I propose "Closing Time": {{ Repeal rule {rule}. }}'
         )
         await self._adopt()
 
     async def _find_it_shut(self) -> None:
         self.narrator.scene("Nweek 5: the shop is gone, and the coins stay", self.game.now)
-        answer = await self._ask(self.wren, BOT, "Too late?", "What can I do?")
+        answer = await self.ask(self.wren, "Too late?", "What can I do?")
         self.narrator.mail(answer, answer.find(r"^(No rule gives you.*)"))
         expect("hats" not in (await self.game.view()).balances, "hats to have gone with their rule")
         await self._holds("Wren", coins=32)
@@ -97,13 +98,3 @@ class Economy:
 
     def _for_referee(self) -> list[Mail]:
         return [mail for mail in self.game.referee.inbox if "to-do" in mail.subject]
-
-    async def _ask(self, player: ScriptedPerson, to: str, subject: str, text: str) -> Mail:
-        message = player.write(to, subject, text)
-        self.narrator.letter(message)
-        return await self.game.ask(player, message)
-
-    async def _post(self, player: ScriptedPerson, subject: str, text: str) -> None:
-        message = player.write(self.game.setup.list_address, subject, text)
-        self.narrator.letter(message)
-        await self.game.do(player, message)

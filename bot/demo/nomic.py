@@ -1,12 +1,12 @@
 """The script of the Nomic: one nweek of its own business, and three of an economy."""
 
 from datetime import timedelta
-from email.message import EmailMessage
 
 from bot.demo.economy import Economy
 from bot.demo.narrator import Narrator
-from bot.demo.people import Mail, ScriptedPerson, expect
-from bot.demo.running_game import BOT, GameSetup, RunningGame
+from bot.demo.people import expect
+from bot.demo.running_game import GameSetup, RunningGame
+from bot.demo.script import Script
 from bot.game.nomic.view import NomicView
 
 SETUP = GameSetup("Lamplight Nomic", "nomic", "Administrator", ("Moth", "Quill", "Tansy", "Wren"))
@@ -26,9 +26,9 @@ Replace the last paragraph of rule 3-3 with:
 }}"""
 
 
-class Nweek:
+class Nweek(Script):
     def __init__(self, game: RunningGame, narrator: Narrator) -> None:
-        self.game, self.narrator = game, narrator
+        super().__init__(game, narrator)
         self.moth, self.quill, self.tansy, self.wren = game.players
 
     async def play(self) -> None:
@@ -42,35 +42,35 @@ class Nweek:
     async def _join(self) -> None:
         await self._scene("four players join, on the list")
         opening = self.moth.latest("Nweek 1 opens")
-        await self._do(self.moth, self.moth.reply(opening, "I join as Moth."))
-        await self._post(self.quill, "Hello", "Hello, all! I'd like to join as Quill.")
-        await self._post(self.tansy, "Room for one more?", "I ask to join, under the name Tansy.")
-        await self._post(self.wren, "Me too", "This looks like fun. I join the game.")
+        await self.do(self.moth, self.moth.reply(opening, "I join as Moth."))
+        await self.post(self.quill, "Hello", "Hello, all! I'd like to join as Quill.")
+        await self.post(self.tansy, "Room for one more?", "I ask to join, under the name Tansy.")
+        await self.post(self.wren, "Me too", "This looks like fun. I join the game.")
         players = (await self._view()).players
         expect(len(players) == 4, "four players")
         self.narrator.event("Joined", f"{', '.join(players)}. Each got a private receipt.")
 
     async def _propose(self) -> None:
         await self._scene("proposals", days=2)
-        await self._post(self.moth, "Caretakers", FIRST_DRAFT)
+        await self.post(self.moth, "Caretakers", FIRST_DRAFT)
         chat = self.quill.reply(
             self.quill.latest("Caretakers"), "Anyone? That way lies chaos.", to=SETUP.list_address
         )
         self.narrator.letter(chat)
         await self.game.send(chat)
-        receipt = await self._post(self.moth, "Caretakers, take 2", SECOND_DRAFT)
+        receipt = await self.post(self.moth, "Caretakers, take 2", SECOND_DRAFT)
         expect(all(m.answers != chat["Message-ID"] for m in self.quill.inbox), "no reply to chat")
         self.narrator.say("Quill's chat gets no reply. Moth's receipt shows what would change:")
         self.narrator.mail(receipt, receipt.find(r"^( *It would change(?s:.*?))\n+If you did not"))
-        await self._post(
+        await self.post(
             self.wren, "Who needs judges?", 'I propose "No Courts": { Repeal rule 4-1. }'
         )
 
     async def _stand(self) -> None:
         await self._scene("three stand for one Post", days=3)
-        await self._post(self.quill, "Oracle", "I stand for Oracle.")
-        await self._post(self.tansy, "Oracle, too", "I submit my Candidature for Oracle.")
-        await self._post(self.moth, "A third way", "Why not? I'm running for Oracle.")
+        await self.post(self.quill, "Oracle", "I stand for Oracle.")
+        await self.post(self.tansy, "Oracle, too", "I submit my Candidature for Oracle.")
+        await self.post(self.moth, "A third way", "Why not? I'm running for Oracle.")
 
     async def _vote(self) -> None:
         await self.game.run_clock_to_deadline()
@@ -90,12 +90,10 @@ class Nweek:
             ),
             (self.wren, "1 against\n2 for", {election: "Quill, Tansy, Moth"}),
         ):
-            await self._do(player, player.reply(player.latest("Ballot"), text, inline))
+            await self.do(player, player.reply(player.latest("Ballot"), text, inline))
         await self.game.run_clock_to(self.game.now + timedelta(days=2))
-        await self._post(
-            self.wren,
-            "Second thoughts",
-            "I change my vote for Oracle to Tansy > Moth > Quill.",
+        await self.post(
+            self.wren, "Second thoughts", "I change my vote for Oracle to Tansy > Moth > Quill."
         )
 
     async def _count(self) -> None:
@@ -112,9 +110,7 @@ class Nweek:
         statuses = [proposal.status for proposal in view.proposals.values()]
         expect(statuses == ["adopted", "rejected"], "only Caretakers to be adopted")
 
-        question = self.tansy.write(BOT, "A question", "What does rule 3-3 say?")
-        self.narrator.letter(question)
-        answer = await self.game.ask(self.tansy, question)
+        answer = await self.ask(self.tansy, "A question", "What does rule 3-3 say?")
         expect("The Registrar acts" in answer.text, "rule 3-3 to have been rewritten")
         self.narrator.mail(answer, answer.find(r"^(Rule 3-3/(?s:.*?))\n+\[end of"))
 
@@ -127,10 +123,3 @@ class Nweek:
         await self.game.run_clock_to(self.game.now + timedelta(days=days))
         clock = (await self._view()).clock
         self.narrator.scene(f"Nweek {clock.nweek}, nday {clock.nday}: {what}", self.game.now)
-
-    async def _post(self, player: ScriptedPerson, subject: str, text: str) -> Mail:
-        return await self._do(player, player.write(SETUP.list_address, subject, text))
-
-    async def _do(self, player: ScriptedPerson, message: EmailMessage) -> Mail:
-        self.narrator.letter(message)
-        return await self.game.do(player, message)

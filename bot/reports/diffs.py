@@ -15,6 +15,7 @@ from typing import Literal, NamedTuple
 from bot.game.rulebook.prose import is_list_item, outline
 
 ELISION = "[...]"
+CONTEXT_WORDS = 12
 
 _BREAK = "\n\n"
 _TOKEN = re.compile(r"\n\n|\w+(?:['’./-]\w+)*|(\S)\1*")
@@ -102,7 +103,7 @@ def _far_ends(old: str, new: str, context: int) -> tuple[int, int]:
     return head if has_head else 0, len(new) - cut if has_tail else 0
 
 
-def plain_diff(old: str, new: str, context: int | None = None) -> str:
+def plain_diff(old: str, new: str, context: int | None = CONTEXT_WORDS) -> str:
     """Marks `[-removed-]` and `{+added+}`, paragraph by paragraph. A break alone shows as ¶."""
     pieces = []
     for span in word_diff(old, new, context):

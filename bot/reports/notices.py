@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from itertools import takewhile
 
 from bot.game.notes import Note
-from bot.game.records import Law, Notice
+from bot.game.records import Amendment, Law, Notice
 from bot.game.working.tree import Timing, Trigger
 
 _BY_A_RULE = "working.happened"
@@ -60,17 +60,13 @@ def headline(notice: Notice) -> Note:
     """For a subject or a feed, where nothing stands under it: a decree says what it changed."""
     if notice.what.code != "referee.decreed":
         return notice.what
-    rules = [
-        (
-            each.after.number,
-            "repealed"
-            if each.after.repealed
-            else "amended"
-            if each.before and not each.before.repealed
-            else "created",
-        )
-        for each in notice.amendments
-    ]
+    rules = [(each.after.number, _what_was_done(each)) for each in notice.amendments]
     # Which sentences start or stop working follows from the rules that are named.
     effects = [asdict(each) for each in notice.details if not each.code.startswith("working.")]
     return replace(notice.what, facts=notice.what.facts | {"rules": rules, "effects": effects})
+
+
+def _what_was_done(amendment: Amendment) -> str:
+    if amendment.after.repealed:
+        return "repealed"
+    return "amended" if amendment.before and not amendment.before.repealed else "created"

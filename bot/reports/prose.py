@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 
 from bot.game.rulebook.prose import comments, is_list_item, outline
 from bot.game.working.tree import WorkingText
-from bot.reports.diffs import word_diff
+from bot.reports.diffs import CONTEXT_WORDS, word_diff
 from bot.reports.messages import without_controls
 
 # No client wraps lines shorter or longer than these.
@@ -104,7 +104,9 @@ def fenced(text: str) -> Markup:
     return _behind_bars([escape(line) for line in _short_lines(reflowed(without_controls(text)))])
 
 
-def fenced_diff(old: str, new: str, styles: Mapping[str, str], context: int = 12) -> Markup:
+def fenced_diff(
+    old: str, new: str, styles: Mapping[str, str], context: int = CONTEXT_WORDS
+) -> Markup:
     """`styles` gives the inline style of `del` and of `ins`."""
     spans = word_diff(without_controls(old), without_controls(new), context)
     tags = {_STAND_INS[kind]: tag for kind, tag in _TAGS.items()}

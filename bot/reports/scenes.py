@@ -7,8 +7,8 @@ from bot.game.board.pieces import Outcome, Position
 from bot.game.dipnomicy.state import Report
 from bot.game.dipnomicy.view import DipnomicyView
 from bot.game.evaluator.holders import marked_territories
-from bot.reports.happenings import turn_name
 from bot.reports.pages import Words
+from bot.reports.publications import turn_name, turn_page
 from bot.reports.wording import Wording
 
 
@@ -51,7 +51,7 @@ def posted_map(wording: Wording, view: DipnomicyView, report: Report | None = No
     scene = scene_of(wording, view, report)
     if report is None:
         return PostedMap(scene, f"{view.turn}-start", "index.html", view)
-    return PostedMap(scene, turn_name(report), f"turns/{turn_name(report)}.html", report)
+    return PostedMap(scene, turn_name(report), turn_page(report), report)
 
 
 def scene_of(wording: Wording, view: DipnomicyView, report: Report | None = None) -> Scene:

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Callable
 from datetime import UTC, date, datetime
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -90,40 +91,13 @@ def counted(amount: int, noun: str) -> str:
     return f"{amount} {singular(noun) if amount in (1, -1) else noun}"
 
 
-def _headline(notice: Any) -> Note:
-    from bot.reports.notices import headline
+def _imported_when_used(module: str, function: str) -> Callable[..., Any]:
+    """A filter that costs nothing in a command, such as `parse`, that only puts notes in words."""
 
-    return headline(notice)
+    def run(*arguments: Any, **named: Any) -> Any:
+        return getattr(import_module(module), function)(*arguments, **named)
 
-
-def _task_groups(tasks: Any) -> Any:
-    from bot.reports.tasks import task_groups
-
-    return task_groups(tasks)
-
-
-def _diff(old: str, new: str, context: int = 12) -> str:
-    from bot.reports.diffs import plain_diff
-
-    return plain_diff(old, new, context)
-
-
-def _notation(order: Any) -> str:
-    from bot.game.board.orders import notation
-
-    return notation(order)
-
-
-def _holder(key: str) -> str:
-    from bot.reports.states import holder_name
-
-    return holder_name(key)
-
-
-def _state_groups(view: Any) -> Any:
-    from bot.reports.states import state_groups
-
-    return state_groups(view)
+    return run
 
 
 class Wording:
@@ -154,12 +128,12 @@ class Wording:
             turn_name=self._turn_name,
             listed=listed,
             counted=counted,
-            headline=_headline,
-            task_groups=_task_groups,
-            diff=_diff,
-            notation=_notation,
-            state_groups=_state_groups,
-            holder=_holder,
+            headline=_imported_when_used("bot.reports.notices", "headline"),
+            task_groups=_imported_when_used("bot.reports.tasks", "task_groups"),
+            diff=_imported_when_used("bot.reports.diffs", "plain_diff"),
+            notation=_imported_when_used("bot.game.board.orders", "notation"),
+            state_groups=_imported_when_used("bot.reports.states", "state_groups"),
+            holder=_imported_when_used("bot.reports.states", "holder_name"),
         )
 
     def render(self, template: str, /, **context: Any) -> str:

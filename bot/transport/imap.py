@@ -75,7 +75,6 @@ class FetchedBatch:
 
 @dataclass(frozen=True)
 class _Listed:
-    uid: int
     arrived: datetime
     size: int
 
@@ -344,7 +343,7 @@ def _listing(lines: Lines) -> dict[int, _Listed]:
         date = re.search(rb'INTERNALDATE "([^"]*)"', attributes)
         size = re.search(rb"RFC822\.SIZE (\d+)", attributes)
         if date and size:
-            listed[uid] = _Listed(uid, _arrival(date[1].decode(errors="replace")), int(size[1]))
+            listed[uid] = _Listed(_arrival(date[1].decode(errors="replace")), int(size[1]))
     return listed
 
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from bot.reports.picture import raster
-from bot.reports.picture.drawing import draw_png
+from bot.reports.picture.raster import draw_png
 from bot.service.maps import load_map
 from tests.benchmarks.rows import Row, duration, least_cpu
 from tests.reports.picture.scenes import opening, play

@@ -25,7 +25,7 @@ def test_help_lists_every_command_and_loads_nothing_heavy():
         "atexit.register(lambda: print(*sys.modules, file=sys.stderr)); main()"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert all(f"\n  {name} " in done.stdout for name, _, _ in COMMANDS)
+    assert all(f"\n  {name} " in done.stdout for name in COMMANDS)
     heavy = {"sqlalchemy", "pydantic", "lark", "jinja2", "rich", "asyncio"}
     assert "typer" in done.stderr.split() and not heavy.intersection(done.stderr.split())
 

@@ -45,7 +45,7 @@ from bot.reports.diffs import Span, plain_diff, word_diff
     ],
 )
 def test_plain_diff(old, new, marked):
-    assert plain_diff(old, new) == marked
+    assert plain_diff(old, new, None) == marked
 
 
 def test_spans_carry_their_spacing():
@@ -109,4 +109,4 @@ def test_a_small_change_to_a_long_text_is_marked_as_in_a_short_one():
     old = "\n\n".join(paragraphs)
     new = old.replace("Lamp 200 burns oil", "Lamp 200 burns gas")
     assert plain_diff(old, new, 2) == "[...] 200 burns [-oil-]{+gas+} from dusk [...]"
-    assert plain_diff(old, new) == old.replace("200 burns oil", "200 burns [-oil-]{+gas+}")
+    assert plain_diff(old, new, None) == old.replace("200 burns oil", "200 burns [-oil-]{+gas+}")

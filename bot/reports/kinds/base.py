@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from bot.game.view import View
-from bot.reports.happenings import Publication
+from bot.reports.publications import Publication
 from bot.reports.scenes import Scene
 from bot.reports.wording import Wording
 
@@ -36,7 +36,7 @@ class GameReports(ABC, Generic[V]):
         """Its keys of `show --json`."""
 
     @abstractmethod
-    def happenings(self, view: V) -> list[Publication]:
+    def publications(self, view: V) -> list[Publication]:
         """What it has published, for the feed, besides the notices that are posted at once."""
 
     @abstractmethod

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from bot.game.dipnomicy.view import DipnomicyView
 from bot.game.seasons import season_of
-from bot.reports.happenings import Publication, turn_name
 from bot.reports.kinds.base import GameReports, MapFile, Page, Sample
+from bot.reports.publications import Publication, published_notice, turn_name, turn_page
 from bot.reports.scenes import scene_of
 from bot.reports.wording import Wording
 
@@ -30,24 +31,20 @@ class DipnomicyReports(GameReports[DipnomicyView]):
             "paused": view.paused,
             "map": view.board.name,
             "waiting": list(view.waiting),
-            "units": [{"power": u.power, "type": u.type, "at": u.at} for u in position.units],
-            "dislodged": [
-                {"power": d.unit.power, "type": d.unit.type, "at": d.unit.at}
-                for d in position.dislodged
-            ],
+            "units": [asdict(unit) for unit in position.units],
+            "dislodged": [asdict(each.unit) for each in position.dislodged],
             "centres": position.owners,
             "fog": view.fog is not None,
         }
 
-    def happenings(self, view: DipnomicyView) -> list[Publication]:
+    def publications(self, view: DipnomicyView) -> list[Publication]:
         started = [
-            Publication("notice", f"notice {n}", notice.at, f"notices.html#n{n}", notice)
+            published_notice(n, notice)
             for n, notice in enumerate(view.notices, 1)
             if notice.what.code == "referee.started" and not notice.urgent
         ]
         return started + [
-            Publication("report", f"report {r.era}", r.at, f"turns/{turn_name(r)}.html", r)
-            for r in view.reports
+            Publication("report", f"report {r.era}", r.at, turn_page(r), r) for r in view.reports
         ]
 
     def balances(self, view: DipnomicyView) -> list[tuple[int, dict[str, dict[str, int]]]]:
@@ -59,7 +56,7 @@ class DipnomicyReports(GameReports[DipnomicyView]):
         for index, report in enumerate(view.reports):
             name, scene = turn_name(report), scene_of(wording, view, report)
             yield MapFile(name, scene)
-            yield Page(f"turns/{name}.html", "turn.html", {"index": index, "report": report})
+            yield Page(turn_page(report), "turn.html", {"index": index, "report": report})
             current = (scene.board, scene.position) == (standing.board, standing.position)
             current = current and scene.states == standing.states
             shown = name if current else None

@@ -7,8 +7,8 @@ from bot.game.nomic.state import Election
 from bot.game.nomic.view import NomicView
 from bot.game.notes import note
 from bot.game.records import Notice
-from bot.reports.happenings import Publication
 from bot.reports.kinds.base import GameReports, MapFile, Page
+from bot.reports.publications import Publication
 from bot.reports.wording import Wording
 
 
@@ -27,7 +27,7 @@ class NomicReports(GameReports[NomicView]):
             ],
         }
 
-    def happenings(self, view: NomicView) -> list[Publication]:
+    def publications(self, view: NomicView) -> list[Publication]:
         return [
             Publication("results", f"results {n}", results.at, f"results/{n}.html", results)
             for n, results in enumerate(view.results, 1)

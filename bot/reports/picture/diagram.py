@@ -9,11 +9,10 @@ from collections import Counter
 from functools import lru_cache
 from itertools import combinations
 
-from bot.reports.picture.plane import Point, direction, nearest_on, rounded
+from bot.reports.picture.plane import Edge, Point, direction, nearest_on, rounded
 
 SPACING = 140
 CLEARANCE = 66  # between a border and the middle of a territory that it passes
-Edge = tuple[int, int]
 
 
 def _spread(points: list[Point], edges: tuple[Edge, ...]) -> None:
@@ -74,8 +73,7 @@ def arrange_as_given(given: tuple[Point | None, ...], edges: tuple[Edge, ...]) -
             point = sum(around) / len(around) + cmath.rect(SPACING / scale / 2, node)
         points.append(point * scale)
     _spread(points, edges)
-    low = complex(min(point.real for point in points), min(point.imag for point in points))
-    return tuple(rounded(point - low) for point in points)
+    return _from_the_corner(points)
 
 
 @lru_cache(maxsize=16)
@@ -87,18 +85,21 @@ def arrange(size: int, edges: tuple[Edge, ...]) -> tuple[Point, ...]:
 
     points = [point * SPACING * 1.1 for point in flatten(size, edges)]
     _spread(points, edges)
+    turned = ([p * cmath.rect(1, n * cmath.pi / 24) for p in points] for n in range(24))
+    return _from_the_corner(min(turned, key=_bulk))
 
-    def corners(points: list[Point]) -> tuple[Point, Point]:
-        xs, ys = [point.real for point in points], [point.imag for point in points]
-        return complex(min(xs), min(ys)), complex(max(xs), max(ys))
 
-    def bulk(points: list[Point]) -> float:
-        # Width counts for more, since a narrow picture is drawn larger on a phone.
-        low, high = corners(points)
-        return math.pow(max((high - low).real, 800), 1.3) * ((high - low).imag + SPACING)
+def _corners(points: list[Point]) -> tuple[Point, Point]:
+    xs, ys = [point.real for point in points], [point.imag for point in points]
+    return complex(min(xs), min(ys)), complex(max(xs), max(ys))
 
-    points = min(
-        ([p * cmath.rect(1, n * cmath.pi / 24) for p in points] for n in range(24)), key=bulk
-    )
-    low, _ = corners(points)
+
+def _bulk(points: list[Point]) -> float:
+    # Width counts for more, since a narrow picture is drawn larger on a phone.
+    low, high = _corners(points)
+    return math.pow(max((high - low).real, 800), 1.3) * ((high - low).imag + SPACING)
+
+
+def _from_the_corner(points: list[Point]) -> tuple[Point, ...]:
+    low, _ = _corners(points)
     return tuple(rounded(point - low) for point in points)

@@ -1,4 +1,4 @@
-"""The picture of a position and its orders, as SVG and as PNG."""
+"""The picture of a position and its orders, as SVG."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -11,7 +11,7 @@ from bot.reports.picture.geometry import Line
 from bot.reports.picture.invented import invented
 from bot.reports.picture.layout import CARD, MapLayout, lay_out
 from bot.reports.picture.marks import OrderMarks
-from bot.reports.picture.powers import liveries
+from bot.reports.picture.powers import power_styles
 from bot.reports.wording import Wording
 from bot.reports.wording import wording as default_wording
 
@@ -46,7 +46,7 @@ def draw_svg(
         marks=marks,
         owners=owners,
         unseen=sorted(board.territories.keys() & set(unseen)),
-        liveries=liveries([*board.powers, *sorted(present | set(owners.values()))]),
+        liveries=power_styles([*board.powers, *sorted(present | set(owners.values()))]),
         centres=Counter(owners.values()),
         units=Counter(unit.power for unit in position.units),
         used=_symbols_used(board, layout, marks),
@@ -57,20 +57,6 @@ def draw_svg(
         outline=_outline,
         strokes=_strokes,
     )
-
-
-def draw_png(svg: str, max_bytes: int | None = None) -> bytes | None:
-    """The best PNG within `max_bytes`, or None if no legible one is that small."""
-    from bot.reports.picture.raster import rasterise  # slow to import, and the site needs no PNG
-
-    return rasterise(svg, max_bytes)
-
-
-def draw_strips(svg: str, max_bytes: int, most: int) -> list[bytes]:
-    """One PNG within `max_bytes`, or else up to `most` strips that each are; or none."""
-    from bot.reports.picture.raster import in_strips
-
-    return in_strips(svg, max_bytes, most)
 
 
 @lru_cache(maxsize=512)

@@ -9,7 +9,7 @@ from bot.game.board.map import Board
 from bot.game.board.pieces import UnitType, territory_of
 from bot.reports.picture.diagram import SPACING, arrange, arrange_as_given, outermost
 from bot.reports.picture.geometry import Anchors, Geometry, Pair, geometry_of
-from bot.reports.picture.plane import Point, arc, nearest_on, rounded
+from bot.reports.picture.plane import Edge, Point, arc, nearest_on, rounded
 
 CARD = 116 + 76j  # the box that stands for a territory with no outline
 MOST_CARDS_ON_A_MAP = 12
@@ -98,7 +98,7 @@ def _link(pair: Pair, kinds: frozenset[UnitType], ends: dict[str, Point], berth:
     return Link(pair, kinds, min((arc(start, end, bow, 20) for bow in bows), key=intrusion))
 
 
-def _numbered(names: list[str], borders: Iterable[Pair]) -> tuple[tuple[int, int], ...]:
+def _numbered(names: list[str], borders: Iterable[Pair]) -> tuple[Edge, ...]:
     index = {name: number for number, name in enumerate(names)}
     return tuple((index[a], index[b]) for a, b in borders if a in index and b in index)
 

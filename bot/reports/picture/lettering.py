@@ -2,15 +2,11 @@
 
 import unicodedata
 
-# XML cannot hold the first two at all; the others would turn the rest of a line backwards.
-_UNPRINTABLE = {*"\ufffe\uffff", *map(chr, [*range(0x202A, 0x202F), *range(0x2066, 0x206A)])}
+from bot.reports.messages import without_controls
 
 
 def printable(text: str) -> str:
-    return "".join(
-        "\ufffd" if char in _UNPRINTABLE or unicodedata.category(char) in ("Cc", "Cs") else char
-        for char in " ".join(text.split())
-    )
+    return without_controls(" ".join(text.split()))
 
 
 def width(text: str, size: float) -> float:

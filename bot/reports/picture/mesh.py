@@ -10,9 +10,7 @@ from functools import lru_cache
 import networkx
 from networkx.algorithms.planar_drawing import triangulate_embedding
 
-from bot.reports.picture.plane import Point
-
-Edge = tuple[int, int]
+from bot.reports.picture.plane import Edge, Point
 
 
 def flatten(size: int, edges: tuple[Edge, ...]) -> list[Point]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 Point = complex
+Edge = tuple[int, int]  # Two points of a diagram, by their numbers.
 
 
 def direction(start: Point, end: Point) -> Point:

@@ -39,7 +39,7 @@ def _hex(channels: Iterable[float]) -> str:
     return "#" + "".join(f"{round(channel * 255):02x}" for channel in channels)
 
 
-def _livery(index: int, letter: str) -> PowerStyle:
+def _style(index: int, letter: str) -> PowerStyle:
     if index < len(_COLOURS):
         colour = _COLOURS[index]
     else:
@@ -51,7 +51,7 @@ def _livery(index: int, letter: str) -> PowerStyle:
     return PowerStyle(letter, colour, "#111" if light else "#fff", tint)
 
 
-def liveries(powers: Iterable[str]) -> dict[str, PowerStyle]:
+def power_styles(powers: Iterable[str]) -> dict[str, PowerStyle]:
     """A power takes its initial, or two letters if an earlier power has taken that."""
     found: dict[str, PowerStyle] = {}
     for index, power in enumerate(dict.fromkeys(powers)):
@@ -59,6 +59,6 @@ def liveries(powers: Iterable[str]) -> dict[str, PowerStyle]:
         letters = [char for char in name if char.isalnum()]
         initial = "".join(letters[:1]).upper()
         choices = chain([initial], (initial + char for char in letters[1:]), map(str, count(1)))
-        taken = {"", *(livery.letter for livery in found.values())}
-        found[power] = _livery(index, next(mark for mark in choices if mark not in taken))
+        taken = {"", *(style.letter for style in found.values())}
+        found[power] = _style(index, next(mark for mark in choices if mark not in taken))
     return found

@@ -1,4 +1,4 @@
-"""SVG to a palette PNG, as fine as its allowance of bytes permits."""
+"""SVG to a palette PNG, as fine as its allowance of bytes permits. Slow to import."""
 
 import io
 from functools import lru_cache
@@ -38,7 +38,8 @@ QUALITIES = (
 _OVERLAP = 40
 
 
-def rasterise(svg: str, max_bytes: int | None) -> bytes | None:
+def draw_png(svg: str, max_bytes: int | None = None) -> bytes | None:
+    """The best PNG within `max_bytes`, or None if no legible one is that small."""
     if max_bytes is None:
         return _png(svg, QUALITIES[0])
     smallest = _png(svg, QUALITIES[-1])
@@ -49,9 +50,9 @@ def rasterise(svg: str, max_bytes: int | None) -> bytes | None:
     return next((png for png in pngs if len(png) <= max_bytes), smallest)
 
 
-def in_strips(svg: str, max_bytes: int, most: int) -> list[bytes]:
+def draw_strips(svg: str, max_bytes: int, most: int) -> list[bytes]:
     """The fewest strips, from the top down, that are each within `max_bytes`; or none at all."""
-    if whole := rasterise(svg, max_bytes):
+    if whole := draw_png(svg, max_bytes):
         return [whole]
     image = _image(svg, QUALITIES[-1])
     for count in range(2, most + 1):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot.game.view import View
 from bot.reports.kinds import reports_for
 from bot.reports.kinds.base import Sample
-from bot.reports.picture.powers import PowerStyle, liveries
+from bot.reports.picture.powers import PowerStyle, power_styles
 
 MOST_LINES = 10
 WIDTH, HEIGHT = 420, 260
@@ -58,7 +58,7 @@ def charts(view: View) -> list[Chart]:
 def _chart(attribute: str | None, samples: Sequence[Sample], powers: list[str]) -> Chart:
     latest = samples[-1][1]
     leaders = sorted(latest, key=lambda name: -latest[name])[:MOST_LINES]
-    colours = liveries(powers if set(leaders) <= set(powers) else sorted(leaders))
+    colours = power_styles(powers if set(leaders) <= set(powers) else sorted(leaders))
     amounts = [held[name] for _, held in samples for name in leaders if name in held]
     low, high = min(0, *amounts), max(1, *amounts)
     step = _round_step(high - low, 5)

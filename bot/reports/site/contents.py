@@ -13,7 +13,7 @@ from bot.game.view import View
 from bot.reports.kinds import reports_for
 from bot.reports.kinds.base import MapFile
 from bot.reports.pages import Words, pages
-from bot.reports.picture.powers import liveries
+from bot.reports.picture.powers import power_styles
 from bot.reports.scenes import Scene
 from bot.reports.site import feeds
 from bot.reports.site.chart import charts
@@ -78,9 +78,9 @@ class Site:
                 "player_pages": self._player_pages,
                 "post_pages": self._post_pages,
                 "notices_about": notices_by_name(view, [*self._player_pages, *self._post_pages]),
-                "happenings": feeds.happenings(view),
-                "charts": list(charts(view)),
-                "liveries": liveries(reports.powers(view)),
+                "happenings": feeds.publications(view),
+                "charts": charts(view),
+                "liveries": power_styles(reports.powers(view)),
             },
         )
         self._same_for_all = (_templates(wording), view.name, view.kind, where)

@@ -5,8 +5,8 @@ import uuid
 from datetime import UTC, datetime
 
 from bot.game.view import View
-from bot.reports.happenings import Publication, turn_name
 from bot.reports.kinds import reports_for
+from bot.reports.publications import Publication, published_notice, turn_name
 
 # Templates call it as feeds.turn_name.
 __all__ = ["turn_name"]
@@ -19,15 +19,13 @@ def site_root(url: str) -> str:
     return url.removesuffix("index.html").rstrip("/") + "/"
 
 
-def happenings(view: View) -> list[Publication]:
-    """Newest first."""
+def publications(view: View) -> list[Publication]:
+    """Newest first. Templates know the list as `happenings`."""
     found = [Publication("founding", "founding", view.founded_at, "index.html")]
     found += [
-        Publication("notice", f"notice {n}", notice.at, f"notices.html#n{n}", notice)
-        for n, notice in enumerate(view.notices, 1)
-        if notice.urgent
+        published_notice(n, notice) for n, notice in enumerate(view.notices, 1) if notice.urgent
     ]
-    found += reports_for(view).happenings(view)
+    found += reports_for(view).publications(view)
     return sorted(found, key=lambda each: each.at)[::-1]
 
 

@@ -3,6 +3,7 @@
 This is done to the view and not to the pages, where a diff or a shortened title can cut one in two.
 """
 
+import operator
 import re
 from collections.abc import Collection
 from dataclasses import fields, is_dataclass, replace
@@ -32,7 +33,7 @@ def redacted(value: T, stand_in: str, public: Collection[str] = ()) -> T:
             return item if text == item else text
         if isinstance(item, tuple | list):
             items = [visit(each) for each in item]
-            return item if all(map(_same, items, item)) else type(item)(items)
+            return item if all(map(operator.is_, items, item)) else type(item)(items)
         if isinstance(item, dict):
             pairs = list(item.items())
             return item if (visited := visit(pairs)) is pairs else dict(visited)
@@ -44,7 +45,3 @@ def redacted(value: T, stand_in: str, public: Collection[str] = ()) -> T:
 
     result: T = visit(value)
     return result
-
-
-def _same(one: object, other: object) -> bool:
-    return one is other

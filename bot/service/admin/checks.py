@@ -61,20 +61,21 @@ async def check_imap(config: Config) -> list[Check]:
         return [Check("IMAP", Status.WARNING, detail, "Fill in [imap] or [listener].")]
     try:
         async with Mailbox(_impatient(imap), config.limits.message_bytes) as mailbox:
-            recent = await mailbox.recent_headers(_RECENT_MESSAGES)
+            newest_first = (await mailbox.recent_headers(_RECENT_MESSAGES))[::-1]
             how = "with IDLE" if mailbox.idling else f"every {imap.poll_interval:g} s"
             if junk := await mailbox.junk():
                 await junk.end()
                 how += f', and the junk folder "{junk.config.folder}" too'
     except ServerError as error:
         return [Check("IMAP", Status.FAILED, str(error), advice(imap, error))]
-    newest_first = [HeaderParser().parsestr(raw.decode(errors="replace")) for raw in recent[::-1]]
+    headers = [HeaderParser().parsestr(raw.decode(errors="replace")) for raw in newest_first]
+    games = config.games.values()
     detail = f'Logged in to {imap.host} as {imap.user}; "{imap.folder}" can be read {how}.'
     return [
         Check("IMAP", Status.OK, detail),
-        *(_subscription(config, game, newest_first) for game in config.games.values()),
-        *(check for game in config.games.values() for check in _replies(config, game, recent)),
-        *check_proof(config, recent[::-1]),
+        *(_subscription(config, game, headers) for game in games),
+        *(check for game in games for check in _replies(config, game, newest_first)),
+        *check_proof(config, newest_first),
     ]
 
 
@@ -221,7 +222,6 @@ def _subscription(config: Config, game: GameConfig, newest_first: list[Message])
     name, address = f"List of {game.name}", game.list_address
     local, _, domain = map(re.escape, address.rpartition("@"))
     robot = re.compile(rf"\b{local}-(bounces|request|owner|confirm|leave)(\+\S*)?@{domain}\b")
-    list_id = game.list_id or address.replace("@", ".")
     subscribe = f"Subscribe {config.address} to {address}, with delivery on and digests off."
     other_lists = set()
     for headers in newest_first:
@@ -231,7 +231,7 @@ def _subscription(config: Config, game: GameConfig, newest_first: list[Message])
         )
         their_id = their_id.rpartition("<")[2].rstrip(">")
         from_robot = robot.search(sender)
-        if not (from_robot or their_id == list_id or f"mailto:{address}" in post):
+        if not (from_robot or their_id == game.expected_list_id or f"mailto:{address}" in post):
             other_lists |= {their_id} if their_id.isprintable() and their_id else set()
         elif headers.get_content_type() == "multipart/digest" or (
             re.search(r"digest, vol \d", subject) and not subject.startswith("re:")
@@ -254,18 +254,16 @@ def _subscription(config: Config, game: GameConfig, newest_first: list[Message])
     return Check(name, Status.WARNING, detail, mend)
 
 
-def _replies(config: Config, game: GameConfig, oldest_first: list[bytes]) -> list[Check]:
+def _replies(config: Config, game: GameConfig, newest_first: list[bytes]) -> list[Check]:
     """Judged by the bot's own newest post, since players set Reply-To as they please."""
-    for letter in map(read_headers, reversed(oldest_first)):
+    for letter in map(read_headers, newest_first):
         if letter.nature == "spoonbot" and is_from_list(game, letter):
             return check_replies(config, game, letter)
     return []
 
 
 def is_from_list(game: GameConfig, letter: Letter) -> bool:
-    return not {game.list_address, game.list_id or game.list_address.replace("@", ".")}.isdisjoint(
-        letter.lists
-    )
+    return not {game.list_address, game.expected_list_id}.isdisjoint(letter.lists)
 
 
 def check_replies(config: Config, game: GameConfig, post: Letter) -> list[Check]:

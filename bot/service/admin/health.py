@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from bot.config import Config
 from bot.game.games import next_deadline, next_due
 from bot.service.loop.engine import Engine
 from bot.service.unit_of_work import UnitOfWork
@@ -39,7 +40,7 @@ def examine(engine: Engine, now: datetime, patience: timedelta) -> Health:
             failed=work.outbox.count(outbox.FAILED),
             next_deadlines={game.name: next_deadline(game.state) for game in games},
         )
-        health.problems.extend(_silence(engine, health, now - patience))
+        health.problems.extend(_silence(config, health, now - patience))
         health.problems.extend(_backlog(work, health, now, patience))
         health.problems.extend(_server_problems(work))
         for game in games:
@@ -49,7 +50,7 @@ def examine(engine: Engine, now: datetime, patience: timedelta) -> Health:
             elif game.name in work.journal.stuck:
                 health.problems.append(f"{game.name} is stuck at a deadline. See the log.")
             elif due and due < now - patience:
-                health.problems.append(f"{game.name} is overdue since {moment(due)}.")
+                health.problems.append(f"{game.name} is overdue since {show_time(due)}.")
     return health
 
 
@@ -69,14 +70,13 @@ def _server_problems(work: UnitOfWork) -> list[str]:
     return problems
 
 
-def moment(time: datetime | None) -> str:
+def show_time(time: datetime | None) -> str:
     return f"{time:%Y-%m-%d %H:%M:%S} UTC" if time else "never"
 
 
-def _silence(engine: Engine, health: Health, long_ago: datetime) -> list[str]:
-    config = engine.config
+def _silence(config: Config, health: Health, long_ago: datetime) -> list[str]:
     if config.imap and not (health.last_poll and health.last_poll >= long_ago):
-        when = f"since {moment(health.last_poll)}" if health.last_poll else "yet"
+        when = f"since {show_time(health.last_poll)}" if health.last_poll else "yet"
         return [
             f"The mailbox has not been read {when}. Start `spoonbot run`, or try `spoonbot check`."
         ]
@@ -88,12 +88,12 @@ def _silence(engine: Engine, health: Health, long_ago: datetime) -> list[str]:
 def _backlog(work: UnitOfWork, health: Health, now: datetime, patience: timedelta) -> list[str]:
     problems = []
     if (oldest := work.inbox.oldest_waiting()) and oldest < now - patience:
-        problems.append(f"Mail has waited since {moment(oldest)} to be handled.")
+        problems.append(f"Mail has waited since {show_time(oldest)} to be handled.")
     if health.set_aside:
         problems.append(f"Set aside: {health.set_aside}. See `spoonbot inbox`.")
     if (oldest := work.outbox.oldest_waiting()) and oldest < now - max(patience, UNSENT_TOO_LONG):
         problems.append(
-            f"Mail has waited since {moment(oldest)} to be sent. See `spoonbot outbox`."
+            f"Mail has waited since {show_time(oldest)} to be sent. See `spoonbot outbox`."
         )
     if capped := work.outbox.over_allowance(now):
         problems.append(

@@ -123,7 +123,7 @@ def _judge(config: Config, probe: Probe, seconds: float) -> list[Check]:
     if probe.game:
         changes += _list_changes(config, probe, probe.game, letter)
     else:
-        changes += _proof_to_be_had(config, probe)
+        changes += _authentication_results(config, probe)
     came_back = Check(probe.name, Status.OK, "It came back." if changes else "It came back whole.")
     return [came_back, *changes]
 
@@ -160,7 +160,7 @@ def _changes(config: Config, probe: Probe, letter: Letter) -> Iterator[Check]:
         yield Check(name, Status.WARNING, detail, "Set address to the account's own address.")
 
 
-def _proof_to_be_had(config: Config, probe: Probe) -> Iterator[Check]:
+def _authentication_results(config: Config, probe: Probe) -> Iterator[Check]:
     """Many providers check no mail from their own users, so a lack of results says nothing."""
     server, results = provider_results(probe.back or b"", config.proof.authserv_id)
     if failed := sorted({each.method.upper() for each in results if each.result == "fail"}):

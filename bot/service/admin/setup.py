@@ -39,7 +39,7 @@ def create_bot(
     ) as file:
         file.write(text)
     try:
-        return _found(config, config.game().name, at, rulebook, preset)
+        return _create_in_database(config, config.game().name, at, rulebook, preset)
     except BaseException:
         path.unlink()
         raise
@@ -67,13 +67,13 @@ def add_game(
         raise ConfigError(
             f"{path} is not UTF-8, so nothing can be added. Save it as UTF-8."
         ) from None
-    state = _found(config, name, at, rulebook, preset)
+    state = _create_in_database(config, name, at, rulebook, preset)
     with path.open("a", encoding="utf-8") as file:
         file.write(table)
     return state
 
 
-def _found(
+def _create_in_database(
     config: Config, name: str, at: datetime, rulebook: Rulebook | None, preset: str | None
 ) -> Game:
     with Engine(config, create=True) as engine, engine.unit_of_work() as work:

@@ -18,7 +18,7 @@ def view_for(state: Dipnomicy, party: Party) -> DipnomicyView:
 
 
 def attached_map(mailer: Mailer, scene: Scene, name: str) -> Attachment:
-    from bot.reports.picture.drawing import draw_png  # slow to import
+    from bot.reports.picture.raster import draw_png  # slow to import
 
     png = draw_png(scene.svg(mailer.wording))
     assert png is not None

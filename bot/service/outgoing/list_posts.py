@@ -62,7 +62,7 @@ class ListPost:
         return LaidOut(self._with_html(self._plain))
 
     def _with_map(self, room: Callable[[Message], int], shown: PostedMap) -> LaidOut:
-        from bot.reports.picture.drawing import draw_png, draw_strips
+        from bot.reports.picture.raster import draw_png, draw_strips
 
         scene, site = shown.scene, self._context["site_url"]
         svg = scene.svg(self._wording)

@@ -13,9 +13,10 @@ from bot.game.board.adjudication import adjudicate
 from bot.game.board.map import Territory
 from bot.game.board.mechanics import CLASSIC
 from bot.game.board.pieces import Outcome, Position, Unit
-from bot.reports.picture.drawing import draw_png, draw_svg
+from bot.reports.picture.drawing import draw_svg
 from bot.reports.picture.layout import lay_out
-from bot.reports.picture.powers import liveries
+from bot.reports.picture.powers import power_styles
+from bot.reports.picture.raster import draw_png
 from bot.reports.wording import Wording
 from bot.service.maps import load_map
 from tests.reports.picture.scenes import (
@@ -157,13 +158,13 @@ def test_names_stay_text(name):
 
 def test_powers_differ_by_letter_and_by_colour():
     powers = ["Austria", "Albania", "Alba", "The Alps", "???", *(f"P{n}" for n in range(20))]
-    found = liveries(powers).values()
+    found = power_styles(powers).values()
     assert len({each.letter for each in found}) == len({each.colour for each in found}) == 25
     assert [each.letter for each in found][:5] == ["A", "Al", "Ab", "Ap", "1"]
 
 
 def test_units_wear_their_countrys_colour():
-    svg, colours = draw_svg(STANDARD, opening()), liveries(STANDARD.powers)
+    svg, colours = draw_svg(STANDARD, opening()), power_styles(STANDARD.powers)
     for unit, drawn in zip(STANDARD.starting_units, on_map(svg, "unit"), strict=True):
         assert drawn.find(SVG + "use").get("fill") == colours[unit.power].colour
 

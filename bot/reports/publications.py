@@ -20,5 +20,13 @@ class Publication:
     what: Notice | Report | Results | None = None
 
 
+def published_notice(number: int, notice: Notice) -> Publication:
+    return Publication("notice", f"notice {number}", notice.at, f"notices.html#n{number}", notice)
+
+
+def turn_page(report: Report) -> str:
+    return f"turns/{turn_name(report)}.html"
+
+
 def turn_name(report: Report) -> str:
     return str(report.turn) if report.phase == "movement" else f"{report.turn}-{report.phase}"
