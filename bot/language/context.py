@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from bot.game.actions import Action, Kind, Propose, Rank, Vote, Withdraw, WrittenOrder
+from bot.game.actions import Action, Propose, Rank, Vote, Withdraw, WrittenOrder
 from bot.game.actions.ballots import AnyVote, RetractVote
 from bot.game.board.pieces import Phase
 from bot.game.notes import Note
 from bot.language.background import Background
+from bot.language.dialects import Dialect
 from bot.language.parser.grammar import Match
 from bot.language.parser.quotes import QuotedBallot, read_ballot
 from bot.language.text.passage import Passage
@@ -49,7 +50,7 @@ class QuoteAbove:
 
 @dataclass(frozen=True)
 class Context:
-    kind: Kind
+    dialect: Dialect
     background: Background
     # For a statement that holds others, or text that runs up to the next one.
     # See statements.py and intent/walker.py.
@@ -131,7 +132,3 @@ Builder = Callable[[Match, Context], Meaning | None]
 
 def simply(build: Callable[[Match], Action]) -> Builder:
     return lambda match, _: Meaning(match.stop, [build(match)])
-
-
-def only_in(kind: Kind, build: Builder) -> Builder:
-    return lambda match, context: build(match, context) if context.kind == kind else None

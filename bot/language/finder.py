@@ -160,7 +160,7 @@ def _by_extra_wordings(text: str, context: Context) -> Sequence[Action]:
 
 
 def _orders(passage: Passage, at: int, context: Context) -> Meaning | None:
-    if context.kind != "dipnomicy":
+    if not context.dialect.has_orders:
         return None
     background = context.background
     terms = Terms(background.knows_place, background.phrases, context.submitting)
@@ -190,7 +190,7 @@ def buried_orders(
     passage: Passage, first: int, limit: int, context: Context, after: str = ":,"
 ) -> Statement | None:
     """After a few words and one of the marks in `after`, or after "I'd like"."""
-    if context.kind != "dipnomicy":
+    if not context.dialect.has_orders:
         return None
     words = passage.words(first, min(limit, first + _FURTHEST))
     places = range(1, len(words))
@@ -250,7 +250,7 @@ def _bare_proposal(passage: Passage, at: int, context: Context) -> Meaning | Non
     tentative = any(token.word in cues("DRAFT") or token.word == "?" for token in after)
     expected = context.has_proposed or (context.fresh and at == 0 and not tentative)
     headed = body.marked or (at == 0 and passage.tokens[0].kind == "title")
-    if context.kind == "dipnomicy" or (expected and headed and body.draft.title):
+    if context.dialect.by_submission or (expected and headed and body.draft.title):
         return Meaning(body.stop, [Propose(body.draft)])
     return Meaning(body.stop, problem=note("reading.bare_change"))
 

@@ -16,6 +16,7 @@ from bot.game.notes import Refusal, note
 from bot.language.actions.people import MARKERS
 from bot.language.background import Background
 from bot.language.context import Context, Meaning
+from bot.language.dialects import DIALECTS, Dialect
 from bot.language.intent.findings import Findings
 from bot.language.intent.overlooked import overlooked
 from bot.language.intent.walker import Walker, read_inner
@@ -35,14 +36,14 @@ def read_letter(letter: Letter, kind: Kind, background: Background | None = None
     """Raises Refusal past a limit."""
     if letter.nature != "personal":
         return Reading()
-    background = background or Background()
-    read = partial(_read, kind=kind, background=background)
-    reading = with_press(letter, background, read) if kind == "dipnomicy" else read(letter)
+    dialect, background = DIALECTS[kind], background or Background()
+    read = partial(_read, dialect=dialect, background=background)
+    reading = with_press(letter, background, read) if dialect.has_press else read(letter)
     return with_transactions(reading)
 
 
-def _read(letter: Letter, kind: Kind, background: Background) -> Reading:
-    blank = Context(kind, replace(background, asked=()), read_inner, next_statement)
+def _read(letter: Letter, dialect: Dialect, background: Background) -> Reading:
+    blank = Context(dialect, replace(background, asked=()), read_inner, next_statement)
     passage = Passage(Source(letter.lines))
     heading = passage_of(letter.subject[:300].replace("{", "("))
     subject = read_subject(letter, heading)
@@ -58,7 +59,7 @@ def _read(letter: Letter, kind: Kind, background: Background) -> Reading:
     labels = _labels(body)
     silent = all(token.kind in ("key", "ruler") for token in passage.tokens)
     sentences = body.sentences()
-    if own_subject and not subject.verb and (silent or (kind == "dipnomicy" and not labels.turn)):
+    if own_subject and not subject.verb and (silent or (dialect.has_orders and not labels.turn)):
         top = Walker(heading, context).walk()
         labels = replace(_labels(top), game=labels.game)
         if silent:

@@ -27,7 +27,7 @@ from bot.language.text.vocabulary import cues
 
 
 def drafts_in(passage: Passage, context: Context) -> DraftReader:
-    return DraftReader(passage, context.kind, partial(ends_a_draft, passage, context))
+    return DraftReader(passage, context.dialect, partial(ends_a_draft, passage, context))
 
 
 def _with_drafts(build: Callable[[Match, Context, DraftReader], Meaning | None]) -> Builder:
@@ -63,6 +63,11 @@ _HEADINGS = frozenset({*people.MARKERS, "turn", "season", "game", "vote_heading"
 _WITH_TEXT = frozenset({*HOLDERS, *_HEADINGS, "call_judgment", "judge", "try_text"})
 
 
+def _build(match: Match, context: Context) -> Meaning | None:
+    lacking = match.shape in context.dialect.lacks
+    return None if lacking else _BUILDERS[match.shape](match, context)
+
+
 def matches_at(passage: Passage, at: int, *, implied_i: bool = False) -> Iterator[Match]:
     """The longest first."""
     limit = passage.tokens[at].stop
@@ -78,7 +83,7 @@ def statement_at(
     for match in matches_at(passage, at, implied_i=implied_i):
         if faulty and match.stop < faulty[0].stop:
             break
-        meaning = _BUILDERS[match.shape](match, context)
+        meaning = _build(match, context)
         if meaning and not meaning.problem:
             return match, meaning
         if meaning and not faulty:
@@ -92,7 +97,7 @@ def next_statement(passage: Passage, at: int, context: Context) -> tuple[Match, 
     for match in matches_at(passage, at):
         if match.shape in proposals.BUILDERS or match.shape in _WITH_TEXT:
             return match, Meaning(match.stop)
-        if meaning := _BUILDERS[match.shape](match, context):
+        if meaning := _build(match, context):
             return match, meaning
     return None
 
@@ -157,10 +162,10 @@ def ends_a_draft(passage: Passage, context: Context, at: int) -> bool:
             ):
                 return True
         elif (match.first_person or match.shape != "transfer") and (
-            match.shape == "judge" or _BUILDERS[match.shape](match, context)
+            match.shape == "judge" or _build(match, context)
         ):
             return True
-    return context.kind == "dipnomicy" and _starts_orders(passage, at, context.background)
+    return context.dialect.has_orders and _starts_orders(passage, at, context.background)
 
 
 def _starts_orders(passage: Passage, at: int, background: Background) -> bool:

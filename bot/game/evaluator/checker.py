@@ -67,7 +67,7 @@ class _Checker(ExpressionChecker):
             case tree.Permission():
                 self._permission(provision)
             case tree.Fee():
-                self._only_in_nomic("fees")
+                self._only_without_a_board("fees")
                 roles = self._person_acting(provision.who)
                 self._condition(provision.condition, roles)
                 for cost in provision.costs:
@@ -190,10 +190,10 @@ class _Checker(ExpressionChecker):
         elif not (when.deed and actor.sort == "unit"):
             self._person(actor, "do that")
         if when.what == "elected":
-            self._only_in_nomic("election")
+            self._only_without_a_board("election")
             self._post(when.detail)
         if when.deed and is_built_in(when.deed) and when.deed.verb in CHARGEABLE_VERBS:
-            self._only_in_nomic("open proposing or standing")
+            self._only_without_a_board("open proposing or standing")
         elif when.deed:
             self._with_deed(when.deed, roles)
             return self._with_deed(self._defined_deed(when.deed), roles)
@@ -244,12 +244,12 @@ class _Checker(ExpressionChecker):
                 self._written_to(subject, noun)
                 self.has_number = True
             case tree.Appointment() | tree.Vacating():
-                self._only_in_nomic("Posts")
+                self._only_without_a_board("Posts")
                 self._person(subject, "hold a Post")
                 if isinstance(predicate, tree.Appointment):
                     self._post(predicate.post)
             case tree.Departure():
-                self._only_in_nomic("removal by a sentence")
+                self._only_without_a_board("removal by a sentence")
                 self._person(subject, "leave the game")
             case tree.Winning():
                 self._person(subject, "win")

@@ -57,7 +57,7 @@ class ExpressionChecker:
             raise Refusal("working.not_in_this_game", word=sort)
         return Holder(sort, "")
 
-    def _only_in_nomic(self, word: str) -> None:
+    def _only_without_a_board(self, word: str) -> None:
         if self.vocabulary.board:
             raise Refusal("working.not_in_this_game", word=word)
 
@@ -172,7 +172,7 @@ class ExpressionChecker:
                 if "author" not in roles:
                     raise Refusal("working.no_such_role", role="proposal")
             case tree.PostsHeld():
-                self._only_in_nomic("Posts")
+                self._only_without_a_board("Posts")
                 self._person(self._party(amount.who, roles), "hold a Post")
             case tree.PeriodNumber():
                 self._period(amount.period)

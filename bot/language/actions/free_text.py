@@ -90,5 +90,5 @@ def _orders_or_instructs(passage: Passage, at: int, context: Context) -> bool:
     if found and found.sure:
         return True
     terms = Terms(context.background.knows_place)
-    orders = orders_at(passage, at, terms) if context.kind == "dipnomicy" else None
+    orders = orders_at(passage, at, terms) if context.dialect.has_orders else None
     return orders is not None and is_clear(orders)

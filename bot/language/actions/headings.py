@@ -18,7 +18,7 @@ def _starts_business(passage: Passage, at: int, context: Context) -> bool:
     if found and found[0].shape != "answer":
         return True
     terms = Terms(context.background.knows_place, context.background.phrases)
-    return context.kind == "dipnomicy" and orders_at(passage, at, terms) is not None
+    return context.dialect.has_orders and orders_at(passage, at, terms) is not None
 
 
 def _vote_heading(match: Match, context: Context) -> Meaning:
@@ -30,7 +30,7 @@ def _vote_heading(match: Match, context: Context) -> Meaning:
 
 def _turn(match: Match, context: Context) -> Meaning | None:
     passage, tokens, at = match.passage, match.passage.tokens, match.stop
-    if context.kind != "dipnomicy" or not tokens[match.first].opens:
+    if not tokens[match.first].opens:
         return None
     if match.labels[0].name == "PROPER" and match["PROPER"].lower() in cues("NOT_A_COUNTRY"):
         return None

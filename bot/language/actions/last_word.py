@@ -12,8 +12,6 @@ from bot.language.text.passage import passage_of
 
 
 def rule_on_order(match: Match, context: Context) -> Meaning | None:
-    if context.kind != "dipnomicy":
-        return None
     succeeds, reason = match.has("SUCCEEDS"), match["REST"].rstrip(".)")
     first = next(first for name, first, _ in match.labels if name in ("ORDER_WORD", "TEXT"))
     stop = next(first for name, first, _ in match.labels if name in ("SUCCEEDS", "FAILS"))

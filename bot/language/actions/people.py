@@ -5,7 +5,7 @@ from bot.game.actions import people as people_actions
 from bot.game.names import same_name
 from bot.game.notes import note
 from bot.language.actions.free_text import enclosed
-from bot.language.context import Builder, Context, Meaning, only_in, simply
+from bot.language.context import Builder, Context, Meaning, simply
 from bot.language.parser.grammar import Match
 from bot.language.parser.values import owner, title
 from bot.language.text.passage import Passage
@@ -105,11 +105,10 @@ BUILDERS: dict[str, Builder] = {
     "revoke_all": simply(lambda _: people_actions.Revoke()),
     "stop_acting": simply(lambda match: people_actions.StopActing(match["PERSON"])),
     "on_behalf": _on_behalf,
-    "appeal": only_in("nomic", _appeal),
-    "recuse": only_in("nomic", _recuse),
-    "reassign": only_in(
-        "nomic",
-        simply(lambda match: people_actions.Reassign(int(match["NUMBER"]), match.get("PERSON"))),
+    "appeal": _appeal,
+    "recuse": _recuse,
+    "reassign": simply(
+        lambda match: people_actions.Reassign(int(match["NUMBER"]), match.get("PERSON"))
     ),
     "appoint_deputy": _of_the_referee(
         simply(lambda match: people_actions.AppointDeputy(match["PERSON"], _address(match)))

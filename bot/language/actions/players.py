@@ -10,7 +10,7 @@ from bot.game.actions import Action
 from bot.game.actions.ballots import TakePost
 from bot.game.notes import note
 from bot.language.actions.free_text import free_text, prose_end
-from bot.language.context import Builder, Context, Meaning, only_in, simply
+from bot.language.context import Builder, Context, Meaning, simply
 from bot.language.parser.grammar import Match, grammar
 from bot.language.parser.slots import past_own_name
 from bot.language.parser.subjects import CASE
@@ -82,11 +82,11 @@ def _posts(build: Callable[[str | None], Action]) -> Builder:
         named: list[str | None] = [post if post.count(".") > 1 else title(post) for post in posts]
         return Meaning(match.stop, [build(post) for post in named or [None]])
 
-    return only_in("nomic", each)
+    return each
 
 
 def _resign(match: Match, context: Context) -> Meaning | None:
-    if context.kind == "dipnomicy":
+    if not context.dialect.has_posts:
         return Meaning(match.stop, problem=note("reading.forfeit"))
     # "I cease to be an Entrant" gives up no Post.
     if "cease" in match.words and {"a", "an"}.intersection(match.words):
@@ -278,7 +278,7 @@ def _gives_one(match: Match, context: Context) -> bool:
 def _transfer(match: Match, context: Context) -> Meaning | None:
     to, source = match.get("PERSON", "PROPER") or "", match.get("OTHER")
     third_person = match.labels[0].name == "OTHER"
-    if third_person and (context.kind == "nomic" or (source or "").islower()):
+    if third_person and (not context.dialect.by_submission or (source or "").islower()):
         return None
     tokens, amount_written = match.passage.tokens, match.get("AMOUNT", "THOUSANDS")
     if to.islower() and not match.tokens("PERSON", "PROPER")[0].names:
@@ -324,15 +324,15 @@ BUILDERS: dict[str, Builder] = {
     "stand": _posts(actions.Stand),
     "stand_down": _posts(actions.StandDown),
     "resign": _resign,
-    "take_post": only_in("nomic", _take_post),
+    "take_post": _take_post,
     "call_judgment": _call,
-    "judge": only_in("nomic", _judge),
-    "verdict": only_in("nomic", _verdict),
+    "judge": _judge,
+    "verdict": _verdict,
     "transfer": _transfer,
-    "ready": only_in("dipnomicy", simply(lambda _: actions.Ready())),
-    "not_ready": only_in("dipnomicy", simply(lambda _: actions.Ready(False))),
-    "draw": only_in("dipnomicy", simply(lambda _: actions.AgreeToDraw())),
-    "no_draw": only_in("dipnomicy", simply(lambda _: actions.AgreeToDraw(False))),
+    "ready": simply(lambda _: actions.Ready()),
+    "not_ready": simply(lambda _: actions.Ready(False)),
+    "draw": simply(lambda _: actions.AgreeToDraw()),
+    "no_draw": simply(lambda _: actions.AgreeToDraw(False)),
     "confirm": simply(lambda match: actions.Confirm(match.get("CODE"))),
     "disown": simply(lambda match: actions.Disown(match["MESSAGE"].upper() or None)),
     "new_key": simply(lambda _: actions.NewKey()),

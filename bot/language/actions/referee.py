@@ -14,7 +14,7 @@ from bot.language.actions import last_word
 from bot.language.actions.free_text import enclosed, free_text
 from bot.language.actions.people import acting_for
 from bot.language.actions.voting.votes import numbers_in
-from bot.language.context import Builder, Context, Meaning, only_in, simply
+from bot.language.context import Builder, Context, Meaning, simply
 from bot.language.parser.grammar import Match
 from bot.language.parser.values import number, owner, phase_of, proposal_number, rule_number
 from bot.language.proposals.instructions import read_contents
@@ -130,7 +130,9 @@ def _instructions(
         return Meaning(stop, [make(changes)])
     unread = [change.text for change in found if isinstance(change, Freeform)]
     part = " ".join((unread or [inside.phrase(0, len(inside.tokens))])[0].split())[:200]
-    return Meaning(stop, problem=note("reading.unread_instruction", part=part, kind=context.kind))
+    return Meaning(
+        stop, problem=note("reading.unread_instruction", part=part, kind=context.dialect.kind)
+    )
 
 
 def _decree(match: Match, context: Context) -> Meaning | None:
@@ -144,7 +146,7 @@ def _is_timed_decree(match: Match, context: Context) -> bool:
     """A player's "After the moves, we shall see" is talk."""
     following = match.passage.tokens[match.said : match.said + 2]
     braced = any(token.kind == "block" for token in following)
-    return context.kind == "dipnomicy" and (braced or context.background.from_referee)
+    return context.dialect.has_orders and (braced or context.background.from_referee)
 
 
 def _attach(match: Match, context: Context) -> Meaning:
@@ -170,7 +172,7 @@ def _each(build: Callable[[str], actions.Action]) -> Builder:
 
 BUILDERS: dict[str, Builder] = {
     "start_game": simply(lambda _: actions.StartGame()),
-    "choose_map": only_in("dipnomicy", simply(lambda match: actions.ChooseMap(match["VALUE"]))),
+    "choose_map": simply(lambda match: actions.ChooseMap(match["VALUE"])),
     "stop_clock": simply(lambda _: actions.StopClock()),
     "pause": simply(lambda _: actions.StopClock()),
     "start_clock": simply(lambda _: actions.StartClock()),
@@ -187,7 +189,7 @@ BUILDERS: dict[str, Builder] = {
     "number_rule": simply(_number_rule),
     "roll_back": simply(lambda match: actions.RollBack(int(match["NUMBER"]))),
     "undo_roll_back": simply(lambda _: actions.UndoRollBack()),
-    "replace_player": only_in("dipnomicy", _replace_player),
+    "replace_player": _replace_player,
     "text_only": _each(actions.MarkTextOnly),
     "keep_setting": simply(
         lambda match: actions.KeepSetting(
@@ -204,7 +206,7 @@ BUILDERS: dict[str, Builder] = {
     "reveal_rolls": simply(lambda _: RevealRolls()),
     "rule_on_order": last_word.rule_on_order,
     "tell": last_word.tell,
-    "choose_copies": only_in("dipnomicy", simply(lambda match: ChooseCopies(match.has("DAILY")))),
+    "choose_copies": simply(lambda match: ChooseCopies(match.has("DAILY"))),
     "decree": _decree,
     "after_moves": _decree,
     "attach": _attach,

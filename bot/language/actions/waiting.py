@@ -8,7 +8,7 @@ from bot.game.actions.waiting import Away, Concede, PreferCountries, WrittenDay
 from bot.game.board.pieces import Phase
 from bot.game.notes import note
 from bot.game.seasons import Season, turn_of
-from bot.language.context import Builder, Context, Meaning, only_in, simply
+from bot.language.context import Builder, Context, Meaning, simply
 from bot.language.orders import ahead
 from bot.language.parser.grammar import Match
 from bot.language.parser.values import number, phase_of
@@ -116,7 +116,7 @@ def _roll_back_season(match: Match, context: Context) -> Meaning | None:
     return Meaning(match.stop, [actions.RollBack(named[0])]) if named else None
 
 
-_BUILDERS: dict[str, Builder] = {
+BUILDERS: dict[str, Builder] = {
     "retreat_ahead": ahead.retreat_ahead,
     "build_ahead": partial(ahead.adjustment_ahead, "build"),
     "disband_ahead": partial(ahead.adjustment_ahead, "disband"),
@@ -134,4 +134,3 @@ _BUILDERS: dict[str, Builder] = {
     "resolve_season": _resolve_season,
     "roll_back_season": _roll_back_season,
 }
-BUILDERS = {shape: only_in("dipnomicy", build) for shape, build in _BUILDERS.items()}

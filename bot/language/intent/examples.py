@@ -38,8 +38,7 @@ def is_on_show(utterance: Utterance) -> bool:
     if scope is ExampleScope.FOREIGN:
         return set_off or context.showing or not spoken
     if context.showing:
-        # Dipnomicy takes a bare instruction for a proposal.
-        bare = Decree | Propose if context.kind == "dipnomicy" else Decree
+        bare = Decree | Propose if context.dialect.by_submission else Decree
         return set_off or (not spoken and (listed or isinstance(actions[0], bare)))
     if spoken or not listed or context.submitting or context.quote.pasted:
         return False

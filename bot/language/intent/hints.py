@@ -57,7 +57,7 @@ def near_miss(utterance: Utterance) -> Note | None:
             return note("reading.conditional") if conditional else hint
     if context.answering and utterance.ends_sentence and _may_be_a_vote(said, context):
         return note("reading.vote")
-    if context.kind == "nomic" and _may_be_a_ranking(said):
+    if context.dialect.has_posts and _may_be_a_ranking(said):
         return note("reading.ranking")
     if _speaks_of_a_vote(utterance):
         return note("reading.vote")

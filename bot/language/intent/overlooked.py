@@ -43,7 +43,7 @@ def overlooked(
     in_quote = _read(_past_the_quoted_mail(lines), blank)
     if not in_quote and not done and _points_at_quote(lines, passage):
         in_quote = _read(_from_a_person(quoted), blank)
-    edits = _edits(_read(_form(quoted), blank), done) if blank.kind == "dipnomicy" else []
+    edits = _edits(_read(_form(quoted), blank), done) if blank.dialect.by_submission else []
     boxed = [] if done else [line for line in _from_a_person(quoted) if is_boxed_vote(line.text)]
     if boxed:
         return [Unclear(boxed[0].number, " ".join(boxed[0].text.split()), note("reading.boxed"))]

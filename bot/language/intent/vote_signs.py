@@ -28,7 +28,7 @@ def _tells_to_vote(utterance: Utterance, match: Match) -> bool:
     if _opening(utterance).word not in ("vote", "votes") or context.voting or said[1] == ":":
         return False
     choice_first = vote_word(match) is utterance.passage.tokens[match.labels[0].first]
-    return choice_first and (exclaims or (context.kind == "nomic" and not is_shouted(match)))
+    return choice_first and (exclaims or not (context.dialect.by_submission or is_shouted(match)))
 
 
 def is_canvassing(utterance: Utterance) -> bool:

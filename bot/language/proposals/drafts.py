@@ -7,10 +7,11 @@ sender's own business: an order, a vote, a key, a sign-off or closing talk.
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from bot.game.actions import Draft, Kind, Piece
+from bot.game.actions import Draft, Piece
 from bot.game.effects import Effect
 from bot.game.notes import Note, Refusal, note
 from bot.game.rulebook.changes import Freeform
+from bot.language.dialects import Dialect
 from bot.language.limits import MAX_ACTIONS
 from bot.language.parser.values import title
 from bot.language.proposals.body import ProposalBody, read_body
@@ -52,10 +53,12 @@ class DraftBody:
 class DraftReader:
     """`interrupts` says whether one of the sender's own statements starts at a token."""
 
-    def __init__(self, passage: Passage, kind: Kind, interrupts: Callable[[int], bool]) -> None:
+    def __init__(
+        self, passage: Passage, dialect: Dialect, interrupts: Callable[[int], bool]
+    ) -> None:
         self.passage = passage
         self.tokens = passage.tokens
-        self.kind = kind
+        self.dialect = dialect
         self.interrupts = interrupts
 
     def read(
@@ -207,7 +210,7 @@ class DraftReader:
                 return fenced
             block = next((i for i in range(at, token.stop) if tokens[i].kind == "block"), None)
             sounds = tone(passage, at, token.stop if block is None else block)
-            prose = sounds is Tone.NEUTRAL and self.kind == "dipnomicy"
+            prose = sounds is Tone.NEUTRAL and self.dialect.by_submission
             if sounds is Tone.LAW or prose or self.interrupts(at):
                 break
             if instruction_at(passage, at, len(tokens)):
@@ -342,9 +345,9 @@ class DraftReader:
             return self._unbraced_rule(first, end, heads)
         text = text_between(passage, first, self._before_talk(first, end))
         body = _body_of(text, end, enclosed=False)
-        if self.kind == "dipnomicy" and all(isinstance(c, Effect) for c in body.recognised):
+        if self.dialect.by_submission and all(isinstance(c, Effect) for c in body.recognised):
             body = _body_of(text, end, enclosed=True)
-        if not body.changes and self.kind == "dipnomicy":
+        if not body.changes and self.dialect.by_submission:
             body.changes, body.pieces = [Freeform(text)], [Piece("prose", 0, len(text))]
         return DraftBody(end, self._draft(heads, body, text))
 
@@ -370,7 +373,7 @@ class DraftReader:
         if not body.changes:
             return None
         heads.take(body.headings)
-        if self.kind == "dipnomicy":
+        if self.dialect.by_submission:
             named = [name for name in heads.headers if name.startswith(_NAMES_THE_AUTHOR)]
             heads.headers = {n: value for n, value in heads.headers.items() if n not in named}
         return replace(body, headings=heads).draft(text)

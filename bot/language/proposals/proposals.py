@@ -54,7 +54,7 @@ def propose(match: Match, context: Context, drafts: DraftReader) -> Meaning | No
     if body.draft is None and match.first_person and _label_follows(match, body.stop):
         return Meaning(body.stop)
     if body.draft is None or _declines(body.draft):
-        if context.kind == "dipnomicy" and not match.first_person:
+        if context.dialect.by_submission and not match.first_person:
             return Meaning(max(body.stop, match.said))
         return Meaning(max(match.stop, body.stop * body.marked), problem=note("reading.no_text"))
     if not _is_meant(body, match, context, announced or name is not None):
@@ -135,12 +135,12 @@ def _is_meant(body: DraftBody, match: Match, context: Context, announced: bool) 
     if body.marked or body.instructs:
         return True
     if not match.has("INLINE"):
-        return announced or context.kind == "dipnomicy" or match.first_person
+        return announced or context.dialect.by_submission or match.first_person
     passage, first = match.passage, match.said
     sounds = tone(passage, first, passage.tokens[first].stop)
-    if passage.tokens[match.first].word == "my" and context.kind == "dipnomicy":
+    if passage.tokens[match.first].word == "my" and context.dialect.by_submission:
         return True
-    if context.kind == "nomic":
+    if not context.dialect.by_submission:
         return sounds is Tone.LAW and passage.tokens[first - 1].word == "that"
     return sounds is not Tone.TALK
 

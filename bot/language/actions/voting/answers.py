@@ -90,7 +90,8 @@ def answer(match: Match, context: Context) -> Meaning | None:
             stop = _further_answers(match) or match.stop
             return Meaning(stop, problem=note("reading.which_proposal"))
         return None
-    if ballot.voted and not (context.kind == "dipnomicy" and is_formal(word) and ballot.direct):
+    on_the_form = context.dialect.by_submission and is_formal(word) and ballot.direct
+    if ballot.voted and not on_the_form:
         return _which(match) if emphatic else None
     if others := _further_answers(match):
         return Meaning(others, problem=note("reading.positional"))

@@ -5,7 +5,7 @@ from bot.game.actions.ballots import Approve, Endorse, Nominate, RetractVote
 from bot.language.actions.voting.answers import quoted_proposal
 from bot.language.actions.voting.vote_conditions import condition_first
 from bot.language.actions.voting.votes import numbers_in, on_each
-from bot.language.context import Builder, Context, Meaning, only_in
+from bot.language.context import Builder, Context, Meaning
 from bot.language.parser.grammar import Match
 from bot.language.parser.values import title
 
@@ -66,10 +66,10 @@ def _approve(match: Match, context: Context) -> Meaning | None:
 
 
 BUILDERS: dict[str, Builder] = {
-    "endorse": only_in("nomic", _endorse),
-    "endorse_here": only_in("nomic", _endorse_here),
-    "condition_first": only_in("nomic", condition_first),
-    "retract_vote": only_in("nomic", _retract),
-    "nominate": only_in("nomic", _nominate),
-    "approve": only_in("nomic", _approve),
+    "endorse": _endorse,
+    "endorse_here": _endorse_here,
+    "condition_first": condition_first,
+    "retract_vote": _retract,
+    "nominate": _nominate,
+    "approve": _approve,
 }

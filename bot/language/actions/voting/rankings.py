@@ -95,7 +95,7 @@ def rank(match: Match, context: Context) -> Meaning | None:
         if any(word.lower() in cues("VOTE_WORD") for name in names for word in name.split()):
             return None
         words.append("[")
-    if context.kind != "nomic" or words[-1] == ":" or not _ends_well(match):
+    if not context.dialect.has_posts or words[-1] == ":" or not _ends_well(match):
         return None
     listed = ">" in words or "[" in words
     first_name = next((label.first for label in match.labels if label.name == "PERSON"), match.stop)
@@ -156,13 +156,13 @@ def listed_below(
 ) -> Meaning | None:
     """Names on the lines that start here. Unless `announced`, only their look vouches for them."""
     tokens = passage.tokens
-    if announced and context.kind == "nomic" and (placed := _placed(passage, at, context, post)):
+    if announced and context.dialect.has_posts and (placed := _placed(passage, at, context, post)):
         return placed
     known = _known(context)
     names: list[str] = []
     places: list[str] = []
     marked, lines = False, 0
-    while context.kind == "nomic" and at < len(tokens) and tokens[at].kind in ("word", "mark"):
+    while context.dialect.has_posts and at < len(tokens) and tokens[at].kind in ("word", "mark"):
         start = at + (tokens[at].word in ("[", "("))
         match = grammar("rankings").longest("names", passage, start, tokens[at].stop)
         if match is None or not _ends_well(match):
@@ -273,7 +273,7 @@ def _candidates_only(passage: Passage, at: int, context: Context) -> Meaning | N
 def answer(passage: Passage, at: int, context: Context) -> Meaning | None:
     """Names under an election on the ballot, or joined by ">" with no election named."""
     tokens = passage.tokens
-    if context.kind != "nomic":
+    if not context.dialect.has_posts:
         return None
     under_ballot = context.answering and context.ballot.post
     if not under_ballot:

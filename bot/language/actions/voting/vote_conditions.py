@@ -24,7 +24,7 @@ CONDITIONAL_SHAPES = (*_SURE, "vote_line", "answer")
 def with_condition(build: Builder) -> Builder:
     def built(match: Match, context: Context) -> Meaning | None:
         meaning = build(match, context)
-        if not (meaning and meaning.actions and context.kind == "nomic"):
+        if not (meaning and meaning.actions and context.dialect.has_conditional_votes):
             return meaning
         for condition in _parts(match.passage, meaning.stop, "condition"):
             if whole := _completed(meaning, condition, condition.stop):
