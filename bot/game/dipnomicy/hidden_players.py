@@ -20,6 +20,7 @@ from bot.game.notes import Note, Refusal
 from bot.game.records import Amendment, Law, Notice, Proposal
 from bot.game.rulebook.changes import RuleChange
 from bot.game.shared.players.renaming import renamed
+from bot.game.structures import with_parts
 from bot.game.view import View
 
 T = TypeVar("T")
@@ -125,17 +126,15 @@ class _Mask:
             return self._for_payments.over(value)
         if isinstance(value, str):
             return self._aliases.get(value, value)
-        if isinstance(value, tuple | list):
-            items = [self.over(item) for item in value]
-            if hasattr(value, "_make"):
-                return value._make(items)
-            return type(value)(sorted(items) if self._are_players(value) else items)
-        if isinstance(value, dict):
-            pairs = {self.over(key): self.over(item) for key, item in value.items()}
-            return dict(sorted(pairs.items())) if self._are_players(value) else pairs
-        if not is_dataclass(value) or isinstance(value, _AS_WRITTEN) or id(value) in self._spared:
+        if isinstance(value, _AS_WRITTEN) or id(value) in self._spared:
             return value
-        return self._record(value)
+        if is_dataclass(value):
+            return self._record(value)
+        shown = with_parts(value, self.over)
+        if isinstance(value, dict) and self._are_players(value):
+            return dict(sorted(shown.items()))
+        is_listing = type(value) in (tuple, list) and self._are_players(value)
+        return type(value)(sorted(shown)) if is_listing else shown
 
     def _record(self, record: Any) -> Any:
         # A player may be called "open" or "movement", which a status or a phase must stay.

@@ -3,11 +3,11 @@
 This is done to the view and not to the pages, where a diff or a shortened title can cut one in two.
 """
 
-import operator
 import re
 from collections.abc import Collection
-from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
+
+from bot.game.structures import with_parts
 
 T = TypeVar("T")
 
@@ -31,17 +31,7 @@ def redacted(value: T, stand_in: str, public: Collection[str] = ()) -> T:
         if isinstance(item, str):
             text = _ADDRESS.sub(shown, item) if "@" in item else item
             return item if text == item else text
-        if isinstance(item, tuple | list):
-            items = [visit(each) for each in item]
-            return item if all(map(operator.is_, items, item)) else type(item)(items)
-        if isinstance(item, dict):
-            pairs = list(item.items())
-            return item if (visited := visit(pairs)) is pairs else dict(visited)
-        if is_dataclass(item) and not isinstance(item, type):
-            parts = {each.name: getattr(item, each.name) for each in fields(item)}
-            new = {n: seen for n, part in parts.items() if (seen := visit(part)) is not part}
-            return replace(item, **new) if new else item
-        return item
+        return with_parts(item, visit)
 
     result: T = visit(value)
     return result

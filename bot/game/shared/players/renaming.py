@@ -7,7 +7,7 @@ a country's, a Post's or an attribute's cannot be told from it, and is refused.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal, TypeVar, get_origin
 
 from bot.game.actions import Draft
@@ -23,6 +23,7 @@ from bot.game.records import Draw, Entry, FiledOrder, Law, Notice
 from bot.game.rulebook.changes import RuleChange
 from bot.game.rulebook.rules import Rule
 from bot.game.state import Event, Game, Step
+from bot.game.structures import with_fields, with_parts
 from bot.game.working.records import WorkingState
 
 T = TypeVar("T")
@@ -43,7 +44,7 @@ class PlayerRenamed(Event, stored_as="PlayerRenamed"):
     new: str
 
     def apply(self, state: Game) -> Game:
-        return _Renamer({self.old: self.new}).renamed(state)
+        return renamed(state, {self.old: self.new})
 
     def undo(self, before: Game, current: Game) -> Iterable[Event]:
         name = _names_by_seat(current).get(before.people[self.old].seat)
@@ -76,28 +77,30 @@ def change_name(decision: Decision[G], action: ChangeName) -> None:
     decision.announce(note("roster.renamed", old=old, new=rename(decision, old, action.name)))
 
 
-def renamed(state: G, names: Mapping[str, str]) -> G:
-    return _Renamer(names).renamed(state)
+def renamed(value: T, names: Mapping[str, str]) -> T:
+    """Whatever holds none of the names is returned itself."""
+    result: T = _visit(names, value) if names else value
+    return result
 
 
 def with_names_of(now: Game, earlier: G) -> G:
     """An earlier state, with each player called what they are called `now`."""
-    return _renamer_since(earlier, now).renamed(earlier)
+    return renamed(earlier, _new_names(earlier, now))
 
 
 def step_with_names_of(now: Game, step: Step) -> Step:
     if isinstance(step.event, PlayerRenamed):
         return step
     # The state after the step also knows anyone who joined in it.
-    renamer = _renamer_since(step.event.apply(step.before), now, step.before)
-    return replace(step, event=renamer.renamed(step.event), before=renamer.renamed(step.before))
+    names = _new_names(step.event.apply(step.before), now, step.before)
+    return replace(step, event=renamed(step.event, names), before=renamed(step.before, names))
 
 
 def _names_by_seat(state: Game) -> dict[int, str]:
     return {person.seat: name for name, person in state.people.items()}
 
 
-def _renamer_since(earlier: Game, now: Game, *also: Game) -> "_Renamer":
+def _new_names(earlier: Game, now: Game, *also: Game) -> dict[str, str]:
     current = _names_by_seat(now)
     then = {
         seat: name for state in (earlier, *also) for seat, name in _names_by_seat(state).items()
@@ -105,62 +108,30 @@ def _renamer_since(earlier: Game, now: Game, *also: Game) -> "_Renamer":
     names = {name: current[seat] for seat, name in then.items() if current.get(seat, name) != name}
     # Someone who has left since must not be merged with the player who took their name.
     taken = set(names.values())
-    names |= {n: f"{n} ({seat})" for seat, n in then.items() if n in taken and seat not in current}
-    return _Renamer(names)
+    gone = {n: f"{n} ({seat})" for seat, n in then.items() if n in taken and seat not in current}
+    return names | gone
 
 
 def _is_in_use(state: Game, name: str) -> bool:
-    return _Renamer({name: ""}).renamed(state) is not state
+    return renamed(state, {name: ""}) is not state
 
 
-class _Renamer:
-    """Whatever holds none of the names is returned itself, so that states go on sharing it."""
-
-    def __init__(self, names: Mapping[str, str]) -> None:
-        self._names = names
-
-    def renamed(self, value: T) -> T:
-        result: T = self._visit(value, loosely=False) if self._names else value
-        return result
-
-    def _visit(self, value: Any, *, loosely: bool) -> Any:
-        if isinstance(value, str):
-            name = same_name(value, self._names) if loosely else value
-            return self._names.get(name or "", value)
-        if isinstance(value, tuple | list | frozenset | set):
-            items = [self._visit(item, loosely=loosely) for item in value]
-            if all(new is old for new, old in zip(items, value, strict=True)):
-                return value
-            return value._make(items) if hasattr(value, "_make") else type(value)(items)
-        if isinstance(value, WorkingState):
-            return value.renamed(self._names)
-        if isinstance(value, dict):
-            return self._visit_dict(value)
-        if is_dataclass(value) and not isinstance(value, _AS_WRITTEN) and not _was_drawn(value):
-            return self._visit_record(value)
+def _visit(names: Mapping[str, str], value: Any, *, loosely: bool = False) -> Any:
+    if isinstance(value, str):
+        name = same_name(value, names) if loosely else value
+        return names.get(name or "", value)
+    if isinstance(value, WorkingState):
+        return value.renamed(names)
+    if isinstance(value, _AS_WRITTEN) or _was_drawn(value):
         return value
-
-    def _visit_dict(self, mapping: dict[Any, Any]) -> dict[Any, Any]:
-        pairs = [
-            # An Entry's key is a slot of a player's file.
-            (key if isinstance(item, Entry) else self.renamed(key), self.renamed(item))
-            for key, item in mapping.items()
-        ]
-        same = all(
-            new[0] is old[0] and new[1] is old[1]
-            for new, old in zip(pairs, mapping.items(), strict=True)
-        )
-        return mapping if same else dict(pairs)
-
-    def _visit_record(self, record: Any) -> Any:
+    if is_dataclass(value):
         # A proposal's effects hold names as its author spelt them.
-        loosely = isinstance(record, Effect | Attempt)
-        changed = {}
-        for name in _fields_to_search(record.__class__):
-            old = getattr(record, name)
-            if (new := self._visit(old, loosely=loosely)) is not old:
-                changed[name] = new
-        return replace(record, **changed) if changed else record
+        visit = partial(_visit, names, loosely=isinstance(value, Effect | Attempt))
+        return with_fields(value, _fields_to_search(value.__class__), visit)
+    if isinstance(value, dict) and any(isinstance(item, Entry) for item in value.values()):
+        # A player's file, whose keys are slots.
+        return with_parts(value, lambda x: x if isinstance(x, str) else _visit(names, x))
+    return with_parts(value, partial(_visit, names, loosely=loosely))
 
 
 def _was_drawn(record: Any) -> bool:
