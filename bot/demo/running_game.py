@@ -13,7 +13,7 @@ import aiosmtplib
 
 from bot.config import config_text, parse_config
 from bot.demo.people import Mail, OffScript, ScriptedPerson, as_sent
-from bot.demo.servers import HOST, Delivery, MailingList, imap_server, mail_system
+from bot.demo.servers import HOST, MailingList, imap_server, mail_system
 from bot.game.actions import Kind
 from bot.game.games import next_due, public_view
 from bot.game.state import Game
@@ -145,12 +145,12 @@ class RunningGame:
             raise OffScript("expected the game to have a deadline")
         await self.run_clock_to(deadline - less)
 
-    def _delivered(self, delivery: Delivery) -> None:
-        if delivery.recipient == self.setup.list_address:
+    def _delivered(self, recipient: str, raw: bytes) -> None:
+        if recipient == self.setup.list_address:
             return
-        if not (self._mail and self._mail[-1].raw == delivery.raw):
-            self._mail.append(Mail(delivery.raw))
-        if person := self._people.get(delivery.recipient):
+        if not (self._mail and self._mail[-1].raw == raw):
+            self._mail.append(Mail(raw))
+        if person := self._people.get(recipient):
             person.inbox.append(self._mail[-1])
 
     def _hand_over(self) -> None:

@@ -49,11 +49,9 @@ class ImapServer:
 
 
 @contextlib.asynccontextmanager
-async def imap_server(
-    user: str = "spoonbot@example.org", password: str | None = None
-) -> AsyncIterator[ImapServer]:
+async def imap_server(user: str = "spoonbot@example.org") -> AsyncIterator[ImapServer]:
     """pymap, in memory, with one user."""
-    password = password or secrets.token_urlsafe()
+    password = secrets.token_urlsafe()
     backend, config = await DictBackend.init(
         Namespace(
             host=HOST,
@@ -142,23 +140,10 @@ class MailingList:
         post.add_attachment(footer, disposition="inline")
 
 
-@dataclass(frozen=True)
-class Delivery:
-    sender: str  # the envelope's
-    recipient: str
-    raw: bytes
-    at: datetime
-    via_list: str | None = None
-
-    @property
-    def message(self) -> EmailMessage:
-        return message_from_bytes(self.raw, policy=policy.default)
-
-
 class MailSystem:
-    """Takes mail for anyone and sends none onward: it all ends in `deliveries`.
+    """Takes mail for anyone and sends none onward: `on_delivery` gets each recipient and message.
 
-    A post is recorded once as it reaches the list, then once for each subscriber.
+    A post is given once as it reaches the list, then once for each subscriber.
     """
 
     def __init__(
@@ -166,59 +151,40 @@ class MailSystem:
         mailbox: ImapServer,
         lists: Iterable[MailingList],
         clock: Callable[[], datetime],
-        on_delivery: Callable[[Delivery], object] | None,
+        on_delivery: Callable[[str, bytes], object],
     ) -> None:
         self.port = 0
         self.lists = {each.address.lower(): each for each in lists}
-        self.deliveries: list[Delivery] = []
         self._mailbox = mailbox
         self._clock = clock
         self._on_delivery = on_delivery
-        self._delivered = asyncio.Condition()
 
     def settings(self) -> dict[str, object]:
         """The [smtp] table for this server."""
         return {"host": HOST, "port": self.port, "security": "plain"}
 
-    def inbox(self, address: str) -> list[Delivery]:
-        return [each for each in self.deliveries if is_addressed_to(address, each.recipient)]
-
-    async def wait_for(
-        self, wanted: Callable[[Delivery], object], *, start: int = 0, timeout: float = 10
-    ) -> Delivery:
-        """The first of `deliveries[start:]` that is wanted, waiting for it if need be."""
-        async with asyncio.timeout(timeout), self._delivered:
-            while not (found := next(filter(wanted, self.deliveries[start:]), None)):
-                start = len(self.deliveries)
-                await self._delivered.wait()
-        return found
-
     async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:
-        sender, raw, now = envelope.mail_from or "", envelope.original_content or b"", self._clock()
+        raw = envelope.original_content or b""
         for recipient in envelope.rcpt_tos:
-            await self._deliver(Delivery(sender, recipient, raw, now))
+            await self._deliver(recipient, raw)
             if target := self.lists.get(recipient.lower()):
-                post, bounces = target.distributed(raw), target.helper("bounces")
+                post = target.distributed(raw)
                 for subscriber in list(target.subscribers):
-                    await self._deliver(Delivery(bounces, subscriber, post, now, target.address))
+                    await self._deliver(subscriber, post)
         return "250 OK"
 
-    async def _deliver(self, delivery: Delivery) -> None:
-        if is_addressed_to(self._mailbox.user, delivery.recipient):
-            await self._mailbox.append(delivery.raw, delivery.at)
-        self.deliveries.append(delivery)
-        if self._on_delivery:
-            self._on_delivery(delivery)
-        async with self._delivered:
-            self._delivered.notify_all()
+    async def _deliver(self, recipient: str, raw: bytes) -> None:
+        if is_addressed_to(self._mailbox.user, recipient):
+            await self._mailbox.append(raw, self._clock())
+        self._on_delivery(recipient, raw)
 
 
 @contextlib.asynccontextmanager
 async def mail_system(
     mailbox: ImapServer,
-    lists: Iterable[MailingList] = (),
-    clock: Callable[[], datetime] = lambda: datetime.now(UTC),
-    on_delivery: Callable[[Delivery], object] | None = None,
+    lists: Iterable[MailingList],
+    clock: Callable[[], datetime],
+    on_delivery: Callable[[str, bytes], object],
 ) -> AsyncIterator[MailSystem]:
     """Mail for `mailbox.user`, the bot, goes into that mailbox, dated by `clock`."""
     system = MailSystem(mailbox, lists, clock, on_delivery)
