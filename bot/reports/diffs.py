@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
+from rapidfuzz.distance import Levenshtein, Postfix, Prefix
+
 from bot.game.rulebook.prose import is_list_item, outline
 
 ELISION = "[...]"
@@ -91,8 +93,6 @@ def _far_ends(old: str, new: str, context: int) -> tuple[int, int]:
 
     Leaving it out makes a small change to a long rule cost little.
     """
-    from rapidfuzz.distance import Postfix, Prefix
-
     start = Prefix.similarity(old, new)
     end = len(new) - Postfix.similarity(old[start:], new[start:])
     enough = context + _STRAY_WORDS
@@ -173,8 +173,6 @@ def _pins(old: list[str], new: list[str]) -> list[tuple[int, int]]:
 
 
 def _compared(old: list[str], new: list[str], gap: _Gap) -> Iterator[_Gap]:
-    from rapidfuzz.distance import Levenshtein  # Slow to import, and most runs show no diff.
-
     left, left_end, right, right_end = _narrowed(old, new, gap)
     while left < left_end or right < right_end:
         ours = old[left : min(left_end, left + _WINDOW)]

@@ -4,17 +4,22 @@ import textwrap
 from collections.abc import Callable
 from datetime import UTC, date, datetime
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
+from bot.game.board.orders import notation
 from bot.game.notes import BY_DEPUTY, Note
+from bot.game.rulebook.phrases import excerpt
 from bot.game.seasons import season_of
 from bot.game.working.nouns import singular
 from bot.reports.compiled import template_cache
+from bot.reports.diffs import plain_diff
+from bot.reports.notices import headline
 from bot.reports.overrides import OverridingLoader
+from bot.reports.states import holder_name, state_groups
+from bot.reports.tasks import task_groups
 from bot.resources import TEMPLATES
 
 WIDTH = 72
@@ -64,12 +69,6 @@ def _continues(previous: str, line: str) -> bool:
     return len(previous) > WIDTH // 2 and mid_sentence and not line.isupper()
 
 
-def brief(text: str | None, width: int) -> str:
-    """On one line, however long it was."""
-    text = " ".join((text or "").split())
-    return text if len(text) <= width else text[: width - 3].rstrip() + "..."
-
-
 def when(moment: datetime | str) -> str:
     moment = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
     moment = moment.astimezone(UTC)
@@ -89,15 +88,6 @@ def listed(items: Any, last: str = "and") -> str:
 def counted(amount: int, noun: str) -> str:
     """Attributes are named in the plural: "1 ducat", "2 ducats"."""
     return f"{amount} {singular(noun) if amount in (1, -1) else noun}"
-
-
-def _imported_when_used(module: str, function: str) -> Callable[..., Any]:
-    """A filter that costs nothing in a command, such as `parse`, that only puts notes in words."""
-
-    def run(*arguments: Any, **named: Any) -> Any:
-        return getattr(import_module(module), function)(*arguments, **named)
-
-    return run
 
 
 class Wording:
@@ -122,18 +112,18 @@ class Wording:
             say=self.say,
             wrap=wrap,
             fence=fence,
-            brief=brief,
+            brief=lambda text, width: excerpt(text or "", width),
             when=when,
             day=day,
             turn_name=self._turn_name,
             listed=listed,
             counted=counted,
-            headline=_imported_when_used("bot.reports.notices", "headline"),
-            task_groups=_imported_when_used("bot.reports.tasks", "task_groups"),
-            diff=_imported_when_used("bot.reports.diffs", "plain_diff"),
-            notation=_imported_when_used("bot.game.board.orders", "notation"),
-            state_groups=_imported_when_used("bot.reports.states", "state_groups"),
-            holder=_imported_when_used("bot.reports.states", "holder_name"),
+            headline=headline,
+            task_groups=task_groups,
+            diff=plain_diff,
+            notation=notation,
+            state_groups=state_groups,
+            holder=holder_name,
         )
 
     def render(self, template: str, /, **context: Any) -> str:

@@ -1,6 +1,6 @@
 """Positions and orders given as JSON, resolved by the code that live games run."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any, get_args
 
@@ -8,7 +8,7 @@ from bot.game.actions import UnknownOrder
 from bot.game.board.adjudication import adjudicate
 from bot.game.board.map import Board
 from bot.game.board.mechanics import Mechanics
-from bot.game.board.names import find_place, find_power, knows
+from bot.game.board.names import find_place, knows, require_power
 from bot.game.board.orders import interpret, notation
 from bot.game.board.pieces import (
     UNIT_WORDS,
@@ -59,8 +59,8 @@ class CaseResolver:
             raise CaseError(wording().say(refusal.note)) from refusal
         return {
             "id": case.get("id"),
-            "units": _as_json(result.position.units),
-            "dislodged": _as_json(result.dislodged),
+            "units": [asdict(unit) for unit in result.position.units],
+            "dislodged": [asdict(unit) for unit in result.dislodged],
             "results": self._results(lines, result),
             "defaults": [
                 self._result(each.order.power, notation(each.order), each.succeeded, each.why)
@@ -117,9 +117,7 @@ class CaseResolver:
         return tuple(units)
 
     def _power(self, name: str) -> str:
-        if power := name if name in self.board.powers else find_power(self.board, name):
-            return power
-        raise Refusal("board.unknown_power", name=name, powers=list(self.board.powers))
+        return name if name in self.board.powers else require_power(self.board, name)
 
     def _play(
         self, case: Json, position: Position, phase: Phase
@@ -188,7 +186,3 @@ def _records(case: Json, key: str, *fields: str) -> list[list[str]]:
     except (TypeError, KeyError):
         pass
     raise CaseError(f'"{key}" must be a list of objects, each with text under {", ".join(fields)}')
-
-
-def _as_json(units: tuple[Unit, ...]) -> list[Json]:
-    return [{"power": unit.power, "type": unit.type, "at": unit.at} for unit in units]
