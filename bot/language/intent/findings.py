@@ -65,7 +65,7 @@ class Finding:
         return self.verdict.rule.name == "conditional"
 
 
-class _Part(NamedTuple):
+class _JudgedSpan(NamedTuple):
     """What became of the tokens from `first` to the next part, and by which rule."""
 
     first: int
@@ -85,7 +85,7 @@ class Findings:
         self._passage, self._private = passage, private
         self._pending: list[Finding | tuple[Utterance, Finding | None]] = []
         self._count = 0
-        self._parts: list[_Part] = []
+        self._parts: list[_JudgedSpan] = []
         self.all: list[Finding] = []
         self.understood: list[Understood] = []
         self.unclear: list[Unclear] = []
@@ -133,7 +133,7 @@ class Findings:
         self.all.append(finding)
         passage, utterance, rule = self._passage, finding.utterance, finding.verdict.rule
         first, statement = finding.first, utterance.statement
-        part = _Part(first, rule.outcome, rule.name, rule.idle)
+        part = _JudgedSpan(first, rule.outcome, rule.name, rule.idle)
         if rule.outcome != "chat":
             line, offset = passage.line_of(first), passage.tokens[first].start
             shown = finding.stop if rule.name == "conditional" else statement.shown or finding.stop
@@ -151,7 +151,7 @@ class Findings:
                 self._act(utterance, line, text, offset)
             if rule.outcome == "acted" and len(self.unclear) > asked:
                 name = "incomplete" if statement.meaning.problem else "misspelt_place"
-                part = _Part(first, "asked", name, False)
+                part = _JudgedSpan(first, "asked", name, False)
         self._parts.append(part)
 
     def _act(self, utterance: Utterance, line: int, text: str, offset: int) -> None:
@@ -201,7 +201,7 @@ class Findings:
             found.append(Sentence(line, text, "chat", "commented", offset=start))
         return sorted(found, key=lambda sentence: sentence.offset)
 
-    def _cut(self, first: int, limit: int, parts: list[_Part]) -> list[Sentence]:
+    def _cut(self, first: int, limit: int, parts: list[_JudgedSpan]) -> list[Sentence]:
         """Chat in mid-line goes with the part beside it, unless it is worth passing on."""
         passage = self._passage
         kept = [parts[0]._replace(first=first)]
