@@ -69,6 +69,12 @@ _NEXT_WAITING = _FIRST_WAITING.where(
     tuple_(inbox.c.arrived_at, inbox.c.id)
     > tuple_(bindparam("at", type_=inbox.c.arrived_at.type), bindparam("after"))
 )
+_WAITING_AFTER = (
+    select(inbox.c.id)
+    .where(inbox.c.status == WAITING, inbox.c.id > bindparam("after"))
+    .order_by(inbox.c.id)
+)
+_RAW = select(inbox.c.id, inbox.c.raw).where(inbox.c.id.in_(bindparam("numbers", expanding=True)))
 _KEPT = select(inbox.c.arrived_at, inbox.c.id).where(inbox.c.status == KEPT)
 _STATUS_BY_KEY = select(inbox.c.status).where(inbox.c.key == bindparam("key"))
 _COUNT_SINCE = select(func.count()).where(
@@ -145,11 +151,10 @@ class Inbox:
         )
 
     def waiting_after(self, number: int) -> Iterator[tuple[int, bytes]]:
-        query = select(inbox.c.id, inbox.c.raw).where(inbox.c.status == WAITING).limit(16)
-        query = query.order_by(inbox.c.id)
-        while page := self._connection.execute(query.where(inbox.c.id > number)).all():
-            for number, raw in page:
-                yield number, raw
+        numbers = self._connection.scalars(_WAITING_AFTER, {"after": number}).all()
+        for at in range(0, len(numbers), 16):
+            page = self._connection.execute(_RAW, {"numbers": numbers[at : at + 16]})
+            yield from sorted(page.tuples())
 
     def date_no_later_than(self, moment: datetime) -> None:
         """For mail that was dated by a clock that ran ahead, and would wait until then."""

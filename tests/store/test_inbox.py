@@ -23,6 +23,16 @@ def test_mail_waits_in_order_of_arrival_then_of_storing(bot):
     assert waiting == sorted(in_time, key=lambda arrival: arrival.arrived_at)
 
 
+def test_mail_stored_since_a_letter_is_given_once_in_order_of_storing(bot):
+    arrivals = [Arrival(b"%d" % number, day(number * 7 % 3)) for number in range(60)]
+    with bot.engine() as engine:
+        engine.receive(arrivals)
+        with engine.reading() as work:
+            stored = list(work.inbox.waiting_after(0))
+            assert [raw for _, raw in stored] == [arrival.raw for arrival in arrivals]
+            assert list(work.inbox.waiting_after(stored[9][0])) == stored[10:]
+
+
 def test_what_is_known_of_a_letter_is_the_same_before_and_after_the_commit(bot):
     odd = "\0\ud800" + "long " * 2000
     held, copy = Arrival(b"held", START), Arrival(b"copy", START)
