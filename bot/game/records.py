@@ -358,7 +358,8 @@ Item = (
 class Entry:
     """The latest word on one slot of a player's file. No `item` means that it was taken back."""
 
-    item: Item | None
+    # Tells the store which field names the type, so that it need not try each.
+    item: Item | None = field(metadata={"discriminator": "kind"})
     at: datetime
     sequence: int = 0
 

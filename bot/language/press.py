@@ -25,7 +25,6 @@ from bot.mail.letter import Letter, Line
 MOST_IN_A_LETTER = 20
 _LONGEST_HEADING = 200
 _ALL = {"all", "everyone", "everybody", "all players", "all powers", "all countries", "the list"}
-_MENTION = re.compile(r"press|broadcast", re.IGNORECASE)
 _SENTENCE_START = re.compile(r"(?<=[.!?;}])\s+")
 _HEADING_END = re.compile(r":[*_]*|\s[-–—]+\s|(?=\{)|[.!?](?:\s|$)|$")
 _DECORATION = " \t*_#-•=[]"
@@ -39,7 +38,7 @@ def _parser() -> Lark:
 
 
 def _parsed(text: str, shape: str) -> Tree[Token] | None:
-    if len(text) > _LONGEST_HEADING or not _MENTION.search(text):
+    if len(text) > _LONGEST_HEADING or not _mentions_press(text):
         return None
     try:
         tree = _parser().parse(" ".join(text.strip(_DECORATION).split()))
@@ -116,7 +115,7 @@ def _opener(
 
 def _around_closer(text: str) -> tuple[str, str] | None:
     """What stands before and after "Endpress". In mid-sentence it is only being talked about."""
-    if not _MENTION.search(text):
+    if not _mentions_press(text):
         return None
     if _parsed(text.rstrip(".!: \t"), "closer"):
         return "", ""
@@ -190,7 +189,7 @@ class _PressCutter:
 
     def _outside(self, number: int, text: str) -> tuple[str, str]:
         """The part of the line that is no press, and what is left of it."""
-        if _MENTION.search(text):
+        if _mentions_press(text):
             for start, sentence in self._unbraced_sentences(text):
                 if opened := _opener(number, text, self._background, start):
                     self._depth = 0
@@ -206,7 +205,7 @@ class _PressCutter:
         depth, start = self._depth, 0
         for gap in chain(_SENTENCE_START.finditer(text), [None]):
             sentence = text[start : gap.start() if gap else len(text)]
-            if depth <= 0 and _MENTION.search(sentence):
+            if depth <= 0 and _mentions_press(sentence):
                 yield start, sentence
             depth += sentence.count("{") - sentence.count("}")
             start = gap.end() if gap else start
@@ -222,10 +221,14 @@ class _PressCutter:
         self._end("")
 
 
+def _mentions_press(text: str) -> bool:
+    return "press" in (folded := text.casefold()) or "broadcast" in folded
+
+
 def with_press(letter: Letter, background: Background, read: Read) -> Reading:
     """`read` is given what is left of the letter."""
     implied = _implied(letter, background)
-    if not implied and not any(_MENTION.search(line.text) for line in letter.lines):
+    if not implied and not _mentions_press("\n".join(line.text for line in letter.lines)):
         return read(letter)
     cutter = _PressCutter(background, implied)
     for line in letter.lines:

@@ -7,7 +7,7 @@ from datetime import datetime
 from email.header import Header
 from email.headerregistry import HeaderRegistry
 from email.message import MIMEPart
-from email.policy import SMTP
+from email.policy import EmailPolicy
 from email.utils import format_datetime, quote
 from functools import lru_cache
 from typing import Literal
@@ -27,7 +27,13 @@ class _Headers(HeaderRegistry):
     __call__ = lru_cache(HeaderRegistry.__call__)
 
 
-_POLICY = SMTP.clone(cte_type="7bit", refold_source="none", header_factory=_Headers())
+class _PartPolicy(EmailPolicy):
+    fold_binary = lru_cache(EmailPolicy.fold_binary)
+
+
+_POLICY = _PartPolicy(
+    linesep="\r\n", cte_type="7bit", refold_source="none", header_factory=_Headers()
+)
 _BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~.\-\u00a1-\ud7ff]+"
 _ADDRESS = re.compile(rf'(?:{_ATOM}|"[ !#-\[\]-~]+")@(?:[\w.\-]+|\[[\w.:]+\])')
@@ -103,6 +109,7 @@ def _needs_encoding(text: str) -> bool:
     return not text.isascii() or "=?" in text
 
 
+@lru_cache
 def _folded(name: str, text: str) -> str:
     charset = "utf-8" if _needs_encoding(text) else "ascii"
     return Header(text, charset, 76, name).encode(splitchars=" ", linesep="\r\n").lstrip()

@@ -25,7 +25,7 @@ from bot.store.tables import journal as journal_table
 log = logging.getLogger(__name__)
 
 # A snapshot costs time in proportion to the state, so a larger state gets one less often.
-SNAPSHOT_EVERY = 200
+SNAPSHOT_EVERY = 500
 SNAPSHOT_BYTES_PER_ENTRY = 2000
 
 _REVISION = select(ledger.c.revision)

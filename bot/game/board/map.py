@@ -86,6 +86,10 @@ class Board:
         """Every accepted way to write a territory, and the ids that it could mean."""
         return index_names({t.id: (t.name, *t.aliases) for t in self.territories.values()})
 
+    @cached_property
+    def first_words(self) -> frozenset[str]:
+        return frozenset({"the", *(spelling.partition(" ")[0] for spelling in self.spellings)})
+
     @property
     def centres(self) -> list[str]:
         return [key for key, territory in self.territories.items() if territory.centre]

@@ -14,6 +14,10 @@ _COAST = re.compile(r"(.+) (?:([nsew])c|([nsew])(?:orth|outh|ast|est)?(?:ern)? c
 
 def knows(board: Board, name: str) -> bool:
     """Is this the name of at least one territory? It may have a coast."""
+    # Every run of words in a letter is asked about, and most are told by their first.
+    first = name.partition(" ")[0].lower()
+    if first.isascii() and first.isalpha() and first not in board.first_words:
+        return False
     return name.lower() in board.spellings or bool(_look_up(board, name)[0])
 
 

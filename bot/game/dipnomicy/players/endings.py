@@ -70,10 +70,12 @@ def end_by_consent(decision: Decision[Dipnomicy], before: Dipnomicy) -> None:
 
 def _settle_concessions(decision: Decision[Dipnomicy], played_under: Dipnomicy) -> Note | None:
     state = decision.state
+    given = {name: each.to for name, each in state.filed_by_all(Concession)}
+    if not (given and played_under.setting("concessions")):
+        return None
     present, passed_over = _attendance(state, played_under)
-    given = {name: each.to for name in present for each in state.filed(name, Concession)}
     left = [name for name in present if name not in given]
-    if not (given and len(left) == 1 and played_under.setting("concessions")):
+    if len(left) != 1:
         return None
     if any(to not in (None, *state.countries(left[0])) for to in given.values()):
         return None
