@@ -154,7 +154,7 @@ class Inbox:
         numbers = self._connection.scalars(_WAITING_AFTER, {"after": number}).all()
         for at in range(0, len(numbers), 16):
             page = self._connection.execute(_RAW, {"numbers": numbers[at : at + 16]})
-            yield from sorted(page.tuples())
+            yield from sorted((found, raw) for found, raw in page)
 
     def date_no_later_than(self, moment: datetime) -> None:
         """For mail that was dated by a clock that ran ahead, and would wait until then."""
