@@ -28,6 +28,8 @@ class _Headers(HeaderRegistry):
 
 
 class _PartPolicy(EmailPolicy):
+    """`email` also folds those few headers afresh for each message."""
+
     fold_binary = lru_cache(EmailPolicy.fold_binary)
 
 

@@ -74,7 +74,11 @@ _WAITING_AFTER = (
     .where(inbox.c.status == WAITING, inbox.c.id > bindparam("after"))
     .order_by(inbox.c.id)
 )
-_RAW = select(inbox.c.id, inbox.c.raw).where(inbox.c.id.in_(bindparam("numbers", expanding=True)))
+_RAW = (
+    select(inbox.c.id, inbox.c.raw)
+    .where(inbox.c.id.in_(bindparam("numbers", expanding=True)))
+    .order_by(inbox.c.id)
+)
 _KEPT = select(inbox.c.arrived_at, inbox.c.id).where(inbox.c.status == KEPT)
 _STATUS_BY_KEY = select(inbox.c.status).where(inbox.c.key == bindparam("key"))
 _COUNT_SINCE = select(func.count()).where(
@@ -151,10 +155,11 @@ class Inbox:
         )
 
     def waiting_after(self, number: int) -> Iterator[tuple[int, bytes]]:
+        """The numbers come first: no index gives waiting mail in this order a page at a time."""
         numbers = self._connection.scalars(_WAITING_AFTER, {"after": number}).all()
         for at in range(0, len(numbers), 16):
-            page = self._connection.execute(_RAW, {"numbers": numbers[at : at + 16]})
-            yield from sorted((found, raw) for found, raw in page)
+            page = self._connection.execute(_RAW, {"numbers": numbers[at : at + 16]}).all()
+            yield from ((row.id, row.raw) for row in page)
 
     def date_no_later_than(self, moment: datetime) -> None:
         """For mail that was dated by a clock that ran ahead, and would wait until then."""

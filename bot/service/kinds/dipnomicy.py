@@ -11,7 +11,6 @@ from bot.game.actions import Action, Query
 from bot.game.actions import waiting as waiting_actions
 from bot.game.actions.press import Press
 from bot.game.actions.working import CancelActions, Perform
-from bot.game.board.centres import adjustments
 from bot.game.board.map import Board
 from bot.game.board.pieces import USUAL_KINDS, Outcome, territory_of
 from bot.game.correspondence import Question
@@ -102,8 +101,7 @@ class DipnomicyKind(GameKind[Dipnomicy]):
         position, countries = state.position, state.countries(player)
         retreating = (each.unit for each in position.dislodged)
         units = retreating if state.phase == "retreat" else position.units
-        adjusting = state.phase == "adjustment"
-        due = adjustments(state.board, position, state.mechanics) if adjusting else {}
+        due = state.adjustments_due() if state.phase == "adjustment" else {}
         proposals = state.filed(player, SecretProposal)
         return replace(
             background,
